@@ -1,0 +1,259 @@
+"""What the library answers with. The HTTP bodies are these records, field for field."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+Label = Literal["idiomatic", "partly_literal", "literal", "unknown"]
+Confidence = Literal["low", "medium", "high"]
+
+
+class Record:
+    """Lets pydantic take each field's description from the string below it."""
+
+    __pydantic_config__: ClassVar[Any] = {"use_attribute_docstrings": True}
+
+
+@dataclass(frozen=True)
+class Notice(Record):
+    """A reason, a warning or an error."""
+
+    code: str
+    """Stable, for programs."""
+    message: str
+    """For people."""
+
+
+@dataclass(frozen=True)
+class MetricValue(Record):
+    """One metric for one phrase."""
+
+    value: float | None
+    """The raw figure, or null where it cannot be had."""
+    direction: Literal[1, -1]
+    """1 where higher means more compositional, else -1."""
+    reason: Notice | None = None
+    """Why the value is null."""
+    parts: dict[str, float] | None = None
+    """The figures behind a composite value."""
+
+
+@dataclass(frozen=True)
+class WordLiteralness(Record):
+    """How far one word keeps its own meaning in the phrase."""
+
+    word: str
+    literalness: float | None
+    """From 0 to 1; null for a function word or without evidence."""
+
+
+@dataclass(frozen=True)
+class Perturbation(Record):
+    """The phrase with one word replaced by a near-synonym."""
+
+    phrase: str
+    replaces: str
+    substitute: str
+
+
+@dataclass(frozen=True)
+class Form(Record):
+    """One spelling or inflection that counts toward the phrase's frequency."""
+
+    form: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Contribution(Record):
+    """What one kind of evidence adds to the score."""
+
+    name: str
+    description: str
+    value: float
+    """Positive toward literal. The baseline and all contributions sum to the score."""
+
+
+@dataclass(frozen=True)
+class Example(Record):
+    """A sentence of the corpus in its original spelling."""
+
+    document: str
+    """The document's id."""
+    text: str
+    start: int
+    """Where the phrase starts in `text`, in code points."""
+    end: int
+
+
+@dataclass(frozen=True)
+class Substitute(Record):
+    """The phrase with one word replaced by a neighbour from the corpus's word vectors."""
+
+    phrase: str
+    replaces: str
+    substitute: str
+    count: int
+    pmi: float | None
+    """Null where the corpus lacks this phrase."""
+
+
+@dataclass(frozen=True)
+class ContextWord(Record):
+    """A word that is commoner around the phrase than around the phrase's words alone."""
+
+    word: str
+    count: int
+    """Its occurrences in the sampled contexts of the phrase."""
+    keyness: float
+    """Log-likelihood ratio against the contexts of the words alone."""
+
+
+@dataclass(frozen=True)
+class NearSynonym(Record):
+    """How one word's substitute was chosen."""
+
+    word: str
+    substitute: str | None
+    source: Literal["vote", "user", "function_word", "none"]
+    candidates: list[str]
+    """WordNet's candidates that occur in the corpus."""
+    votes: dict[str, int]
+    """Candidate to the number of top documents in which it is the most frequent."""
+
+
+@dataclass(frozen=True)
+class ListEntry(Record):
+    """One weight of a ranked list."""
+
+    weight: float
+    terms: list[str]
+    """The context terms that have this weight."""
+
+
+@dataclass(frozen=True)
+class RankedList(Record):
+    """The ranked list of the phrase or of one perturbation."""
+
+    phrase: str
+    weights: list[float]
+    """The whole list, descending."""
+    head: list[ListEntry]
+    """Its first entries, with their terms."""
+    metrics: dict[str, float | None]
+    """This perturbation against the phrase; empty for the phrase itself."""
+
+
+@dataclass(frozen=True)
+class RankedListEvidence(Record):
+    """Every step of Lioma and Hansen's method."""
+
+    near_synonyms: list[NearSynonym]
+    original: RankedList
+    perturbations: list[RankedList]
+
+
+@dataclass(frozen=True)
+class Collocation(Record):
+    """One row of Lin's table."""
+
+    phrase: str
+    head: str
+    modifier: str
+    count: int
+    mutual_information: float
+    lower: float | None
+    """Null where the interval has no lower end."""
+    upper: float
+    similarity: float | None = None
+    """The substitute's thesaurus similarity to the word it replaces; null for the phrase."""
+    overlaps: bool | None = None
+    """Whether this interval overlaps the phrase's; null for the phrase."""
+
+
+@dataclass(frozen=True)
+class LinEvidence(Record):
+    """The phrase's mutual information beside that of its substituted collocations."""
+
+    relation: str
+    level: float
+    """The confidence level of the intervals."""
+    collocation: Collocation
+    substitutes: list[Collocation]
+    similar_words: dict[str, dict[str, float]]
+    """Each word's thesaurus entry: similar word to similarity."""
+
+
+@dataclass(frozen=True)
+class Evidence(Record):
+    """What `explain` adds. A part is empty where its metric was not asked for."""
+
+    pattern: str
+    """How the phrase was read, such as `adjective-noun` or `verb-object`."""
+    forms: list[Form]
+    baseline: float | None = None
+    """The score before any evidence."""
+    contributions: list[Contribution] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    substitutes: list[Substitute] = field(default_factory=list)
+    context_words: list[ContextWord] = field(default_factory=list)
+    definition: str | None = None
+    """WordNet's definition of the phrase, if it has one."""
+    ranked_lists: RankedListEvidence | None = None
+    lin: LinEvidence | None = None
+
+
+@dataclass(frozen=True)
+class Result(Record):
+    """Everything known of one phrase."""
+
+    phrase: str
+    """The phrase as it was given."""
+    tokens: list[str]
+    frequency: int = 0
+    """Occurrences in the corpus, inflected forms included."""
+    documents: int = 0
+    """Documents that hold the phrase."""
+    score: float | None = None
+    """From 0 (idiomatic) to 1 (literal); null without evidence."""
+    label: Label = "unknown"
+    confidence: Confidence = "low"
+    """How much evidence stands behind the score."""
+    words: list[WordLiteralness] = field(default_factory=list)
+    metrics: dict[str, MetricValue] = field(default_factory=dict)
+    perturbations: list[Perturbation] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    error: Notice | None = None
+    """Set where the phrase cannot be scored."""
+    evidence: Evidence | None = None
+    """Set where `explain` was asked for."""
+
+
+@dataclass(frozen=True)
+class Span(Record):
+    """An idiomatic phrase in running text."""
+
+    start: int
+    """Offset in code points."""
+    end: int
+    text: str
+    """The text between the offsets."""
+    phrase: str
+    """The phrase in its dictionary form."""
+    score: float | None
+    """The phrase's score in general, not that of this use; null if allowed without evidence."""
+
+
+@dataclass(frozen=True)
+class Idiom(Record):
+    """A phrase that discovery found in the corpus."""
+
+    phrase: str
+    score: float
+    """From 0 (idiomatic) to 1 (literal)."""
+    frequency: int
+    documents: int
+    pattern: str
+    name: bool
+    """Whether the corpus mostly writes it as a proper name."""
+    forms: list[str]
+    """Its forms in the corpus, the commonest first."""

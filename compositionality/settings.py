@@ -1,0 +1,45 @@
+"""The choices that a caller makes for each request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from compositionality.errors import SettingError
+
+Preset = Literal["first_sense", "paper"]
+
+MAX_WORDS = 10
+MAX_CHARACTERS = 200
+MAX_LIST_LENGTH = 100_000
+MAX_TOP_DOCUMENTS = 10_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How phrases are scored. `Scorer.score` takes each field as a keyword."""
+
+    metrics: tuple[str, ...] | None = None
+    """The metrics wanted, `score` among them; None is all."""
+    explain: bool = False
+    examples: bool = True
+    """Whether `explain` may quote the corpus."""
+    substitutes: Mapping[str, str] = field(default_factory=dict)
+    """Word to the caller's own near-synonym, for the ranked lists."""
+    preset: Preset = "first_sense"
+    list_length: int = 1000
+    top_documents: int = 100
+    lin_level: float = 0.95
+    """The confidence level of Lin's intervals."""
+
+    def __post_init__(self) -> None:
+        if self.preset not in get_args(Preset):
+            raise SettingError(f"Unknown preset {self.preset!r}: use first_sense or paper.")
+        for name, least, most in (
+            ("list_length", 2, MAX_LIST_LENGTH),
+            ("top_documents", 1, MAX_TOP_DOCUMENTS),
+        ):
+            value = getattr(self, name)
+            if not isinstance(value, int) or not least <= value <= most:
+                raise SettingError(f"{name} is {value!r}: give a whole number, {least} to {most}.")
+        if not 0 < self.lin_level < 1:
+            raise SettingError(f"lin_level is {self.lin_level!r}: give a share, such as 0.95.")
