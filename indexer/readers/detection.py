@@ -1,0 +1,54 @@
+"""Which reader a file goes to, or why it goes to none."""
+
+import re
+
+from indexer.readers import names
+from indexer.readers.archives import is_archive
+from indexer.readers.compression import compression_of
+from indexer.readers.faults import ForeignError, UnreadableError
+from indexer.readers.foreign import BINARY, foreign_kind
+from indexer.readers.formats import (
+    FORMATS,
+    Format,
+    binary_format,
+    format_by_content,
+    format_by_suffix,
+)
+from indexer.readers.options import ReadOptions
+from indexer.readers.streams import Stream, as_utf8
+
+_XML = re.compile(r"\s*<(\?xml|svg)\s")
+
+
+def why_foreign(name: str, head: bytes, options: ReadOptions) -> str | None:
+    """What a file is, if it is sound but no corpus. Damage is not foreign: it must not pass."""
+    if compression_of(head) or is_archive(head) or binary_format(head):
+        return None
+    kind = foreign_kind(head, options.encoding)
+    return None if kind == BINARY and _promises_corpus(name) else kind
+
+
+def choose(name: str, stream: Stream, options: ReadOptions) -> tuple[Format, Stream]:
+    """The format of an unpacked file, and its stream as that format's reader wants it."""
+    named = FORMATS[options.format] if options.format else None
+    if binary := binary_format(stream.head):
+        return binary, stream
+    if kind := why_foreign(name, stream.head, options):
+        raise ForeignError(kind)
+    if foreign_kind(stream.head, options.encoding):
+        raise UnreadableError(f"the file is damaged: it holds {BINARY}. Copy or fetch it again")
+    stream = as_utf8(stream, options.encoding)
+    head = stream.head.decode(errors="replace")
+    found = named or format_by_content(head) or format_by_suffix(names.suffix(name))
+    if found is None and names.is_disk_file(name):
+        found = FORMATS["trec"]
+    if found in (None, FORMATS["text"]) and not named and _XML.match(head):
+        raise ForeignError("XML of an unknown kind. To read all its text, use --format html")
+    return found or FORMATS["text"], stream
+
+
+def _promises_corpus(name: str) -> bool:
+    suffix = names.suffix(name)
+    if names.is_disk_file(name) or format_by_suffix(suffix):
+        return True
+    return names.promises_packing(name) and suffix in ("", ".tar", ".zip", ".tgz", ".xml")

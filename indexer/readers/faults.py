@@ -1,0 +1,21 @@
+"""Why a file cannot be read. `read` adds the file's name, and reports or counts the fault."""
+
+
+class UnreadableError(Exception):
+    """The message names the cause and the remedy, and no path."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+class StreamError(UnreadableError):
+    """The bytes themselves cannot be had, so an archive's later members are lost too."""
+
+
+class ForeignError(UnreadableError):
+    """A sound file that is no corpus, such as a picture. In a folder it is passed over."""
+
+
+def cut_short(where: str, line: int | None = None) -> UnreadableError:
+    return UnreadableError(f"the file is cut short: it ends {where}. Copy or fetch it again", line)
