@@ -1,0 +1,243 @@
+"""WordNet and the starter corpus, both from NLTK's data collection.
+
+Whatever its source, each corpus is cached as the same zip file, with the same members in the same
+order, so that the starter index does not depend on where its text came from.
+"""
+
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urljoin
+from xml.etree import ElementTree
+
+from compositionality.errors import ResourceError
+from compositionality.resources import conda
+from compositionality.resources.cache import (
+    Status,
+    announce,
+    cache_dir,
+    locked,
+    save,
+    scratch,
+    staged,
+)
+from compositionality.resources.transfer import download
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One of NLTK's corpora, and the part of it that is kept."""
+
+    name: str
+    pattern: str
+    """Matches the path of each file that is kept."""
+    files: int
+    """How many match. A copy with fewer is incomplete."""
+
+
+WORDNET = Corpus(
+    "wordnet",
+    r"(data|index)\.(adj|adv|noun|verb)|(adj|adv|noun|verb)\.exc"
+    r"|index\.sense|cntlist\.rev|lexnames|LICENSE",
+    16,
+)
+CORPORA: tuple[Corpus, ...] = (
+    Corpus("abc", r"\w+\.txt", 2),
+    Corpus("brown", r"c[a-r]\d\d", 500),
+    Corpus("europarl_raw", r"english/[\w-]+\.en", 10),
+    Corpus("gutenberg", r"[\w-]+\.txt", 18),
+    # NLTK adds each new address, which would change the index.
+    Corpus("inaugural", r"(1\d\d\d|20[01]\d|2021)-\w+\.txt", 59),
+    Corpus("masc_tagged", r"(spoken|written)/[^/.][^/]*\.txt", 392),
+    Corpus("movie_reviews", r"(neg|pos)/\w+\.txt", 2000),
+    Corpus("reuters", r"(test|training)/\d+", 10788),
+    Corpus("state_union", r"\d{4}-[\w-]+\.txt", 65),
+    Corpus("webtext", r"\w+\.txt", 6),
+    WORDNET,
+)
+NLTK_DATA = conda.Package(
+    "linux-64/nltk_data-2022.05.27-ha770c72_0.tar.bz2",
+    "d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e",
+)
+
+
+def starter_dir() -> Path:
+    """A folder with NAME.zip for each of CORPORA."""
+    _provide(CORPORA, "The starter corpus")
+    return _archives()
+
+
+def wordnet_dir() -> Path:
+    """WordNet 3.0 as ROOT/corpora/wordnet, which NLTK reads once ROOT is on its data path."""
+    folder = _wordnet_folder()
+    if not _is_plain_wordnet(folder):
+        root = folder.parent.parent
+        with locked(root):
+            if not _is_plain_wordnet(folder):
+                _provide([WORDNET], "WordNet")
+                with staged(root) as stage, zipfile.ZipFile(_archive(WORDNET)) as archive:
+                    archive.extractall(stage / folder.relative_to(root))
+    return folder
+
+
+def wordnet_status() -> Status:
+    if _is_plain_wordnet(_wordnet_folder()):
+        return Status("WordNet", True, str(_wordnet_folder()))
+    return Status("WordNet", False, f"Fetched on first use. {_remedy([WORDNET])}")
+
+
+def starter_status() -> Status:
+    if missing := _missing(CORPORA):
+        detail = f"Fetched by `compositionality index starter`. {_remedy(missing)}"
+        return Status("starter corpus", False, detail)
+    return Status("starter corpus", True, str(_archives()))
+
+
+def _archives() -> Path:
+    return cache_dir() / "corpora"
+
+
+def _archive(corpus: Corpus) -> Path:
+    return _archives() / f"{corpus.name}.zip"
+
+
+def _wordnet_folder() -> Path:
+    return cache_dir() / "wordnet" / "corpora" / "wordnet"
+
+
+def _is_plain_wordnet(folder: Path) -> bool:
+    """NLTK refuses files that are linked or that others may write, as a copied cache's may be."""
+    try:
+        files = [path.lstat() for path in folder.iterdir()]
+    except OSError:
+        return False
+    shared = stat.S_IWGRP | stat.S_IWOTH
+    return len(files) >= WORDNET.files and all(
+        file.st_size and file.st_nlink == 1 and not file.st_mode & shared for file in files
+    )
+
+
+def _missing(corpora: Sequence[Corpus]) -> list[Corpus]:
+    return [corpus for corpus in corpora if not zipfile.is_zipfile(_archive(corpus))]
+
+
+def _remedy(corpora: Sequence[Corpus]) -> str:
+    names = " ".join(corpus.name for corpus in corpora)
+    return (
+        f"Without a network, run `python -m nltk.downloader -d DIR {names}` on a machine that "
+        "has one, copy DIR here and set NLTK_DATA to it."
+    )
+
+
+def _provide(corpora: Sequence[Corpus], title: str) -> None:
+    if not _missing(corpora):
+        return
+    with locked(_archives()):
+        faults = []
+        for source in (_from_data_path, _from_nltk_server, _from_conda):
+            try:
+                if missing := _missing(corpora):
+                    source(missing)
+            except ResourceError as error:
+                faults.append(f"\n  {error}")
+        if missing := _missing(corpora):
+            raise ResourceError(f"{title} cannot be had. {_remedy(missing)}{''.join(faults)}")
+
+
+def _from_data_path(corpora: Sequence[Corpus]) -> None:
+    import nltk.data
+
+    for corpus in corpora:
+        for root in nltk.data.path:
+            folder = Path(root, "corpora", corpus.name)
+            if _adopt(corpus, folder) or _adopt(corpus, folder.with_suffix(".zip")):
+                break
+
+
+def _from_nltk_server(corpora: Sequence[Corpus]) -> None:
+    """Fetch what NLTK's downloader would, by its index.
+
+    That downloader itself cannot resume, refuses proxies and private mirrors, and waits two
+    minutes for a server that a firewall hides.
+    """
+    from nltk.downloader import Downloader
+
+    url = os.environ.get("COMPOSITIONALITY_NLTK_INDEX") or Downloader.DEFAULT_URL
+    if url.lower() == "off":
+        return
+    with scratch(_archives() / "index") as folder:
+        try:
+            index = ElementTree.parse(download(url, folder / "index.xml", timeout=15))
+        except ElementTree.ParseError as error:
+            raise ResourceError(f"NLTK's index of packages is not XML ({error}).") from error
+    packages = {package.get("id"): package.attrib for package in index.iter("package")}
+    for corpus in corpora:
+        package = packages.get(corpus.name, {})
+        if not {"url", "sha256_checksum"} <= package.keys():
+            raise ResourceError(f"NLTK's index has no address and checksum for {corpus.name}.")
+        path = download(
+            urljoin(url, package["url"]),
+            cache_dir() / "downloads" / f"{corpus.name}.zip",
+            sha256=package["sha256_checksum"],
+        )
+        _adopt(corpus, path)
+        path.unlink()
+
+
+def _from_conda(_: Sequence[Corpus]) -> None:
+    """Keep every corpus that the cache lacks, not just those asked for: the package is 500 MB."""
+    corpora = {corpus.name: corpus for corpus in _missing(CORPORA)}
+    remaining = Counter({name: corpus.files for name, corpus in corpora.items()})
+    with scratch(_archives() / "package") as folder, conda.unpack(NLTK_DATA) as members:
+        for path, content in members:
+            name, _slash, rest = path.partition("nltk_data/corpora/")[2].partition("/")
+            if name in corpora and re.fullmatch(corpora[name].pattern, rest):
+                save(content, folder, f"{name}/{rest}")
+                remaining[name] -= 1
+                if not +remaining:
+                    break
+        for name, corpus in corpora.items():
+            _adopt(corpus, folder / name)
+
+
+def _adopt(corpus: Corpus, source: Path) -> bool:
+    """Cache the corpus from a folder or zip file, if that holds a sound copy."""
+    if not os.path.exists(source):
+        return False
+    try:
+        files = dict(_read(corpus, source))
+    except (OSError, zipfile.BadZipFile, zlib.error) as error:
+        announce(f"Passing over {source}: {error}")
+        return False
+    if len(files) < corpus.files:
+        announce(f"Passing over {source}: it has {len(files)} of {corpus.files} files")
+        return False
+    if corpus == WORDNET and b"WordNet 3.0 " not in files["data.noun"][:2000]:
+        announce(f"Passing over {source}: it is not WordNet 3.0")
+        return False
+    with scratch(_archive(corpus)) as folder:
+        with zipfile.ZipFile(folder / "new.zip", "w") as archive:
+            for name in sorted(files):
+                archive.writestr(zipfile.ZipInfo(name), files[name])
+        (folder / "new.zip").replace(_archive(corpus))
+    return True
+
+
+def _read(corpus: Corpus, source: Path) -> Iterator[tuple[str, bytes]]:
+    if source.is_dir():
+        for path in source.rglob("*"):
+            name = path.relative_to(source).as_posix()
+            if re.fullmatch(corpus.pattern, name):
+                yield name, path.read_bytes()
+    else:
+        with zipfile.ZipFile(source) as archive:
+            for member in archive.namelist():
+                name = member.removeprefix(f"{corpus.name}/")
+                if re.fullmatch(corpus.pattern, name):
+                    yield name, archive.read(member)
