@@ -1,0 +1,1 @@
+"""Measurements of accuracy and speed. Each takes its data by path."""
