@@ -1,0 +1,206 @@
+"""A user's file as rows of cells: text with any usual separator, a workbook, or JSON."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from compositionality.errors import InputError
+
+SEPARATORS = "\t;|,"
+"""Rarest in ordinary text first: where a semicolon and a comma both fit, the comma is decimal."""
+SPACES = " "
+MAX_UNPACKED_BYTES = 100 << 20
+MAX_CELLS = 5_000_000
+
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text",
+    b"\x1f\x8b": "compressed",
+    b"\xfd7zXZ": "compressed",
+    b"\x28\xb5\x2f\xfd": "compressed",
+    b"PAR1\x15": "a Parquet file",
+}
+_RESAVE = "Save it as CSV, plain text or .xlsx."
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
+_RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*|```\w*")
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row with something in it."""
+
+    line: int
+    """Where an editor or a spreadsheet shows it, from 1."""
+    cells: tuple[str, ...]
+    """Trimmed, and without empty cells at the end."""
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def number(cell: str) -> float | None:
+    """A cell's value if it is a number, however a person writes one.
+
+    >>> number("0,5"), number("\u22122"), number("75 %"), number("nan")
+    (0.5, -2.0, 0.75, None)
+    """
+    text = unicodedata.normalize("NFKC", cell).lstrip("'").replace("\u2212", "-").replace(" %", "%")
+    if not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.rstrip("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    return value if abs(value) < 1e100 else None
+
+
+def refuse_other_formats(data: bytes, name: str) -> None:
+    """Name the formats that would otherwise be read as gibberish."""
+    for magic, kind in _OTHER_FORMATS.items():
+        if data.startswith(magic):
+            raise InputError(f"{name} is {kind}. {_RESAVE}")
+
+
+def text_lines(text: str, name: str) -> list[str]:
+    """The lines, with their ends made alike."""
+    text = text.rstrip("\x1a\0").replace("\ufeff", "")
+    if control := re.search("[\0-\x08\x0e-\x1b]", text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(
+            f"{name}, line {line}: the control character {control[0]!r} is not text. {_RESAVE}"
+        )
+    if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
+        raise InputError(f"{name} is HTML or XML. {_RESAVE}")
+    return [f"{line}\n" for line in re.split("\r*\n|[\r\u2028\u2029]", text)]
+
+
+def split_lines(lines: list[str], separator: str | None) -> list[Row]:
+    """Cut lines at a separator, as CSV is quoted. With None each line is one cell."""
+    if separator == SPACES:
+        return _rows((i, _split_at_spaces(line)) for i, line in enumerate(lines, 1))
+    records = []
+    start = 0
+    while start < len(lines):
+        rest = (lines[i] for i in range(start, min(start + 100, len(lines))))
+        reader = csv.reader(rest, delimiter=separator or "\0", strict=True, skipinitialspace=True)
+        try:
+            cells, length = next(reader), reader.line_num
+        except csv.Error:
+            cells, length = _split_leniently(lines[start], separator), 1
+        if length > 1 and _are_rows(lines[start : start + length], separator, len(cells)):
+            cells, length = _split_leniently(lines[start], separator), 1
+        records.append((start + 1, cells))
+        start += length
+    return _rows(records)
+
+
+def json_rows(text: str, name: str) -> list[Row] | None:
+    """The rows of a JSON array, a request's body or JSON Lines; None for any other text."""
+    if not re.match(r'\s*(\{\s*"|\[\s*(["{\[]|\]\s*$))', text):
+        return None
+    try:
+        try:
+            items = json.loads(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            items = [json.loads(line) for line in text.split("\n") if line.strip()]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} starts like JSON but is not valid. {_RESAVE}") from error
+    if isinstance(items, dict):
+        listed = items.get("phrases", items.get("results"))
+        items = listed if isinstance(listed, list) else [items]
+    if all(isinstance(item, dict) for item in items):
+        keys = list(dict.fromkeys(key for item in items for key in item))
+        return _rows(enumerate([keys, *([item.get(key) for key in keys] for item in items)]))
+    return _rows(enumerate((item if isinstance(item, list) else [item] for item in items), 1))
+
+
+def workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
+    """The rows of each visible sheet that has any."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if not any(member.startswith("xl/") for member in archive.namelist()):
+                raise InputError(f"{name} is a zip file but no .xlsx workbook. {_RESAVE}")
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{name} unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles it ignores.
+            values, formulas = (_cells(data, name, data_only=only) for only in (True, False))
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
+        raise InputError(f"{name} is a damaged workbook. {_RESAVE}") from error
+    # A formula has no value until a spreadsheet has computed it; then its text is all there is.
+    sheets = {
+        title: _rows(
+            (line, [b if a is None else a for a, b in zip(*pair, strict=True)])
+            for line, pair in enumerate(zip(values[title], formulas[title], strict=True), 1)
+        )
+        for title in values
+    }
+    return {title: rows for title, rows in sheets.items() if rows}
+
+
+def _cells(data: bytes, name: str, *, data_only: bool) -> dict[str, list[tuple[Any, ...]]]:
+    import openpyxl
+
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
+    sheets: dict[str, list[tuple[Any, ...]]] = {}
+    size = 0
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # Some writers state a wrong size, which would cut rows off.
+            rows = sheets[sheet.title] = []
+            for row in sheet.iter_rows(values_only=True):
+                size += len(row) + 1
+                if size > MAX_CELLS:
+                    raise InputError(f"{name} has over {MAX_CELLS:,} cells. Split it.")
+                rows.append(row)
+    return sheets
+
+
+def _rows(records: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+    rows = []
+    for line, values in records:
+        cells = ["" if value is None else " ".join(str(value).split()) for value in values]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not _RULE.fullmatch(" ".join(cells)):
+            rows.append(Row(line, tuple(cells)))
+    return rows
+
+
+def _are_rows(lines: list[str], separator: str | None, width: int) -> bool:
+    """Whether lines that quotation marks join are each a row: then the marks are stray ones."""
+    if separator and width > 1:
+        return all(line.count(separator) >= width - 1 for line in lines)
+    return len(lines) > 3
+
+
+def _split_leniently(line: str, separator: str | None) -> list[str]:
+    """Cut one line whose quoting is broken, so that the fault cannot swallow the next."""
+    if separator is None:
+        return [line]
+    pattern = rf' *"((?:[^"]|"")*)" *[{separator}\n]|([^{separator}\n]*)[{separator}\n]'
+    return [quoted.replace('""', '"') or bare for quoted, bare in re.findall(pattern, line)]
+
+
+def _split_at_spaces(line: str) -> list[str]:
+    """Cut aligned columns at their gaps, or else take the numbers off the line's end."""
+    aligned = re.split("  +", line.strip())
+    words = line.split()
+    end = len(words)
+    while end > 1 and number(words[end - 1]) is not None:
+        end -= 1
+    if end == len(words) or (len(aligned) > 1 and number(aligned[-1]) is not None):
+        return aligned
+    return [" ".join(words[:end]).strip('"'), *words[end:]]
