@@ -1,0 +1,28 @@
+"""How literal or idiomatic a phrase is, from your own corpus, with evidence.
+
+`Scorer.open(path).score("red tape")` answers from an index. Importing this package starts no
+JVM and touches no network.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from compositionality.errors import CompositionalityError
+from compositionality.results import Result
+from compositionality.settings import Settings
+
+if TYPE_CHECKING:
+    from compositionality.methods import METRICS
+    from compositionality.scorer import Scorer
+
+__version__ = "0.1.0"
+__all__ = ["METRICS", "CompositionalityError", "Result", "Scorer", "Settings", "__version__"]
+
+# Loaded on first use, so that `--help` and the readers do not wait for the compiler to import.
+_LAZY = {"METRICS": "methods", "Scorer": "scorer"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

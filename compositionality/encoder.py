@@ -1,0 +1,76 @@
+"""The sentence encoder, on onnxruntime."""
+
+import functools
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from compositionality import resources
+from compositionality.errors import ResourceError
+from compositionality.kernels import Array
+
+_LONGEST = 48
+
+
+class Encoder:
+    """Thread-safe. A text's vector does not depend on the rest of its batch."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        model = folder / "model.onnx"
+        options = onnxruntime.SessionOptions()
+        # Phrases are scored side by side, which uses the cores better than splitting one batch.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:
+            raise ResourceError(
+                f"The encoder in {folder} does not load ({error}). Delete that folder to fetch it "
+                "again, or name another with COMPOSITIONALITY_ENCODER."
+            ) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_LONGEST)
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        with model.open("rb") as file:
+            file.seek(model.stat().st_size // 2)
+            self.name = f"{zlib.crc32(file.read(1 << 20)):08x}"
+            """Tells one model's weights from another's, in the signature."""
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """One unit vector for each text: the mean of its pieces' vectors."""
+        pieces = [self._tokenizer.encode(text).ids for text in texts]
+        vectors = np.array([states.mean(axis=0) for states in self._run(pieces)])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    def _run(self, pieces: Sequence[Sequence[int]]) -> list[Array]:
+        """Texts of like length share a batch, since padding costs as much as words do."""
+        states: dict[int, Array] = {}
+        waiting = sorted(range(len(pieces)), key=lambda at: -len(pieces[at]))
+        while waiting:
+            width = len(pieces[waiting[0]])
+            batch = [at for at in waiting if len(pieces[at]) >= 0.7 * width - 1]
+            waiting = waiting[len(batch) :]
+            ids, mask = np.zeros((2, len(batch), width), np.int64)
+            for row, at in enumerate(batch):
+                ids[row, : len(pieces[at])], mask[row, : len(pieces[at])] = pieces[at], 1
+            feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+            states |= {at: output[row, : len(pieces[at])] for row, at in enumerate(batch)}
+        return [states[at] for at in range(len(pieces))]
+
+
+@functools.cache
+def _open(folder: Path, _process: int) -> Encoder:
+    return Encoder(folder)
+
+
+def open_encoder() -> Encoder:
+    """The encoder, fetched on first use and shared by all scorers of a process."""
+    return _open(resources.encoder_dir(), os.getpid())

@@ -1,0 +1,293 @@
+"""WordNet, and the only module that touches NLTK's reader of it.
+
+That reader takes seconds to start, is not thread-safe and returns relations in hash order. So it
+is read once, into a SQLite digest in the cache folder that opens at once and has a fixed order.
+"""
+
+import functools
+import os
+import sqlite3
+import threading
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+from filelock import FileLock
+
+from compositionality import resources
+from compositionality.errors import ResourceError
+from compositionality.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag, regular_forms
+from compositionality.text import words
+
+VERSION = "3.0"
+_DIGEST = f"wordnet-{VERSION}-digest-1.sqlite"
+_CACHED = 1 << 16
+
+
+@dataclass(frozen=True)
+class Synset:
+    """One meaning. Relations hold synset numbers, for `Lexicon.synset`."""
+
+    number: int
+    tag: Tag
+    lemmas: list[str]
+    """Tokenised, with a space between words."""
+    field: str
+    """The lexicographer's file, such as `noun.artifact`."""
+    definition: str
+    examples: list[str]
+    hypernyms: list[int]
+    hyponyms: list[int]
+    instance_of: list[int]
+    instances: list[int]
+    similar: list[int]
+    derived: list[int]
+    usages: list[str]
+    """Labels such as `colloquialism` and `trope`."""
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One meaning of a lemma."""
+
+    synset: Synset
+    count: int
+    """How often WordNet's tagged texts use the lemma in this sense."""
+    proper: bool
+    """Whether the lemma is written with a capital in this sense."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One way to read a written word."""
+
+    tag: Tag
+    lemma: str
+    count: int
+    """The lemma's tag count in this part of speech."""
+
+
+class Lexicon:
+    """Thread-safe look-ups. All words are terms of the tokenizer."""
+
+    def __init__(self, digest: Path) -> None:
+        self._database = sqlite3.connect(
+            f"{digest.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+        )
+        self._lock = threading.Lock()
+        self._row = functools.lru_cache(_CACHED)(self._read_row)
+        self.synset = functools.lru_cache(_CACHED)(self._read_synset)
+
+    def _query(self, sql: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._database.execute(sql, values).fetchall()
+
+    def _read_row(self, table: str, key: str | int) -> list[Any]:
+        rows = self._query(f"SELECT value FROM {table} WHERE key = ?", key)
+        return orjson.loads(rows[0][0]) if rows else []  # type: ignore[no-any-return]
+
+    def _read_synset(self, number: int) -> Synset:
+        tag, *rest = self._read_row("synsets", number)
+        return Synset(number, Tag(tag), *rest)
+
+    def analyses(self, word: str) -> list[Analysis]:
+        """The word's lemma in each open class that it can have, the likeliest first."""
+        rows = self._row("analyses", word)
+        return [Analysis(OPEN_CLASSES[tag], lemma, count) for tag, lemma, count in rows]
+
+    def lemma(self, word: str, tag: Tag) -> str | None:
+        """The word's lemma in one class; None if it cannot be of that class."""
+        return next((lemma for t, lemma, _ in self._row("analyses", word) if t == tag), None)
+
+    def forms(self, word: str, tag: Tag) -> list[str]:
+        """The word itself, its lemma in this class, and all of that lemma's inflections."""
+        lemma = self.lemma(word, tag)
+        if lemma is None:
+            if tag != Tag.UNKNOWN:
+                return [word]
+            singular = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word
+            return sorted({word, singular, *regular_forms(singular, Tag.NOUN)})
+        return sorted({word, lemma, *(form for t, form in self._row("forms", lemma) if t == tag)})
+
+    def senses(self, lemma: str, tag: Tag | None = None) -> list[Sense]:
+        """The senses of a lemma or of a phrase, the commonest of each class first."""
+        return [
+            Sense(self.synset(number), count, proper)
+            for t, number, count, proper in self._row("senses", lemma)
+            if tag is None or t == tag
+        ]
+
+    def first_sense(self, lemma: str, tag: Tag) -> Synset | None:
+        rows = self._row("senses", lemma)
+        return next((self.synset(number) for t, number, _, _ in rows if t == tag), None)
+
+    def all_forms(self) -> list[str]:
+        """Every word that has an analysis."""
+        return [key for (key,) in self._query("SELECT key FROM analyses")]
+
+    def phrases(self) -> list[str]:
+        """Every entry of more than one word."""
+        return [key for (key,) in self._query("SELECT key FROM senses WHERE key LIKE '% %'")]
+
+
+@functools.cache
+def _open(digest: Path, _process: int) -> Lexicon:
+    return Lexicon(digest)
+
+
+def open_lexicon() -> Lexicon:
+    """WordNet 3.0, fetched and digested on first use."""
+    digest = resources.cache_dir() / _DIGEST
+    try:
+        if not digest.exists():
+            source = resources.wordnet_dir()
+            with FileLock(digest.with_suffix(".lock")):
+                if not digest.exists():
+                    _write_digest(source, digest)
+        lexicon = _open(digest, os.getpid())
+        lexicon.senses("word")
+    except (OSError, sqlite3.Error) as error:
+        raise ResourceError(
+            f"WordNet's digest {digest} cannot be used ({error}). Delete that file if it exists, "
+            "and make sure that its folder is writable and has 100 MB free."
+        ) from error
+    return lexicon
+
+
+def _write_digest(source: Path, digest: Path) -> None:
+    reader = _nltk_reader(source)
+    synsets = sorted(reader.all_synsets(), key=lambda synset: (_tag(synset), synset.offset()))
+    numbers = {synset: number for number, synset in enumerate(synsets)}
+    senses = _senses(reader, numbers)
+    analyses, forms = _morphology(reader, senses)
+    partial = digest.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    with closing(sqlite3.connect(partial)) as database, database:
+        for table, rows in (
+            ("synsets", {numbers[synset]: _synset_row(synset, numbers) for synset in synsets}),
+            ("senses", senses),
+            ("analyses", analyses),
+            ("forms", forms),
+        ):
+            database.execute(f"CREATE TABLE {table} (key PRIMARY KEY, value) WITHOUT ROWID")
+            database.executemany(
+                f"INSERT INTO {table} VALUES (?, ?)",
+                [(key, orjson.dumps(value)) for key, value in sorted(rows.items())],
+            )
+    partial.replace(digest)
+
+
+def _nltk_reader(source: Path) -> Any:
+    import nltk.data
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    class Reader(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Other languages' wordnets, which need this mapping, are not used."""
+
+    nltk.data.path.append(str(source.parent.parent))
+    with warnings.catch_warnings(action="ignore"):
+        return Reader(str(source), None)
+
+
+def _tag(synset: Any) -> int:
+    return "nvar".index(synset.pos().replace("s", "a"))
+
+
+@functools.cache
+def _spelling(name: str) -> str:
+    return name if name.isalpha() and name.islower() else " ".join(words(name))
+
+
+def _synset_row(synset: Any, numbers: dict[Any, int]) -> list[Any]:
+    def numbered(related: Iterable[Any]) -> list[int]:
+        return sorted({numbers[other] for other in related})
+
+    lemmas = synset.lemmas()
+    return [
+        _tag(synset),
+        list(dict.fromkeys(_spelling(lemma.name()) for lemma in lemmas)),
+        synset.lexname(),
+        synset.definition(),
+        synset.examples(),
+        numbered(synset.hypernyms()),
+        numbered(synset.hyponyms()),
+        numbered(synset.instance_hypernyms()),
+        numbered(synset.instance_hyponyms()),
+        numbered(synset.similar_tos()),
+        numbered(
+            other.synset()
+            for lemma in lemmas
+            for other in lemma.derivationally_related_forms() + lemma.pertainyms()
+        ),
+        sorted(usage.lemma_names()[0] for usage in synset.usage_domains()),
+    ]
+
+
+def _senses(reader: Any, numbers: dict[Any, int]) -> dict[str, list[list[Any]]]:
+    with reader.open("cntlist.rev") as lines:
+        counts = {key: int(count) for key, _, count in map(str.split, lines)}
+    senses: dict[str, list[list[Any]]] = defaultdict(list)
+    for tag, pos in enumerate("nvar"):
+        # Plain spellings first, so that "us" is not led by "U.S.".
+        for name in sorted(reader.all_lemma_names(pos), key=lambda n: (not n.isalpha(), n)):
+            rows = senses[_spelling(name)]
+            for lemma in reader.lemmas(name, pos):
+                number = numbers[lemma.synset()]
+                if all(row[1] != number for row in rows):
+                    count = counts.get(lemma.key(), 0)
+                    rows.append([tag, number, count, not lemma.name().islower()])
+    return senses
+
+
+def _morphology(
+    reader: Any, senses: dict[str, list[list[Any]]]
+) -> tuple[dict[str, list[list[Any]]], dict[str, list[list[Any]]]]:
+    """Each form's lemma in each class, and each lemma's forms."""
+    analyses: dict[str, list[list[Any]]] = defaultdict(list)
+    forms: dict[str, list[list[Any]]] = defaultdict(list)
+    for tag, name in zip(OPEN_CLASSES, ("noun", "verb", "adj", "adv"), strict=True):
+        counts: Counter[str] = Counter()
+        for lemma, rows in senses.items():
+            for row in rows:
+                if row[0] == tag and " " not in lemma:
+                    counts[lemma] += row[2]
+        bases: dict[str, set[str]] = defaultdict(set)
+        with reader.open(f"{name}.exc") as lines:
+            exceptions = {form: rest for form, *rest in map(str.split, lines) if form.isalpha()}
+        for lemma in counts:
+            for form in regular_forms(lemma, tag):
+                # "hoped" is no form of "hop", whose own past is "hopped".
+                doubled = lemma + lemma[-1] + form.removeprefix(lemma)
+                if len(lemma) > 1 + (tag == Tag.NOUN) and lemma not in exceptions.get(doubled, ()):
+                    bases[form].add(lemma)
+        for form, lemmas in exceptions.items():
+            bases[form] = {lemma for lemma in lemmas if lemma in counts}
+        for form in sorted(bases.keys() | counts.keys()):
+            lemma = _likeliest_lemma(form, tag, bases[form], counts)
+            if lemma:
+                analyses[form].append([int(tag), lemma, counts[lemma]])
+                for base in sorted(bases[form] & {lemma} if tag != Tag.VERB else bases[form]):
+                    forms[base].append([int(tag), form])
+    for form, rows in analyses.items():
+        rows.sort(key=lambda row: (-row[2], row[1] != form, row[0]))
+    return analyses, forms
+
+
+def _likeliest_lemma(form: str, tag: Tag, bases: set[str], counts: Counter[str]) -> str:
+    own = form if form in counts else ""
+    # "was" is no plural of "wa".
+    if not bases or (form in CLOSED_CLASSES and tag != Tag.VERB):
+        return own
+    base = min(bases, key=lambda lemma: (-counts[lemma], -len(lemma), lemma))
+    if not own:
+        return base
+    # A plural with an entry of its own ("cards") is mostly still the plural, whereas a verb or
+    # an adjective ("lay", "upper") is mostly itself.
+    margin = 0 if tag == Tag.NOUN else 9 * counts[own] + 10
+    return base if counts[base] >= counts[own] + margin else own

@@ -1,0 +1,91 @@
+"""The table of metrics. The API schema, `GET /methods`, the commands and the docs all read it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from compositionality.methods.base import Method
+from compositionality.methods.ranked_lists import ranked_lists
+
+_LIOMA = "Lioma and Hansen 2017"
+
+
+@dataclass(frozen=True)
+class Metric:
+    """What a metric is, and the method that computes it. One method may give several."""
+
+    name: str
+    direction: Literal[1, -1]
+    method: Method
+    summary: str
+    formula: str
+    range: str
+    source: str
+
+
+_TABLE = (
+    Metric(
+        "rank_distance",
+        -1,
+        ranked_lists,
+        "Total difference between the ranked lists of the phrase and of its perturbations.",
+        "Σ abs(vᵢ - wᵢ)",
+        "0 and up",
+        f"{_LIOMA}, Eq. 2",
+    ),
+    Metric(
+        "chebyshev",
+        -1,
+        ranked_lists,
+        "Largest difference between the ranked lists at any rank.",
+        "max abs(vᵢ - wᵢ)",
+        "0 and up",
+        f"{_LIOMA}, Eq. 3",
+    ),
+    Metric(
+        "cosrank",
+        1,
+        ranked_lists,
+        "Cosine of the ranked lists.",
+        "v·w / (‖v‖ ‖w‖)",
+        "0 to 1",
+        f"{_LIOMA}, Eq. 5",
+    ),
+    Metric(
+        "hamming",
+        -1,
+        ranked_lists,
+        "Number of ranks at which the ranked lists differ.",
+        "count of i with vᵢ ≠ wᵢ",
+        "0 to the list length",
+        f"{_LIOMA}, Eq. 6",
+    ),
+    Metric(
+        "hausdorff",
+        -1,
+        ranked_lists,
+        "Farthest that a weight of one ranked list lies from every weight of the other.",
+        "max(maxᵢ minⱼ abs(vᵢ - wⱼ), maxⱼ minᵢ abs(vᵢ - wⱼ))",
+        "0 and up",
+        f"{_LIOMA}, Eq. 7",
+    ),
+    Metric(
+        "pearson",
+        1,
+        ranked_lists,
+        "Pearson correlation of the ranked lists.",
+        "cov(v, w) / (sd(v) sd(w))",
+        "0 to 1, as both lists descend",
+        f"{_LIOMA}, Eq. 8",
+    ),
+    Metric(
+        "ap_correlation",
+        1,
+        ranked_lists,
+        "Rank correlation of the ranked lists that stresses their heads.",
+        "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
+        "-1 to 1",
+        f"{_LIOMA}, Eq. 9 and 10",
+    ),
+)
+
+METRICS: dict[str, Metric] = {metric.name: metric for metric in _TABLE}

@@ -1,0 +1,67 @@
+"""A phrase's occurrences as a reader wants them: the forms counted, and example sentences."""
+
+import numpy as np
+
+from compositionality.phrase import Matches
+from compositionality.results import Example, Form
+from compositionality.store.index import Index
+from compositionality.text import CAPITAL, SENTENCE, tokenize
+
+EXAMPLES = 5
+_CONSIDERED = 60
+_REACH = 30
+_SENTENCE_END = set(".!?\"')]\u2019\u201d")
+
+
+def forms(index: Index, matches: Matches) -> list[Form]:
+    """Each form with its count, the commonest first."""
+    corpus = index.corpus
+    keys = np.zeros(len(matches), np.uint64)
+    for offset in range(int(matches.lengths.max(initial=0))):
+        terms = corpus.tokens[matches.starts + np.minimum(offset, matches.lengths - 1)]
+        keys = keys * np.uint64(0x9E3779B97F4A7C15) + terms
+    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    found = [
+        Form(corpus.spell(start, start + length), int(count))
+        for start, length, count in zip(
+            matches.starts[first], matches.lengths[first], counts, strict=True
+        )
+    ]
+    return sorted(found, key=lambda form: (-form.count, form.form))
+
+
+def examples(index: Index, matches: Matches) -> list[Example]:
+    """Sentences from different documents, preferring a readable length and no proper names."""
+    corpus = index.corpus
+    sample = matches.sample(_CONSIDERED * 50)
+    documents, first = np.unique(corpus.document_of(sample.starts), return_index=True)
+    options = []
+    for at in np.unique(np.linspace(0, len(first) - 1, min(len(first), _CONSIDERED), dtype=int)):
+        start = int(sample.starts[first[at]])
+        stop = start + int(sample.lengths[first[at]])
+        left, right = start, stop
+        while not corpus.flags[left] & SENTENCE and start - left < _REACH:
+            left -= 1
+        while right < len(corpus) and not corpus.flags[right] & SENTENCE and right - stop < _REACH:
+            right += 1
+        rank = (bool(corpus.flags[stop - 1] & CAPITAL), abs(right - left - 20) // 8)
+        options.append((rank, int(documents[at]), (left, start, stop, right)))
+    return [_quote(index, document, span) for _, document, span in sorted(options)[:EXAMPLES]]
+
+
+def _quote(index: Index, document: int, span: tuple[int, int, int, int]) -> Example:
+    identifier, text = index.lucene.document(document)
+    tokens = tokenize(text)
+    left, start, stop, right = (position - int(index.corpus.bounds[document]) for position in span)
+    begin, end = int(tokens.starts[left]), int(tokens.ends[right - 1])
+    while begin and text[begin - 1] in "\"'([\u2018\u201c":
+        begin -= 1
+    while end < len(text) and text[end] in _SENTENCE_END:
+        end += 1
+    return Example(
+        document=identifier,
+        # One space for each character, so that the offsets hold.
+        text="".join(" " if character.isspace() else character for character in text[begin:end]),
+        start=int(tokens.starts[start]) - begin,
+        end=int(tokens.ends[stop - 1]) - begin,
+    )

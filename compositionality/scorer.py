@@ -1,0 +1,220 @@
+"""From a phrase to its `Result`."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from compositionality import __version__, lexicon, occurrences, text
+from compositionality.encoder import Encoder, open_encoder
+from compositionality.errors import ResourceError, SettingError
+from compositionality.methods import METRICS
+from compositionality.methods.base import Finding, Method, Query
+from compositionality.phrase import find, read_phrase
+from compositionality.results import Evidence, MetricValue, Notice, Result
+from compositionality.settings import MAX_CHARACTERS, MAX_WORDS, Settings
+from compositionality.store.index import Index, open_index
+from compositionality.store.lucene import refuse_forked_child
+from compositionality.store.manifest import IndexInfo
+
+SCORE = "score"
+_THREADS = min(os.cpu_count() or 1, 8)
+_NO_ENCODER = Notice(
+    "no_encoder",
+    "The sentence encoder is not available, so the score rests on the other evidence. "
+    "`compositionality doctor` says why.",
+)
+
+
+class Scorer:
+    """Answers questions about phrases from one index. It is safe to share between threads."""
+
+    def __init__(self, index: Index, words: lexicon.Lexicon, encoder: Encoder | None) -> None:
+        self.index, self.lexicon, self.encoder = index, words, encoder
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Open an index. WordNet and the encoder are fetched now if the cache lacks them."""
+        refuse_forked_child()
+        index = open_index(Path(path))
+        words = lexicon.open_lexicon()
+        try:
+            return cls(index, words, open_encoder())
+        except ResourceError:
+            return cls(index, words, None)
+
+    @property
+    def info(self) -> IndexInfo:
+        """What the index holds."""
+        return self.index.info
+
+    def is_current(self) -> bool:
+        """False once a rebuild has replaced the index. This scorer goes on with the old one."""
+        return self.index.is_current()
+
+    def warm(self) -> None:
+        """Load the compiled loops and Java's classes, so that the first phrase is quick."""
+        self.score(self.index.corpus.spell(0, 2), explain=True)
+        self.score_many(["make a point", "face problems", "small town"])
+
+    def signature(self, settings: Settings | None = None, **fields: Any) -> str:
+        """Everything that the numbers depend on, for citing and repeating a result."""
+        chosen = _settle(settings, fields)
+        parts = {
+            "index": self.info.fingerprint[:12],
+            "window": self.info.window,
+            "list": chosen.list_length,
+            "docs": chosen.top_documents,
+            "preset": chosen.preset,
+            "substitutes": ",".join(f"{a}={b}" for a, b in sorted(chosen.substitutes.items())),
+            "lin": f"{self.info.triples}@{chosen.lin_level}",
+            "wordnet": lexicon.VERSION,
+            "encoder": self.encoder.name if self.encoder else "none",
+            "version": __version__,
+        }
+        return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
+
+    def score(self, phrase: str, settings: Settings | None = None, **fields: Any) -> Result:
+        """Score one phrase. The keywords are the fields of `Settings`."""
+        return self.score_many([phrase], settings, **fields)[0]
+
+    def score_many(
+        self, phrases: Iterable[str], settings: Settings | None = None, **fields: Any
+    ) -> list[Result]:
+        """One result for each phrase, in order. An unusable phrase has its `error` set."""
+        refuse_forked_child()
+        if isinstance(phrases, str):
+            raise SettingError("score_many takes a list of phrases. For one phrase, call score.")
+        chosen, given = _settle(settings, fields), list(phrases)
+        if len(given) < 2:
+            return [self._result(phrase, chosen) for phrase in given]
+        with ThreadPoolExecutor(_THREADS) as pool:
+            return list(pool.map(lambda phrase: self._result(phrase, chosen), given))
+
+    def baselines(self, phrase: str) -> dict[str, float | None]:
+        """The phrase's frequency and pointwise mutual information, to compare metrics with."""
+        words = text.words(phrase)
+        if _fault(phrase, words):
+            return {"frequency": None, "pmi": None}
+        query, corpus = self.query(words), self.index.corpus
+        count = len(query.matches)
+        if not count:
+            return {"frequency": 0.0, "pmi": None}
+        chance = sum(math.log(corpus.counts(s).sum() / len(corpus)) for s in query.phrase.slots)
+        return {"frequency": float(count), "pmi": math.log(count / len(corpus)) - chance}
+
+    def query(self, words: Sequence[str], settings: Settings | None = None) -> Query:
+        """Read and find a tokenised phrase: what a method takes. Not part of the public API."""
+        phrase = read_phrase(words, self.index, self.lexicon)
+        matches = find(self.index.corpus, phrase.slots, phrase.gap)
+        return Query(
+            phrase, matches, settings or Settings(), self.index, self.lexicon, self.encoder
+        )
+
+    def _result(self, phrase: str, settings: Settings) -> Result:
+        if not isinstance(phrase, str):
+            raise SettingError(f"A phrase is a string, not {phrase!r}.")
+        words = text.words(phrase) if len(phrase) <= MAX_CHARACTERS else []
+        if fault := _fault(phrase, words):
+            return Result(phrase, words, error=fault)
+        query = self.query(words, settings)
+        names = (*METRICS, SCORE) if settings.metrics is None else settings.metrics
+        metrics = [metric for metric in METRICS.values() if metric.name in names]
+        findings: dict[Method, Finding] = {
+            method: method(query) for method in dict.fromkeys(metric.method for metric in metrics)
+        }
+        values = {}
+        for metric in metrics:
+            finding = findings[metric.method]
+            value, parts = finding.values[metric.name], finding.parts.get(metric.name)
+            values[metric.name] = (
+                MetricValue(None, metric.direction, value, parts)
+                if isinstance(value, Notice)
+                else MetricValue(value, metric.direction, None, parts)
+            )
+        return Result(
+            phrase,
+            words,
+            frequency=len(query.matches),
+            documents=self.index.corpus.count_documents(query.matches.starts),
+            metrics=values,
+            perturbations=[p for finding in findings.values() for p in finding.perturbations],
+            warnings=_warnings(phrase, query) + [w for f in findings.values() for w in f.warnings],
+            evidence=_evidence(query, findings.values()) if settings.explain else None,
+        )
+
+
+def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
+    """Check the settings, and put the caller's substitutes through the tokenizer."""
+    chosen = replace(settings or Settings(), **fields)
+    metrics = (chosen.metrics,) if isinstance(chosen.metrics, str) else chosen.metrics
+    for name in metrics or ():
+        if name != SCORE and name not in METRICS:
+            raise SettingError(
+                f"Unknown metric {name!r}: choose from {SCORE}, {', '.join(METRICS)}."
+            )
+    substitutes = {}
+    for word, substitute in (chosen.substitutes or {}).items():
+        old, new = text.words(word), text.words(substitute)
+        if len(old) != 1 or len(new) != 1:
+            raise SettingError(
+                f"The substitute {word!r} -> {substitute!r} must have one word on each side."
+            )
+        substitutes[old[0]] = new[0]
+    return replace(
+        chosen, metrics=None if metrics is None else tuple(metrics), substitutes=substitutes
+    )
+
+
+def _fault(phrase: str, words: list[str]) -> Notice | None:
+    if len(phrase) > MAX_CHARACTERS:
+        return Notice("too_long", f"The phrase has over {MAX_CHARACTERS} characters. Shorten it.")
+    if len(words) > MAX_WORDS:
+        return Notice("too_long", f"The phrase has {len(words)} words. Give 2 to {MAX_WORDS}.")
+    if not words:
+        return Notice("no_word", f"The phrase holds no word. Give 2 to {MAX_WORDS}.")
+    if len(words) == 1:
+        return Notice("one_word", f"One word is not a phrase. Give 2 to {MAX_WORDS}.")
+    return None
+
+
+def _warnings(phrase: str, query: Query) -> list[Notice]:
+    read = query.phrase
+    absent = [word for word, slot in zip(read.words, read.slots, strict=True) if not len(slot)]
+    warnings = [
+        Notice("word_not_in_corpus", f'The corpus lacks the word "{word}".')
+        for word in dict.fromkeys(absent)
+    ]
+    warnings += [
+        Notice("word_not_in_wordnet", f'WordNet lacks the word "{word}".')
+        for word in dict.fromkeys(read.words[at] for at in read.content)
+        if not query.lexicon.analyses(word)
+    ]
+    if not len(query.matches):
+        warnings.append(
+            Notice(
+                "phrase_not_in_corpus", "The corpus lacks this phrase, so it cannot show its use."
+            )
+        )
+    if np.any(text.tokenize(phrase).flags[1:] & text.BREAK):
+        warnings.append(
+            Notice("punctuation_ignored", "The phrase is looked for without its punctuation.")
+        )
+    if query.encoder is None:
+        warnings.append(_NO_ENCODER)
+    return warnings
+
+
+def _evidence(query: Query, findings: Iterable[Finding]) -> Evidence:
+    index, matches = query.index, query.matches
+    return Evidence(
+        pattern=query.phrase.pattern,
+        forms=occurrences.forms(index, matches),
+        examples=occurrences.examples(index, matches) if query.settings.examples else [],
+        **{name: value for finding in findings for name, value in finding.evidence.items()},
+    )

@@ -1,0 +1,223 @@
+"""The one tokenizer, for corpus, query and running text alike.
+
+Words are cut from the text as it stands, so offsets point into the original. Each distinct
+spelling is then normalised once, which keeps Python out of the loop over a corpus.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from compositionality.kernels import Array, kernel
+
+VERSION = 1
+LONGEST_TERM = 64
+PARAGRAPH_BREAK = "\n\n"
+
+# A token's flags.
+BREAK = 1  # Punctuation or a boundary stands before it, so no phrase runs into it.
+SENTENCE = 2
+CAPITAL = 4
+HYPHEN = 8  # A hyphen joins it to the token before.
+QUOTED = 16  # An opening quotation mark stands directly before it.
+DOCUMENT = 32  # It opens a document. The indexer sets this one.
+
+# Classes of characters. Those up to _MARK can stand inside a word.
+_UPPER, _LETTER, _MARK, _INVISIBLE, _APOSTROPHE, _SPACE, _NEWLINE, _PARAGRAPH = range(1, 9)
+_HYPHEN, _STOP, _QUOTE, _OTHER = range(9, 13)
+
+_BY_CHARACTER = {
+    **dict.fromkeys("'\u2018\u2019\u02bc", _APOSTROPHE),
+    **dict.fromkeys("_\u200b", _SPACE),
+    **dict.fromkeys("\n\r\x85\u2028", _NEWLINE),
+    **dict.fromkeys("\f\u2029", _PARAGRAPH),
+    **dict.fromkeys("-\u2010", _HYPHEN),
+    **dict.fromkeys(".!?", _STOP),
+    **dict.fromkeys('"\u201c\u201e\u00ab`', _QUOTE),
+}
+
+# Filled as characters are met: classifying all of Unicode would cost a second at start-up.
+_CLASSES = np.zeros(0x110000, np.uint8)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A text's tokens. Token `i` is `terms[ids[i]]`, from `starts[i]` to `ends[i]`."""
+
+    terms: list[str]
+    ids: Array
+    flags: Array
+    starts: Array
+    ends: Array
+
+    @property
+    def words(self) -> list[str]:
+        return [self.terms[i] for i in self.ids.tolist()]
+
+
+def tokenize(text: str) -> Tokens:
+    """Cut a text into tokens, with offsets in code points.
+
+    >>> tokens = tokenize("Red-tape. It\u2019s over")
+    >>> tokens.words, tokens.starts.tolist()
+    (['red', 'tape', "it's", 'over'], [0, 4, 10, 15])
+    >>> [bool(flag & BREAK) for flag in tokens.flags]
+    [True, False, True, False]
+    """
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    for code in _unclassified(codes, _CLASSES):
+        _CLASSES[code] = _classify(chr(code))
+    starts, ends, flags = _scan(codes, _CLASSES)
+    spelling_ids, spellings = _intern(codes, _CLASSES, starts, ends)
+    numbers: dict[str, int] = {}
+    term_ids = [
+        numbers.setdefault(term[:LONGEST_TERM], len(numbers))
+        for term in _normalise(spellings.tobytes().decode("utf-32-le")).split("\n")[:-1]
+    ]
+    return Tokens(list(numbers), np.array(term_ids, np.uint32)[spelling_ids], flags, starts, ends)
+
+
+def words(text: str) -> list[str]:
+    """The terms of a text, in order.
+
+    >>> words("Caf\u00e9_Society, \ufb01ne")
+    ['caf\u00e9', 'society', 'fine']
+    """
+    return tokenize(text).words
+
+
+def _normalise(text: str) -> str:
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _classify(character: str) -> int:
+    normal = _normalise(character)
+    if normal in _BY_CHARACTER:
+        return _BY_CHARACTER[normal]
+    if character.isspace():
+        return _SPACE
+    category = unicodedata.category(character)
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return _INVISIBLE
+    kinds = [unicodedata.category(c)[0] for c in normal if c not in _BY_CHARACTER]
+    # A sign that only expands to letters, such as the trade mark, is no part of its word.
+    if len(kinds) < len(normal) or set(kinds) - set("LNM") or (category[0] == "S" and kinds[1:]):
+        return _OTHER
+    if category[0] == "M" or kinds[0] == "M":
+        return _MARK
+    return _UPPER if character.istitle() else _LETTER
+
+
+@kernel
+def _unclassified(codes: Array, classes: Array) -> set[int]:
+    found = set()
+    for code in codes:
+        if classes[code] == 0:
+            found.add(code)
+    return found
+
+
+@kernel
+def _word_end(codes: Array, classes: Array, start: int) -> int:
+    end = start + 1
+    at = end
+    while at < len(codes):
+        kind = classes[codes[at]]
+        if kind <= _MARK:
+            end = at + 1
+        elif kind != _INVISIBLE and not (
+            kind == _APOSTROPHE and at + 1 < len(codes) and classes[codes[at + 1]] <= _LETTER
+        ):
+            break
+        at += 1
+    return end
+
+
+@kernel
+def _scan(codes: Array, classes: Array) -> tuple[Array, Array, Array]:
+    most = len(codes) // 2 + 1
+    starts, ends = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    flags = np.empty(most, np.uint8)
+    count, at, end = 0, 0, -1
+    pending = BREAK | SENTENCE
+    newlines, stopped, initial = 0, False, False
+    while at < len(codes):
+        kind = classes[codes[at]]
+        if kind <= _LETTER:
+            end = _word_end(codes, classes, at)
+            before = classes[codes[at - 1]] if at else _SPACE
+            if kind == _UPPER:
+                pending |= CAPITAL
+            if before in (_QUOTE, _APOSTROPHE):
+                pending |= QUOTED
+            starts[count], ends[count] = at, end
+            flags[count] = pending & ~HYPHEN if pending & BREAK else pending
+            count += 1
+            initial = kind == _UPPER and end == at + 1
+            at, pending, newlines, stopped = end, 0, 0, False
+            continue
+        if kind in (_SPACE, _NEWLINE):
+            if stopped:
+                pending |= SENTENCE
+            if kind == _NEWLINE and not (codes[at] == 10 and at and codes[at - 1] == 13):
+                newlines += 1
+            if newlines > 1:
+                pending |= BREAK | SENTENCE
+        elif kind == _PARAGRAPH:
+            pending |= BREAK | SENTENCE
+        elif kind == _HYPHEN and at == end:
+            pending |= HYPHEN
+        elif kind != _INVISIBLE:
+            pending |= BREAK
+            # The full stop of an initial ("J. Smith", "U.S.") ends no sentence.
+            stopped = stopped or (kind == _STOP and not (initial and at == end))
+        at += 1
+    return starts[:count], ends[:count], flags[:count]
+
+
+@kernel
+def _same(codes: Array, start: int, end: int, other_start: int, other_end: int) -> bool:
+    if end - start != other_end - other_start:
+        return False
+    for offset in range(end - start):
+        if codes[start + offset] != codes[other_start + offset]:
+            return False
+    return True
+
+
+@kernel
+def _intern(codes: Array, classes: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Number the distinct spellings, and list them one to a line."""
+    size = 16
+    while size < 2 * len(starts):
+        size *= 2
+    table = np.zeros(size, np.uint32)
+    first = np.empty(len(starts), np.uint32)
+    ids = np.empty(len(starts), np.uint32)
+    lines = np.empty(len(codes) + 1, np.uint32)
+    count, used = 0, 0
+    for token in range(len(starts)):
+        start, end = starts[token], ends[token]
+        slot = 0
+        for at in range(start, end):
+            slot = (slot ^ int(codes[at])) * 0x100000001B3 + 0x9E3779B9
+        slot = ((slot ^ (slot >> 32)) * 0x2545F4914F6CDD1D >> 30) & (size - 1)
+        while table[slot]:
+            other = first[table[slot] - 1]
+            if _same(codes, start, end, starts[other], ends[other]):
+                break
+            slot = (slot + 1) & (size - 1)
+        if not table[slot]:
+            first[count] = token
+            count += 1
+            table[slot] = count
+            for at in range(start, end):
+                kind = classes[codes[at]]
+                if kind != _INVISIBLE:
+                    lines[used] = 39 if kind == _APOSTROPHE else codes[at]
+                    used += 1
+            lines[used] = 10
+            used += 1
+        ids[token] = table[slot] - 1
+    return ids, lines[:used]

@@ -1,0 +1,124 @@
+"""The first map: read a part of the input, and cut it into tokenised shards.
+
+Parts and shards depend on the input alone, never on the number of workers.
+"""
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from compositionality.store import arrays
+from compositionality.text import DOCUMENT, PARAGRAPH_BREAK, tokenize
+from indexer.readers import Document, Input, ReadOptions, Tally, read
+from indexer.workspace import once
+
+PART_BYTES = 6_000_000
+SHARD_CHARACTERS = 32_000_000
+SHARD_DOCUMENTS = 200_000
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of input files: one worker's task."""
+
+    inputs: tuple[Input, ...]
+    options: ReadOptions
+    folder: Path
+    shard_characters: int
+
+
+def plan_parts(inputs: Sequence[Input], options: ReadOptions, work: Path) -> list[Part]:
+    groups: list[list[Input]] = [[]]
+    size = 0
+    for source in inputs:
+        # A word limit is one running count, so it needs one reader.
+        if size >= PART_BYTES and options.max_words is None:
+            groups.append([])
+            size = 0
+        groups[-1].append(source)
+        size += source.size
+    return [
+        Part(tuple(group), options, work / f"part-{number:06}", SHARD_CHARACTERS)
+        for number, group in enumerate(groups)
+    ]
+
+
+def read_part(part: Part) -> None:
+    once(part.folder, functools.partial(_fill_part, part))
+
+
+def shards_of(parts: Sequence[Part]) -> list[Path]:
+    return [shard for part in parts for shard in sorted(part.folder.glob("shard-*"))]
+
+
+def total_tally(parts: Sequence[Part]) -> Tally:
+    total = Tally()
+    for part in parts:
+        for name, entries in json.loads((part.folder / "tally.json").read_bytes()).items():
+            getattr(total, name).extend(entries)
+    return total
+
+
+def _fill_part(part: Part, folder: Path) -> None:
+    tally = Tally()
+    documents = (d for source in part.inputs for d in read(source, part.options, tally))
+    batches = _batches(documents, part.shard_characters, part.options.max_words)
+    for number, batch in enumerate(batches):
+        _write_shard(folder / f"shard-{number:06}", batch)
+        batch.clear()
+    (folder / "tally.json").write_text(json.dumps(asdict(tally)), "ascii")
+
+
+def _batches(
+    documents: Iterable[Document], characters: int, max_words: int | None
+) -> Iterator[list[tuple[str, str, str]]]:
+    """Lists of (id, collection, text), up to the document that reaches `max_words`."""
+    batch: list[tuple[str, str, str]] = []
+    size, words = 0, 0
+    for document in documents:
+        text = PARAGRAPH_BREAK.join(document.paragraphs)
+        batch.append((document.id, document.collection, text))
+        size += len(text)
+        if max_words is not None and (words := words + len(tokenize(text).ids)) >= max_words:
+            break
+        if size >= characters or len(batch) >= SHARD_DOCUMENTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _write_shard(folder: Path, batch: list[tuple[str, str, str]]) -> None:
+    ids, collections, texts = zip(*batch, strict=True)
+    tokens = tokenize(PARAGRAPH_BREAK.join(texts))
+    offsets = np.cumsum([0, *(len(text) + len(PARAGRAPH_BREAK) for text in texts)])
+    bounds = np.searchsorted(tokens.starts, offsets.astype(tokens.starts.dtype))
+    tokens.flags[bounds[:-1][np.diff(bounds) > 0]] |= DOCUMENT
+
+    folder.mkdir()
+    sizes, digests = [], []
+    with (folder / "texts").open("wb") as file:
+        for text in texts:
+            encoded = text.encode(errors="replace")
+            sizes.append(file.write(encoded))
+            digests.append(hashlib.sha256(encoded).digest()[:16])
+    arrays.save(
+        folder,
+        tokens=tokens.ids,
+        flags=tokens.flags,
+        lengths=np.diff(bounds),
+        counts=np.bincount(tokens.ids, minlength=len(tokens.terms)),
+        text_sizes=np.array(sizes, np.int64),
+        digests=np.frombuffer(b"".join(digests), "S16"),
+    )
+    (folder / "terms").write_bytes("".join(f"{term}\n" for term in tokens.terms).encode())
+    (folder / "ids.json").write_bytes(
+        orjson.dumps([i.encode(errors="replace").decode() for i in ids])
+    )
+    (folder / "collections.json").write_bytes(orjson.dumps(collections))

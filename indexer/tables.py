@@ -1,0 +1,62 @@
+"""The tables derived from the merged corpus. A new table is one step here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from compositionality.errors import BuildError
+from compositionality.lexicon import open_lexicon
+from compositionality.store.corpus import Corpus
+from compositionality.store.lucene import Lucene
+from compositionality.store.weights import write_weights
+from compositionality.store.words import write_words
+from indexer.executors import Executor
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a step may use."""
+
+    generation: Path
+    """Holds the merged arrays and the tables of earlier steps."""
+    work: Path
+    """For a step's own shards, which outlast an interrupted build."""
+    executor: Executor
+    window: int
+    parse: bool
+
+
+def triple_source(job: Job) -> str:
+    """What the manifest says of Lin's triples."""
+    return "patterns"
+
+
+def _words(job: Job) -> None:
+    write_words(job.generation, Corpus(job.generation), open_lexicon())
+
+
+def _weights(job: Job) -> None:
+    corpus, lucene = Corpus(job.generation), Lucene(job.generation / "lucene")
+    try:
+        in_documents, in_corpus = lucene.frequencies()
+    finally:
+        lucene.close()
+    order = corpus.vocabulary.by_spelling
+    if not np.array_equal(in_corpus, np.diff(corpus.offsets)[order]):
+        raise BuildError(
+            "Lucene's term counts differ from the token arrays', so a shard was damaged on disk. "
+            f"Delete {job.work.parent} and build again."
+        )
+    by_id = np.empty_like(in_documents)
+    by_id[order] = in_documents
+    write_weights(job.generation, corpus, by_id, lucene.documents, job.window)
+
+
+Step = Callable[[Job], None]
+
+FROM_ARRAYS: tuple[Step, ...] = (_words,)
+"""These run in order, while Lucene merges its segments."""
+FROM_LUCENE: tuple[Step, ...] = (_weights,)
+"""These run in order after that."""
