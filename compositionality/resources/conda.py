@@ -5,9 +5,9 @@ import os
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from compositionality.resources.cache import announce, cache_dir
@@ -35,7 +35,6 @@ def unpack(package: Package) -> Iterator[Members]:
     The download is deleted once the block has succeeded.
     """
     import rattler
-    import zstandard
     from tqdm import tqdm
 
     channel = rattler.Channel(os.environ.get("COMPOSITIONALITY_CONDA_CHANNEL") or "conda-forge")
@@ -47,18 +46,12 @@ def unpack(package: Package) -> Iterator[Members]:
     )
     announce(f"Unpacking {path.name}")
     size = path.stat().st_size
-    with ExitStack() as stack:
-        enter = stack.enter_context
-        file = enter(path.open("rb"))
-        bar = enter(tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None))
-        stream: zstandard.ZstdDecompressionReader | bz2.BZ2File
-        if path.suffix == ".conda":
-            outer = enter(zipfile.ZipFile(file))
-            inner = enter(outer.open(f"pkg-{path.stem}.tar.zst"))
-            stream = enter(zstandard.ZstdDecompressor().stream_reader(inner))
-        else:
-            stream = enter(bz2.open(file))
-        archive = enter(tarfile.open(fileobj=stream, mode="r|"))
+    with (
+        path.open("rb") as file,
+        tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar,
+        _decompress(file, path) as stream,
+        tarfile.open(fileobj=stream, mode="r|") as archive,
+    ):
 
         def members() -> Members:
             for member in archive:
@@ -67,4 +60,14 @@ def unpack(package: Package) -> Iterator[Members]:
                     yield member.name, content
 
         yield members()
-    path.unlink()
+    path.unlink(missing_ok=True)
+
+
+def _decompress(file: IO[bytes], path: Path) -> IO[bytes]:
+    """The tar file inside a package of either format."""
+    import zstandard
+
+    if path.suffix != ".conda":
+        return bz2.open(file)
+    inner = zipfile.ZipFile(file).open(f"pkg-{path.stem}.tar.zst")
+    return zstandard.ZstdDecompressor().stream_reader(inner)

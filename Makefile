@@ -1,0 +1,62 @@
+# Needs only make and Python 3.11 or later. ARGS goes to the command that a target runs:
+#   make serve ARGS="--port 9000"
+
+RECENT = import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
+BIN = .venv/bin
+# The locks are complete, and leave out the gigabyte of pyserini's requirements that is not used.
+INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-compile --no-deps
+LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-header --no-annotate
+
+.PHONY: install serve test lint bench accuracy lock
+.NOTPARALLEL:
+
+install: .venv/installed
+
+serve: .venv/installed
+	$(BIN)/compositionality serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/python -m compositionality.resources
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/hadolint Dockerfile
+
+ifneq ($(filter bench accuracy,$(MAKECMDGOALS)),)
+ifeq ($(and $(CORPUS),$(GOLD)),)
+$(error Name the data: make $(MAKECMDGOALS) CORPUS=folder GOLD=folder)
+endif
+endif
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.speed --corpus "$(CORPUS)" --gold "$(GOLD)" $(ARGS)
+
+accuracy: .venv/installed-dev
+	$(BIN)/python -m benchmarks.accuracy --corpus "$(CORPUS)" --gold "$(GOLD)" $(ARGS)
+
+# Run this after a change to the dependencies. Pins stay as they are, unless ARGS=--upgrade.
+lock: .venv/installed-dev
+	$(LOCK) --all-extras --output-file requirements-dev.lock $(ARGS)
+	$(LOCK) --constraint requirements-dev.lock --output-file requirements.lock
+
+# pip is the last thing that venv makes, so an interrupted run is made again.
+$(BIN)/pip:
+	@"$(PYTHON)" -c '$(RECENT)' 2>/dev/null || \
+		{ echo "Python 3.11 or later is needed: make PYTHON=/path/to/python" >&2; exit 1; }
+	"$(PYTHON)" -m venv .venv
+
+.venv/installed: pyproject.toml requirements.lock $(BIN)/pip
+	$(INSTALL) --requirement requirements.lock
+	$(INSTALL) --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.lock .venv/installed
+	$(INSTALL) --quiet --requirement requirements-dev.lock
+	@touch $@
