@@ -162,6 +162,8 @@ def other_zip():
         (b"red tape\n", {"sheet": "data"}, "not a workbook"),
         (b"red tape\nhot\0dog\n", {}, "line 2: the control character"),
         (b'["red tape", ', {}, "JSON"),
+        (b'["red \\ud800"]', {}, "JSON"),
+        pytest.param(b"red tape," * 1001, {}, "over 1000 columns", id="wide"),
         (b"<html><table>", {}, "HTML"),
         (b"%PDF-1.7", {}, "PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old or password-protected"),

@@ -21,6 +21,7 @@ Column = str | int
 """A column's header, or its number from 1."""
 
 _TAGGED = re.compile(r"\S+-[nvj]( \S+-[nvj])+")
+_SAMPLE_LINES = 2000
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
@@ -125,6 +126,8 @@ def read_table(
         raise InputError(f"{name} is not a workbook, so it has no sheets: leave out --sheet.")
     else:
         rows, separator = _split_text(decode(data, name=name).text, named, rated, name)
+    if any(len(row.cells) > sheets.MAX_COLUMNS for row in rows):
+        raise InputError(f"{name} has over {sheets.MAX_COLUMNS} columns. Give each phrase a row.")
     table = _tidy(name, rows, named)
     if not table.rows:
         raise InputError(f"{name} holds no phrases. Put one on each line.")
@@ -184,12 +187,18 @@ def _split_text(text: str, named: set[str], rated: bool, name: str) -> tuple[lis
         return rows, None
     if (hint := _SEPARATOR_HINT.fullmatch(lines[0])) and hint[1] in sheets.SEPARATORS:
         return sheets.split_lines(["\n", *lines[1:]], hint[1]), hint[1]
+    separator = _separator(lines[:_SAMPLE_LINES], named, rated)
+    return _split(lines, separator, named), separator
+
+
+def _separator(lines: list[str], named: set[str], rated: bool) -> str | None:
+    """The separator that makes the best table of these lines; None for a plain list."""
     whole = sheets.split_lines(lines, None)
     is_list = headers.known_header(whole, named) is not None and not rated
     readings = []
     # Spaces go before the comma, or "red tape 0,5" would be "red tape 0" and 5.
     for separator in [*sheets.SEPARATORS[:-1], sheets.SPACES, ","]:
-        if separator not in text:
+        if not any(separator in line for line in lines):
             continue
         rows = _split(lines, separator, named)
         top = headers.known_header(rows, named)
@@ -206,13 +215,11 @@ def _split_text(text: str, named: set[str], rated: bool, name: str) -> tuple[lis
         else:
             fits = headed or mostly(cut) or (any(cut) and (rated or separator == "\t"))
         if fits:
-            readings.append(((headed, mostly(cut), numbers), rows, separator))
-    if not readings:
-        return whole, None
-    return max(readings, key=lambda reading: reading[0])[1:]
+            readings.append(((headed, mostly(cut), numbers), separator))
+    return max(readings, key=lambda reading: reading[0])[1] if readings else None
 
 
-def _split(lines: list[str], separator: str, named: set[str]) -> list[Row]:
+def _split(lines: list[str], separator: str | None, named: set[str]) -> list[Row]:
     rows = sheets.split_lines(lines, separator)
     if separator == sheets.SPACES:
         # Only the row below shows that a line of words is a header and not one phrase.

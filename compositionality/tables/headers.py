@@ -25,7 +25,7 @@ def key(header: str) -> str:
     >>> key("Mean_Rating (0-5)")
     'meanrating'
     """
-    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", header.casefold())
+    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", header[:200].casefold())
 
 
 def numeric_columns(rows: Sequence[Row]) -> list[int]:

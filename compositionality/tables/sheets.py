@@ -18,6 +18,8 @@ SEPARATORS = "\t;|,"
 SPACES = " "
 MAX_UNPACKED_BYTES = 100 << 20
 MAX_CELLS = 5_000_000
+MAX_COLUMNS = 1000
+_LINES_IN_A_ROW = 30
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
@@ -56,6 +58,8 @@ def number(cell: str) -> float | None:
     >>> number("0,5"), number("\u22122"), number("75 %"), number("nan")
     (0.5, -2.0, 0.75, None)
     """
+    if len(cell) > 40:
+        return None
     text = unicodedata.normalize("NFKC", cell).lstrip("'").replace("\u2212", "-").replace(" %", "%")
     if not _NUMBER.fullmatch(text):
         return None
@@ -80,7 +84,7 @@ def text_lines(text: str, name: str) -> list[str]:
         )
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
         raise InputError(f"{name} is HTML or XML. {_RESAVE}")
-    return [f"{line}\n" for line in re.split("\r*\n|[\r\u2028\u2029]", text)]
+    return [f"{line}\n" for line in re.split("\r{0,2}\n|[\r\u2028\u2029]", text)]
 
 
 def split_lines(lines: list[str], separator: str | None) -> list[Row]:
@@ -90,7 +94,7 @@ def split_lines(lines: list[str], separator: str | None) -> list[Row]:
     records = []
     start = 0
     while start < len(lines):
-        rest = (lines[i] for i in range(start, min(start + 100, len(lines))))
+        rest = (lines[i] for i in range(start, min(start + _LINES_IN_A_ROW, len(lines))))
         reader = csv.reader(rest, delimiter=separator or "\0", strict=True, skipinitialspace=True)
         try:
             cells, length = next(reader), reader.line_num
@@ -114,6 +118,7 @@ def json_rows(text: str, name: str) -> list[Row] | None:
             if error.msg != "Extra data":
                 raise
             items = [json.loads(line) for line in text.split("\n") if line.strip()]
+        json.dumps(items, ensure_ascii=False).encode()  # An escape may be half a character.
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} starts like JSON but is not valid. {_RESAVE}") from error
     if isinstance(items, dict):
@@ -121,6 +126,8 @@ def json_rows(text: str, name: str) -> list[Row] | None:
         items = listed if isinstance(listed, list) else [items]
     if all(isinstance(item, dict) for item in items):
         keys = list(dict.fromkeys(key for item in items for key in item))
+        if len(keys) * len(items) > MAX_CELLS:
+            raise InputError(f"{name} has over {MAX_CELLS:,} cells. Split it.")
         return _rows(enumerate([keys, *([item.get(key) for key in keys] for item in items)]))
     return _rows(enumerate((item if isinstance(item, list) else [item] for item in items), 1))
 
