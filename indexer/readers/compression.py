@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from compositionality.errors import CompositionalityError
-from indexer.readers.faults import StreamError, UnreadableError
+from indexer.readers.faults import UnreadableError
 from indexer.readers.options import MEGABYTE
 from indexer.readers.streams import Read, Stream, stream_of
 
@@ -31,13 +31,14 @@ class Budget:
     """How many bytes one input may unpack to, over all its layers."""
 
     def __init__(self, size: int, expansion: int) -> None:
-        self._expansion = expansion
-        self._left = max(ALWAYS_ALLOWED, size * expansion)
+        self.size = size
+        """Of the input. It grows while the input is downloaded."""
+        self._expansion, self._spent = expansion, 0
 
     def spend(self, size: int) -> None:
-        self._left -= size
-        if self._left < 0:
-            raise StreamError(
+        self._spent += size
+        if self._spent > max(ALWAYS_ALLOWED, self.size * self._expansion):
+            raise UnreadableError(
                 f"the file unpacks to more than {self._expansion} times its size. "
                 "If that is right, raise --max-expansion"
             )
@@ -66,7 +67,7 @@ def unpacking(packing: str) -> Iterator[None]:
         if is_full_disk(error):
             raise
         state = "cut short" if isinstance(error, EOFError) else f"damaged or cut short ({error})"
-        raise StreamError(f"the {packing} data is {state}. Copy or fetch it again") from None
+        raise UnreadableError(f"the {packing} data is {state}. Copy or fetch it again") from None
 
 
 def is_full_disk(error: Exception) -> bool:
@@ -145,7 +146,7 @@ COMPRESSIONS = (
     Compression("Unix compress", rb"\x1f\x9d", _open_compress),
     Compression("gzip", rb"\x1f\x8b", lambda file, _: gzip.GzipFile(fileobj=file, mode="rb")),
     Compression("bzip2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", lambda file, _: bz2.BZ2File(file)),
-    Compression("xz", rb"\xfd7zXZ\x00", lambda file, _: lzma.LZMAFile(file)),
+    Compression("xz", rb"\xfd7zXZ\x00", lambda file, _: lzma.LZMAFile(file)),  # noqa: SIM115
     Compression("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _open_zstd),
 )
 
@@ -159,4 +160,12 @@ def decompressed(stream: Stream, kind: Compression, budget: Budget) -> Iterator[
     with ExitStack() as stack:
         with unpacking(kind.name):
             file = stack.enter_context(kind.open(stream.file, budget))
-        yield budget.stream(file.read, kind.name)
+
+        def read(size: int) -> bytes:
+            data: bytes = file.read(size)
+            # bz2 and lzma take a damaged later stream for padding, and stop without a word.
+            if not data and stream.file.read(MEGABYTE).strip(b"\0"):
+                raise ValueError("more follows its end")
+            return data
+
+        yield budget.stream(read, kind.name)

@@ -39,7 +39,7 @@ def choose(name: str, stream: Stream, options: ReadOptions) -> tuple[Format, Str
         raise UnreadableError(f"the file is damaged: it holds {BINARY}. Copy or fetch it again")
     stream = as_utf8(stream, options.encoding)
     head = stream.head.decode(errors="replace")
-    found = named or format_by_content(head) or format_by_suffix(names.suffix(name))
+    found = named or format_by_content(head, options) or format_by_suffix(names.suffix(name))
     if found is None and names.is_disk_file(name):
         found = FORMATS["trec"]
     if found in (None, FORMATS["text"]) and not named and _XML.match(head):

@@ -8,9 +8,8 @@ class UnreadableError(Exception):
         super().__init__(reason)
         self.line = line
 
-
-class StreamError(UnreadableError):
-    """The bytes themselves cannot be had, so an archive's later members are lost too."""
+    def describe(self) -> str:
+        return f"line {self.line}: {self}." if self.line else f"{self}."
 
 
 class ForeignError(UnreadableError):

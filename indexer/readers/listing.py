@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compositionality.errors import InputError, SettingError
-from indexer.readers import names
+from compositionality.store import generations
+from indexer.readers import names, wikimedia
 from indexer.readers.detection import why_foreign
 from indexer.readers.formats import FORMATS
 from indexer.readers.options import ReadOptions
@@ -32,6 +33,13 @@ class Input:
     starter: bool = False
     url: str | None = None
     """Where it is fetched from as it is read; `path` is then its copy in the cache."""
+    piped: bool = False
+    """Whether `path` is only a temporary copy of a pipe."""
+
+    @property
+    def shown(self) -> str:
+        """What a message to the user calls it."""
+        return self.name if self.piped or self.url else names.printable(str(self.path))
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,9 @@ def _named_corpus(name: str, scratch: Path) -> list[Input]:
         from indexer.readers.starter import starter_files
 
         return [Input(path, path.name, _size(path), starter=True) for path in starter_files()]
+    if name in wikimedia.DUMPS:
+        url, path = wikimedia.locate(name)
+        return [Input(path, name, _size(path), named=True, url=url)]
     return []
 
 
@@ -93,14 +104,14 @@ def _spool(pipe: Path | None, name: str, scratch: Path) -> Input:
         else:
             with pipe.open("rb") as file:
                 shutil.copyfileobj(file, copy)
-    return Input(target.absolute(), name, _size(target), named=True)
+    return Input(target.absolute(), name, _size(target), named=True, piped=True)
 
 
 def _add_folder(
     listing: Listing, root: Path, prefix: str, options: ReadOptions, seen: set[str]
 ) -> None:
     found = []
-    for path, name, reason in _walk(root.absolute(), seen):
+    for path, name, reason in _walk(root.absolute(), options, seen):
         reason = reason or why_foreign(name, _first_bytes(path), options)
         if reason:
             listing.passed_over.append((prefix + name or names.printable(root.name), reason))
@@ -111,12 +122,14 @@ def _add_folder(
     listing.inputs.extend(replace(item, on_disk=on_disk) for item in found)
 
 
-def _walk(root: Path, seen: set[str]) -> Iterator[tuple[Path, str, str | None]]:
+def _walk(
+    root: Path, options: ReadOptions, seen: set[str]
+) -> Iterator[tuple[Path, str, str | None]]:
     """Each file's path and name, with the reason if it, or a whole folder, is passed over."""
     waiting = [(root, "")]
     while waiting:
         path, name = waiting.pop()
-        if name and (reason := names.why_passed_over(name.rpartition("/")[2])):
+        if name and (reason := names.why_passed_over(name.rpartition("/")[2], options)):
             yield path, name, reason
         elif not _first_visit(path, seen):
             yield path, name, "already listed"
@@ -138,7 +151,8 @@ def _walk(root: Path, seen: set[str]) -> Iterator[tuple[Path, str, str | None]]:
 
 
 def _is_index(folder: Path) -> bool:
-    return os.path.isfile(folder / "CURRENT") and any(folder.glob("*/manifest.json"))
+    """Finished or not: a build may be writing its index into the folder that it reads."""
+    return os.path.isfile(folder / generations.LOCK) or bool(generations.current_name(folder))
 
 
 def _first_visit(path: Path, seen: set[str]) -> bool:
@@ -162,7 +176,7 @@ def _size(path: Path) -> int:
 
 
 def _require_content(listing: Listing, sources: Sequence[str | Path]) -> None:
-    if any(item.size or not os.path.isfile(item.path) for item in listing.inputs):
+    if any(item.size or item.url or not os.path.isfile(item.path) for item in listing.inputs):
         return
     reasons = [(item.name, "the file is empty") for item in listing.inputs] + listing.passed_over
     shown = "".join(f"\n  {name}: {reason}" for name, reason in reasons[:_REASONS_SHOWN])

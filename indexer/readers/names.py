@@ -4,6 +4,9 @@ import os
 import re
 
 from compositionality.decoding import Decoder
+from indexer.readers.options import ReadOptions
+
+CR_LEFT_OUT = "the Congressional Record, left out by --exclude-cr"
 
 _COMPRESSED = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd|z)$|(?<=\.\d)z$", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
@@ -64,8 +67,10 @@ def lies_on_disk(path: str) -> bool:
     return is_disk_file(path) and not _DISK_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
-def why_passed_over(name: str) -> str | None:
+def why_passed_over(name: str, options: ReadOptions) -> str | None:
     """Why something found in a folder or archive is no part of the corpus, if its name says so."""
+    if options.exclude_cr and is_disk_file(name) and name.rpartition("/")[2][:2].lower() == "cr":
+        return CR_LEFT_OUT
     for part in unpacked(name).split("/"):
         for pattern, reason in _NOT_CORPUS:
             if pattern.fullmatch(part):

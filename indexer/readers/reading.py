@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 from compositionality.errors import InputError
 from indexer.readers import names
@@ -10,22 +11,15 @@ from indexer.readers.archives import Member, is_archive, members
 from indexer.readers.compression import Budget, compression_of, decompressed, is_full_disk
 from indexer.readers.detection import choose
 from indexer.readers.document import Document
-from indexer.readers.faults import ForeignError, StreamError, UnreadableError, cut_short
+from indexer.readers.faults import ForeignError, UnreadableError, cut_short
 from indexer.readers.listing import Input
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.streams import HEAD_BYTES, Stream
+from indexer.readers.tally import Tally, note
+from indexer.readers.wikimedia import open_dump
 
 MAX_LAYERS = 6
-
-
-@dataclass
-class Tally:
-    """What did not simply become documents. Each file is listed once, by name, with the reason."""
-
-    passed_over: list[tuple[str, str]] = field(default_factory=list)
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    fallback_decodings: list[str] = field(default_factory=list)
 
 
 def read(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Document]:
@@ -38,8 +32,11 @@ def read(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Document]
         from indexer.readers.starter import read_starter
 
         return read_starter(input.path)
-    reading = _Reading(input, options, tally, Budget(input.size, options.max_expansion))
-    return reading.file(Member(input.name, lambda: _open(input)), layers=0)
+    budget = Budget(input.size, options.max_expansion)
+    opener = (
+        partial(open_dump, input.url, input.path, budget) if input.url else partial(_open, input)
+    )
+    return _Reading(input, options, tally, budget).file(Member(input.name, opener), layers=0)
 
 
 @contextmanager
@@ -89,7 +86,7 @@ class _Reading:
         elif is_archive(stream.head):
             for member in members(stream, self.budget):
                 inner_name = f"{name}/{member.name}"
-                if reason := names.why_passed_over(member.name):
+                if reason := names.why_passed_over(member.name, self.options):
                     self.tally.passed_over.append((inner_name, reason))
                 else:
                     yield from self.file(Member(inner_name, member.open), layers + 1)
@@ -100,28 +97,20 @@ class _Reading:
         format, stream = choose(name, stream, self.options)
         if self.input.on_disk and format.name == "text" and not self.options.format:
             raise ForeignError("loose text on a TREC disk")
-        source = Source(names.unpacked(name), stream, self.options)
-        try:
-            yield from format.read(source)
-        finally:
-            if source.decoder.fallback:
+        source = Source(name, stream, self.options, self.tally, self.budget)
+        reported = False
+        for document in format.read(source):
+            if source.decoder.fallback and not reported:
                 self.tally.fallback_decodings.append(name)
-        if source.left_out:
-            self.tally.passed_over.append((name, source.left_out))
-        if source.first_fault:
-            note = f"Bad records left out: {source.bad_records}."
-            self.tally.skipped.append((name, f"{_describe(source.first_fault)} {note}"))
+                reported = True
+            yield document
 
     def _fail(self, name: str, fault: UnreadableError, kept: int) -> None:
         if not self.options.skip_bad:
-            path = self.input.url or names.printable(str(self.input.path))
-            if self.input.path.name == f"piped-{self.input.name}":
-                path = self.input.name
-            where = path + name.removeprefix(self.input.name) + (", " if fault.line else ": ")
-            raise InputError(f"{where}{_describe(fault)} --skip-bad goes on without it.") from None
-        note = f" Documents kept from before the damage: {kept}." if kept else ""
-        self.tally.skipped.append((name, _describe(fault) + note))
-
-
-def _describe(fault: UnreadableError) -> str:
-    return f"line {fault.line}: {fault}." if fault.line else f"{fault}."
+            where = self.input.shown + name.removeprefix(self.input.name)
+            raise InputError(
+                f"{where}{',' if fault.line else ':'} {fault.describe()} "
+                "With --skip-bad the build goes on past damage."
+            ) from None
+        rest = f" Documents kept from before the damage: {kept}." if kept else ""
+        note(self.tally.skipped, name, fault.describe() + rest)

@@ -43,9 +43,7 @@ def find_fields(keys: tuple[str, ...], options: ReadOptions) -> Fields:
     def required(wanted: str, usual: tuple[str, ...], flag: str) -> Keys:
         if path := _find(keys, wanted, usual):
             return path
-        shown = ", ".join(repr(key[:40]) for key in keys[:_KEYS_SHOWN]) or "none"
-        missing = f"field {wanted!r}" if wanted else "text field"
-        raise UnreadableError(f"no {missing}; the fields are {shown}. Name one with {flag}")
+        raise missing_field(keys, wanted, flag)
 
     wanted = options.text_field or ""
     texts = [wanted] if _find(keys, wanted, ()) else wanted.split(",")
@@ -56,6 +54,12 @@ def find_fields(keys: tuple[str, ...], options: ReadOptions) -> Fields:
         else _find(keys, "", ID_FIELDS),
         _find(keys, options.title_field or "", TITLE_FIELDS),
     )
+
+
+def missing_field(keys: tuple[str, ...], wanted: str, flag: str) -> UnreadableError:
+    shown = ", ".join(repr(key[:40]) for key in keys[:_KEYS_SHOWN]) or "none"
+    missing = f"field {wanted!r}" if wanted else "text field"
+    return UnreadableError(f"no {missing}; the fields are {shown}. Name one with {flag}")
 
 
 def has_text(keys: Iterable[str], options: ReadOptions) -> bool:

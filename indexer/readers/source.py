@@ -4,26 +4,37 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from compositionality.decoding import Decoder
+from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
+from indexer.readers.names import unpacked
 from indexer.readers.options import MEGABYTE, ReadOptions
 from indexer.readers.streams import CHUNK_BYTES, Stream
+from indexer.readers.tally import Tally, note
 
 
 @dataclass
 class Source:
-    """One file, or one member of an archive, with what was noted while reading it."""
+    """One file, or one member of an archive.
 
-    name: str
-    """Without the suffix of a compression. Documents that have no id are named after it."""
+    The tally is kept up to date as the file is read, as a build may stop at any document.
+    """
+
+    file_name: str
     stream: Stream
     options: ReadOptions
+    tally: Tally
+    budget: Budget
     decoder: Decoder = field(default_factory=Decoder)
-    left_out: str = ""
-    """Which sound records were left out on purpose, if any."""
     bad_records: int = 0
-    first_fault: UnreadableError | None = None
+    _first_fault: str = ""
+
+    @cached_property
+    def name(self) -> str:
+        """What documents without an id are named after. Compressing a file does not change it."""
+        return unpacked(self.file_name)
 
     @property
     def ceiling(self) -> int:
@@ -41,7 +52,13 @@ class Source:
         if not self.options.skip_bad:
             raise fault
         self.bad_records += 1
-        self.first_fault = self.first_fault or fault
+        self._first_fault = self._first_fault or fault.describe()
+        reason = f"{self._first_fault} Bad records left out: {self.bad_records}."
+        note(self.tally.skipped, self.file_name, reason)
+
+    def leave_out(self, what: str) -> None:
+        """Report sound records that are left out on purpose."""
+        note(self.tally.passed_over, self.file_name, what)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """The numbered lines, with their ends, not yet decoded."""
@@ -66,7 +83,7 @@ class Source:
             if not data:
                 return
 
-    def elements(self, tag: str) -> Iterator[tuple[int, str]]:
+    def elements(self, tag: str, root: str = "") -> Iterator[tuple[int, str]]:
         """The line and text of each `<tag>` record, from its start tag to before its end tag."""
         bounds = re.compile(rf"<(/?){tag}(?:\s[^<>]*)?>", re.IGNORECASE)
         text, line, inside = "", 1, False
@@ -76,20 +93,21 @@ class Source:
             text += chunk
             start = 0
             for found in bounds.finditer(text, resume):
-                before, closes = text[start : found.start()], bool(found[1])
-                if inside and len(before) > self.ceiling:
+                closes = bool(found[1])
+                end = found.end() if closes else found.start()
+                if inside and end - start > self.ceiling:
                     self.reject(self.too_large(line))
                 elif inside and closes:
-                    yield line, before
+                    yield line, text[start : found.start()]
                 elif inside or closes:
                     missing = f"</{tag}>" if inside else f"<{tag}>"
                     self.reject(UnreadableError(f"a record has no {missing}. Mend the file", line))
-                start = found.end() if closes else found.start()
-                line += text.count("\n", start - len(before) - closes * len(found[0]), start)
-                inside = not closes
+                line += text.count("\n", start, end)
+                start, inside = end, not closes
             text = text[start:]
             if len(text) > self.ceiling:
                 raise self.too_large(line)
-        last = text[text.rfind("<") :].rstrip().lower() if "<" in text else ""
-        if inside or (last and ">" not in last and last.startswith(f"<{tag}".lower()[: len(last)])):
+        if inside or text.rfind("<") > text.rfind(">"):
             raise cut_short(f"inside a <{tag}> record", line)
+        if root and f"</{root}>" not in text:
+            raise cut_short(f"before </{root}>", line)

@@ -1,0 +1,105 @@
+"""HTML: one page is one document, without its scripts, styles and navigation."""
+
+import re
+from collections.abc import Iterator
+
+from compositionality.decoding import codec_name
+from compositionality.errors import SettingError
+from indexer.readers.document import Document, titled, wrapped_paragraphs
+from indexer.readers.source import Source
+
+OPENING = re.compile(
+    r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+"
+    r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h1|article|section|main|table)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+
+_CHARSET = re.compile(rb"""(?i)<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([-\w]+)""")
+_UNSEEN = frozenset({
+    "script", "style", "noscript", "template", "svg", "math", "iframe", "object", "canvas",
+    "nav", "footer", "select", "button", "textarea", "rt",
+})  # fmt: skip
+_INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em",
+    "font", "i", "ins", "kbd", "mark", "nobr", "ruby", "s", "samp", "small", "span", "strike",
+    "strong", "sub", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+
+
+def read_html(source: Source) -> Iterator[Document]:
+    data = source.stream.file.read(source.ceiling + 1)
+    if len(data) > source.ceiling:
+        raise source.too_large()
+    yield Document(source.name, page_paragraphs(_decode(data, source)))
+
+
+def page_paragraphs(markup: str) -> tuple[str, ...]:
+    """The title and the blocks of text that a reader of the page sees.
+
+    >>> page_paragraphs("<title>Red</title><p>t<b>ap</b>e<script>x</script><p>caf&eacute;")
+    ('Red', 'tape', 'café')
+    """
+    from lxml import etree  # type: ignore[import-untyped, unused-ignore]
+
+    page = _Page()
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    parser.feed(markup.encode(errors="replace") or b" ")
+    parser.close()
+    paragraphs = wrapped_paragraphs("".join(page.body))
+    return titled("".join(page.title), paragraphs)
+
+
+def _decode(data: bytes, source: Source) -> str:
+    """Valid UTF-8 outranks the page's own claim, which re-saving often leaves wrong."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        declared = _CHARSET.search(source.stream.head)
+    try:
+        codec = codec_name(declared[1].decode()) if declared else "utf-8"
+        if not codec.startswith("utf"):
+            # As in browsers, Latin-1 stands for its superset.
+            return data.decode("cp1252" if codec in ("iso8859-1", "ascii") else codec)
+    except (SettingError, UnicodeError):
+        pass
+    return source.decoder.decode(data)
+
+
+class _Page:
+    """Receives the parser's events, which are balanced however the markup is written."""
+
+    def __init__(self) -> None:
+        self.title: list[str] = []
+        self.body: list[str] = []
+        self._unseen = self._preformatted = 0
+        self._in_title = False
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if self._unseen or tag in _UNSEEN or "hidden" in attributes:
+            self._unseen += 1
+            return
+        self._in_title = tag == "title"
+        self._preformatted += tag == "pre"
+        if tag not in _INLINE:
+            self.body.append("\n" if tag == "br" else "\n\n")
+
+    def end(self, tag: str) -> None:
+        if self._unseen:
+            self._unseen -= 1
+            if self._unseen:
+                return
+        elif tag == "pre":
+            self._preformatted -= 1
+        self._in_title = False
+        if tag not in _INLINE and tag != "br":
+            self.body.append("\n\n")
+
+    def data(self, text: str) -> None:
+        if self._unseen:
+            return
+        if not self._preformatted:
+            text = text.replace("\r", " ").replace("\n", " ").replace("\t", " ")
+        (self.title if self._in_title else self.body).append(text)
+
+    def close(self) -> None:
+        """The parser requires this method."""
