@@ -1,0 +1,1 @@
+"""The command line and the HTTP service. Only `app.main:app` and the command are public."""

@@ -1,0 +1,115 @@
+"""The `compositionality` command."""
+
+import contextlib
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from app.exports import harmless
+from compositionality import __version__
+from compositionality.decoding import Decoder
+from compositionality.errors import CompositionalityError, SettingError
+
+COMMANDS = {
+    "index": "Build an index from a corpus.",
+    "info": "Describe an index.",
+    "score": "Score phrases, from idiomatic to literal.",
+    "discover": "Rank the corpus's own idioms.",
+    "annotate": "Mark the idioms of a text.",
+    "evaluate": "Correlate the score and every metric with human ratings.",
+    "serve": "Run the HTTP service and its page.",
+    "methods": "List the metrics.",
+    "doctor": "Check Java, the resources and the index.",
+}
+"""Each is the function of that name in the module of that name."""
+
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, so that none waits for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
+        command.epilog = (
+            "Every setting is also a variable, which its flag overrides: --max-words is "
+            "COMPOSITIONALITY_MAX_WORDS."
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Results go to stdout, logs to stderr. Exit status: 0 done, 1 failed, 2 wrong usage.",
+)
+@click.version_option(__version__, prog_name="compositionality")
+def _root() -> None:
+    """Tell how far an English phrase means what its words mean, from the evidence of a corpus.
+
+    \b
+      compositionality score "red tape" "red car"
+      compositionality index my-corpus/ --index my-index
+      compositionality serve --index my-index
+
+    Where no index is named, the starter index is used, and built on first use.
+    """
+
+
+def main() -> NoReturn:
+    """Runs a command, and turns every failure into a message and an exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        sys.exit(_root.main(prog_name="compositionality", standalone_mode=False))
+    except click.ClickException as error:
+        usage = io.StringIO()
+        error.show(usage)
+        _fail(usage.getvalue().rstrip(), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        # A second Ctrl-C ends the wait for threads at once.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        _fail("Interrupted.", INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("COMPOSITIONALITY_DEBUG"):
+            raise
+        _fail(f"Error: {_cause(error)}", WRONG_USAGE if isinstance(error, SettingError) else FAILED)
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case CompositionalityError():
+            return str(error)
+        case OSError(strerror=str(reason)):
+            return f"{error.filename}: {reason}." if error.filename else f"{reason}."
+        case MemoryError():
+            return "Out of memory. Use fewer --workers, or a smaller input."
+    return (
+        f"{type(error).__name__}: {error}\nThis is a fault of the program. `compositionality "
+        "doctor` checks the installation, and COMPOSITIONALITY_DEBUG=1 shows where it happened."
+    )
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    # Under an ASCII locale, a file's name arrives with its other bytes as surrogates.
+    with contextlib.suppress(UnicodeError):
+        message = Decoder().decode(message.encode("utf-8", "surrogateescape"))
+    print(harmless(message), file=sys.stderr)
+    # What stdout could not take, as on a full disk, would fail again when Python exits.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)

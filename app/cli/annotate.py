@@ -1,0 +1,90 @@
+"""`compositionality annotate`."""
+
+import bisect
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from app.cli import options
+from app.cli.terminal import note, show, show_json, table, write
+from app.exports import Cell, records_csv
+from app.starter import index_or_starter
+from compositionality import Scorer, annotation
+from compositionality.decoding import decode
+from compositionality.errors import InputError
+from compositionality.results import Span
+
+# PDF, zip (Word's too), gzip and older Office files: decoded as text, they would show no idiom.
+_NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
+
+
+@click.command()
+@click.argument("file", type=options.PATH, required=False)
+@click.option("--text", type=options.TEXT, help="The text itself, in place of FILE.")
+@options.index_option
+@options.output_option()
+@options.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    default=annotation.THRESHOLD,
+    help="Mark the phrases that score below this.",
+)
+@options.terms_options("allow", "A phrase to mark whatever its score.")
+@options.terms_options("deny", "A phrase never to mark.")
+@options.option("--encoding", help="The file's encoding. By default, told by content.")
+def annotate(
+    file: Path | None,
+    text: str | None,
+    index: Path | None,
+    output: str,
+    threshold: float,
+    allow: tuple[str, ...],
+    allow_file: Path | None,
+    deny: tuple[str, ...],
+    deny_file: Path | None,
+    encoding: str | None,
+) -> None:
+    """Mark the idioms of a text; FILE may be - for standard input.
+
+    Markup and placeholders such as {name} are left alone. A score describes the phrase in general,
+    not that one use. Offsets count code points. The JSON is the body of POST /annotate.
+
+    \b
+      compositionality annotate chapter.txt
+      compositionality annotate --text "cut through the red tape" --output json
+      compositionality annotate messages.xml --deny-file approved.txt --threshold 0.3
+    """
+    if (file is None) == (text is None):
+        raise click.UsageError("Give either FILE or --text.")
+    content = _read(file, encoding) if file else text or ""
+    allowed, denied = options.terms(allow, allow_file), options.terms(deny, deny_file)
+    scorer = Scorer.open(index_or_starter(index))
+    spans = annotation.annotate(scorer, content, threshold=threshold, allow=allowed, deny=denied)
+    if output == "json":
+        show_json({"signature": scorer.signature(), "spans": spans})
+    elif output == "csv":
+        write(records_csv(Span, spans))
+    else:
+        if not spans:
+            note("No idiom was found. A higher --threshold marks more.")
+        header = ("line", "column", "text", "phrase", "score")
+        show(table(header, _rows(content, spans)), f"signature  {scorer.signature()}")
+
+
+def _read(file: Path, encoding: str | None) -> str:
+    content, name = options.read_bytes(file), options.name_of(file)
+    if content.startswith(_NOT_TEXT):
+        raise InputError(f"{name} is not text. Unpack it, or save it as plain text.")
+    decoded = decode(content, encoding, name=name)
+    if decoded.fallback:
+        note(f"{name} is not UTF-8, and was read as Windows-1252. --encoding names another.")
+    return decoded.text
+
+
+def _rows(text: str, spans: list[Span]) -> Iterator[tuple[Cell, ...]]:
+    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+    for span in spans:
+        line = bisect.bisect_right(starts, span.start)
+        yield line, span.start - starts[line - 1] + 1, span.text, span.phrase, span.score

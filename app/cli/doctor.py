@@ -1,0 +1,142 @@
+"""`compositionality doctor`."""
+
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from app.cli.options import index_option, output_option, switch
+from app.cli.terminal import show, show_json, table, write
+from app.config import Config
+from app.exports import records_csv
+from compositionality import __version__, resources
+from compositionality.errors import CompositionalityError
+
+LOW_DISK_BYTES = 2 * 10**9
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "pending", "warning", "failed"]
+    """`pending` mends itself on first use."""
+    detail: str
+
+
+@click.command()
+@index_option
+@output_option()
+@switch("fetch", "First download WordNet and the encoder, if the cache lacks them.")
+def doctor(index: Path | None, output: str, fetch: bool) -> None:
+    """Check Java, the resources and the index, and say how to mend each.
+
+    It reads the index's every byte, and scores a phrase. Without --fetch it downloads nothing.
+    The exit status is 1 if a check has failed; what is pending is fetched on first use.
+
+    \b
+      compositionality doctor
+      compositionality doctor --index my-index --output json
+    """
+    checks = list(_checks(index, fetch))
+    healthy = all(check.status != "failed" for check in checks)
+    if output == "json":
+        show_json({"ok": healthy, "checks": checks})
+    elif output == "csv":
+        write(records_csv(Check, checks))
+    else:
+        show(table(("check", "status", "detail"), ((c.name, c.status, c.detail) for c in checks)))
+    sys.exit(0 if healthy else 1)
+
+
+def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
+    system = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+    yield Check("compositionality", "ok", f"{__version__}, {system}")
+    yield _attempt("variables", _variables)
+    yield (java := _attempt("Java", _java))
+    yield _cache()
+    if fetch:
+        yield _attempt("fetching WordNet", lambda: str(resources.wordnet_dir()))
+        yield _attempt("fetching the encoder", lambda: str(resources.encoder_dir()))
+    found = {status.name: status for status in resources.status()}
+    for name, status in found.items():
+        absent: Literal["failed", "pending"] = "failed" if status.broken else "pending"
+        yield Check(name, "ok" if status.ready else absent, status.detail)
+    if found["encoder"].ready:
+        yield _attempt("loading the encoder", _encoder)
+
+    path = index or resources.starter_index_dir()
+    if index is None and not path.exists():
+        advice = "Built on first use, or now by: compositionality index starter"
+        yield Check("index", "pending", f"None is named, so it is the starter index. {advice}")
+        return
+    yield (whole := _attempt("index", lambda: _index(path)))
+    # Opening a scorer would fetch an encoder that is neither here nor ruled out by its variable.
+    settled = found["encoder"].ready or os.environ.get("COMPOSITIONALITY_ENCODER")
+    if java.status == whole.status == "ok" and found["WordNet"].ready and settled:
+        yield _attempt("scoring", lambda: _scoring(path))
+
+
+def _attempt(name: str, check: Callable[[], str]) -> Check:
+    try:
+        return Check(name, "ok", check())
+    except CompositionalityError as error:
+        return Check(name, "failed", str(error))
+    except Exception as error:
+        # A broken installation can raise anything, and the other checks should still run.
+        remedy = "Reinstall the package in a new environment."
+        return Check(name, "failed", f"{type(error).__name__}: {error}. {remedy}")
+
+
+def _variables() -> str:
+    Config.from_environment()
+    # Names only: one of them may be the API key.
+    names = sorted(name for name in os.environ if name.startswith("COMPOSITIONALITY_"))
+    return ", ".join(names) or "None is set."
+
+
+def _java() -> str:
+    from compositionality.store.lucene import versions
+
+    return ", ".join(f"{name} {version}" for name, version in versions().items())
+
+
+def _cache() -> Check:
+    folder = resources.cache_dir()
+    nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
+    remedy = "COMPOSITIONALITY_CACHE names another folder."
+    if not nearest.is_dir():
+        return Check("cache", "failed", f"{nearest} is not a folder. {remedy}")
+    if not os.access(nearest, os.W_OK):
+        return Check("cache", "warning", f"{folder} is read-only: nothing can be fetched. {remedy}")
+    free = shutil.disk_usage(nearest).free
+    detail = f"{folder}, {free / 1e9:,.1f} GB free"
+    if free < LOW_DISK_BYTES:
+        return Check("cache", "warning", f"{detail}: little for building an index. {remedy}")
+    return Check("cache", "ok", detail)
+
+
+def _encoder() -> str:
+    from compositionality.encoder import open_encoder
+
+    return f"{open_encoder().encode(['red tape']).shape[1]} dimensions"
+
+
+def _index(path: Path) -> str:
+    from compositionality.store import read_info
+
+    info = read_info(path, verify=True)
+    return f"{path}: {info.documents:,} documents, {info.tokens:,} tokens, checksums right"
+
+
+def _scoring(path: Path) -> str:
+    from compositionality import Scorer
+
+    scorer = Scorer.open(path)
+    scorer.warm()
+    return scorer.signature()

@@ -1,0 +1,101 @@
+"""`compositionality info`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from app.cli.options import index_option, output_option, switch
+from app.cli.terminal import cell, section, show, show_csv, show_json, table
+from app.exports import Cell
+from compositionality.errors import BadIndexError
+
+if TYPE_CHECKING:
+    from compositionality.store import IndexInfo
+
+LISTED = 20
+
+
+@click.command()
+@index_option
+@output_option()
+@switch("verify", "Check every byte of the index against its checksums.")
+def info(index: Path | None, output: str, verify: bool) -> None:
+    """Describe an index: what was read, what was left out and why, and its fingerprint.
+
+    \b
+      compositionality info --index my-index
+      compositionality info --index my-index --verify --output json
+    """
+    from compositionality.resources import starter_index_dir
+    from compositionality.store import read_info
+
+    path = index or starter_index_dir()
+    if index is None and not path.exists():
+        raise BadIndexError(
+            "No index is named, and the starter index is not built yet. "
+            "Give --index DIR, or run: compositionality index starter"
+        )
+    show_info(read_info(path, verify=verify), output)
+
+
+def show_info(info: "IndexInfo", output: str) -> None:
+    if output == "json":
+        show_json(info)
+    elif output == "csv":
+        show_csv([("field", "value"), *_flat("", asdict(info))])
+    else:
+        show(
+            _summary(info),
+            _collections(info),
+            _files("Skipped as damaged", [[f.name, f.reason] for f in info.skipped_files]),
+            _files("Passed over", [[f.name, f.reason] for f in info.passed_over]),
+            _files("Not UTF-8, read as Windows-1252", [[name] for name in info.fallback_decodings]),
+        )
+
+
+def _summary(info: "IndexInfo") -> str:
+    counts = ("documents", "tokens", "terms", "read", "empty", "duplicates", "skipped")
+    more = len(info.sources) - LISTED
+    rows = [
+        *((name, cell(getattr(info, name))) for name in counts),
+        ("sources", ", ".join(info.sources[:LISTED]) + (f" and {more:,} more" if more > 0 else "")),
+        ("window", str(info.window)),
+        ("triples", info.triples),
+        ("size", f"{info.bytes / 1e6:,.1f} MB"),
+        ("created", info.created),
+        ("format", str(info.format)),
+        ("fingerprint", info.fingerprint),
+    ]
+    return table((), rows)
+
+
+def _collections(info: "IndexInfo") -> str:
+    if not info.known_totals:
+        return table(("collection", "documents"), info.collections.items())
+    rows = []
+    for name in info.collections | info.known_totals:
+        found, known = info.collections.get(name, 0), info.known_totals.get(name)
+        rows.append((name, found, known, None if known is None else f"{found - known:+,}"))
+    text = table(("collection", "documents", "known total", "difference"), rows)
+    if info.empty or info.duplicates:
+        text += "\nThe known totals count empty and duplicate records, which are left out here."
+    return text
+
+
+def _files(title: str, rows: list[list[str]]) -> str:
+    text = table((), rows[:LISTED])
+    if len(rows) > LISTED:
+        text += f"\n... and {len(rows) - LISTED:,} more, which `info --output json` lists"
+    return section(title, text)
+
+
+def _flat(name: str, value: Cell | list[object] | dict[str, object]) -> Iterator[tuple[str, Cell]]:
+    """Nested values under dotted names, such as `collections.FT`."""
+    if isinstance(value, list | dict):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
+            yield from _flat(f"{name}.{key}".removeprefix("."), inner)  # type: ignore[arg-type]
+    else:
+        yield name, value

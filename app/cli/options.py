@@ -1,0 +1,170 @@
+"""The options that several commands share. Every setting has a COMPOSITIONALITY_* variable."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+from click.types import OptionHelpExtra
+
+from app.config import SCORING, Config, variable
+from app.exports import metric_names
+from compositionality.decoding import Decoder
+from compositionality.errors import InputError
+from compositionality.settings import Settings
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+
+
+class _Text(click.ParamType[str]):
+    """Words, not a file's name: read as UTF-8 whatever the locale."""
+
+    name = "text"
+    envvar_list_splitter = ","
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return Decoder().decode(value.encode("utf-8", "surrogateescape"))
+
+
+TEXT = _Text()
+
+
+class _Option(click.Option):
+    """Names its variable in an error, but leaves the help to state the rule once."""
+
+    def make_metavar(self, ctx: click.Context) -> str:
+        return super().make_metavar(ctx).replace("INTEGER RANGE", "N").replace("FLOAT RANGE", "X")
+
+    def get_help_extra(self, ctx: click.Context) -> OptionHelpExtra:
+        extra = super().get_help_extra(ctx)
+        if self.name not in ("index", "api_key"):
+            extra.pop("envvars", None)
+        if extra.get("range") == "x>=1":
+            del extra["range"]
+        return extra
+
+
+def option(flag: str, *names: str, **details: Any) -> Decorator:
+    """An option that falls back on the variable of its name."""
+    details.setdefault("show_default", True)
+    name = flag.partition("/")[0].removeprefix("--")
+    return click.option(
+        flag, *names, cls=_Option, envvar=variable(name), show_envvar=True, **details
+    )
+
+
+def switch(name: str, summary: str, *, default: bool = False) -> Decorator:
+    """A flag with its opposite, so that the command line can override the variable."""
+    return option(f"--{name}/--no-{name}", default=default, show_default=default, help=summary)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def config_options(names: Iterable[str] | None = None) -> Decorator:
+    """Options from the service's table of settings: the named ones, or all."""
+    options = []
+    for setting in fields(Config):
+        if names is None or setting.name in names:
+            flag, default = setting.name.replace("_", "-"), setting.default
+            if isinstance(default, bool):
+                options.append(switch(flag, setting.metadata["help"], default=default))
+            else:
+                shown = default not in (None, "")
+                options.append(
+                    option(f"--{flag}", default=default, show_default=shown, **setting.metadata)
+                )
+    return together(*options)
+
+
+def output_option(*more: str) -> Decorator:
+    formats = click.Choice(["table", "json", "csv", *more])
+    return option("--output", "-o", type=formats, default="table", help="The form of the results.")
+
+
+def _split_names(context: object, option: object, given: tuple[str, ...]) -> tuple[str, ...] | None:
+    return tuple(" ".join(given).replace(",", " ").split()) or None
+
+
+def _split_pairs(context: object, option: object, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [pair.partition("=") for value in given for pair in value.split(",")]
+    if not all(word and substitute for word, _, substitute in pairs):
+        raise click.BadParameter("write WORD=SUBSTITUTE, such as red=blue.")
+    return {word: substitute for word, _, substitute in pairs}
+
+
+index_option = config_options(["index"])
+
+scoring_options = together(
+    option(
+        "--metrics",
+        multiple=True,
+        metavar="NAME,...",
+        callback=_split_names,
+        help="Only these, of `score` and the metrics that `methods` lists.",
+    ),
+    option(
+        "--substitutes",
+        type=TEXT,
+        multiple=True,
+        metavar="WORD=SUBSTITUTE,...",
+        callback=_split_pairs,
+        help="Your own near-synonyms, for the ranked lists.",
+    ),
+    config_options(SCORING),
+)
+"""These give the fields of `Settings` of the same names."""
+
+table_options = together(
+    option("--column", type=TEXT, help="The phrases' column: its header, or its number from 1."),
+    option("--sheet", type=TEXT, help="The sheet of a workbook."),
+)
+
+
+def check_metrics(settings: Settings) -> None:
+    """Before the starter index is built, so that a slip of the pen costs no minutes."""
+    known = ["score", *metric_names(Settings())]
+    for name in settings.metrics or ():
+        if name not in known:
+            message = f"unknown metric {name!r}: choose from {', '.join(known)}."
+            raise click.BadParameter(message, param_hint="--metrics")
+
+
+def terms_options(name: str, summary: str) -> Decorator:
+    """A list of phrases, given one by one or in a file. `terms` joins the two."""
+    return together(
+        option(
+            f"--{name}", type=TEXT, multiple=True, metavar="PHRASE", help=f"{summary} Repeatable."
+        ),
+        option(f"--{name}-file", type=PATH, help="A list of such phrases, as text or a table."),
+    )
+
+
+def terms(given: Iterable[str], file: Path | None) -> tuple[str, ...]:
+    from compositionality.tables import read_phrases
+
+    listed = read_phrases(read_bytes(file), name=name_of(file)) if file else []
+    return tuple(term for term in (*given, *listed) if term.strip())
+
+
+def read_bytes(file: Path) -> bytes:
+    """A file's content; `-` is standard input."""
+    try:
+        return sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+
+
+def name_of(file: Path) -> str:
+    return "standard input" if str(file) == "-" else TEXT.convert(file.name, None, None)

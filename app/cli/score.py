@@ -1,0 +1,144 @@
+"""`compositionality score`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from app.cli import options
+from app.cli.explain import explanation
+from app.cli.terminal import note, section, show, show_json, table, write, write_json_piece
+from app.exports import metric_names, scores_writer
+from app.starter import index_or_starter
+from compositionality.results import Result
+from compositionality.settings import Settings
+
+if TYPE_CHECKING:
+    from compositionality import Scorer
+
+SLICE = 100
+SIDE_BY_SIDE = 5
+"""Up to this many phrases are the columns of the table of metrics. More are its rows."""
+
+
+@click.command()
+@click.argument("phrases", nargs=-1, type=options.TEXT, metavar="[PHRASE]...")
+@click.option(
+    "--file",
+    "-f",
+    type=options.PATH,
+    help="A list of phrases as text, CSV, TSV, JSON or Excel; - is standard input.",
+)
+@options.table_options
+@options.index_option
+@options.output_option()
+@options.switch("explain", "Show the evidence behind each result.")
+@options.config_options(["examples"])
+@options.scoring_options
+def score(
+    phrases: Sequence[str],
+    file: Path | None,
+    column: str | None,
+    sheet: str | None,
+    index: Path | None,
+    output: str,
+    **choices: Any,
+) -> None:
+    """Score phrases, from 0 (idiomatic) to 1 (literal).
+
+    Put each phrase in quotes. One that cannot be scored gets its own error, and the rest are
+    answered. The JSON is the body of POST /compositionality.
+
+    \b
+      compositionality score "red tape" "red car"
+      compositionality score "kick the bucket" --explain
+      compositionality score --file terms.xlsx --metrics score --output csv > scores.csv
+      compositionality score "red tape" --metrics pearson --substitutes red=blue
+    """
+    from compositionality import Scorer
+    from compositionality.tables import read_phrases
+
+    if not phrases and file is None:
+        raise click.UsageError('Give a phrase, such as "red tape", or a list with --file.')
+    settings = Settings(**choices)
+    options.check_metrics(settings)
+    if len(phrases) > 1 and all(phrase.isalnum() for phrase in phrases):
+        note(f'Each argument is a phrase. For one phrase, add quotes: "{" ".join(phrases)}"')
+    if file is not None:
+        content, name = options.read_bytes(file), options.name_of(file)
+        phrases = [*phrases, *read_phrases(content, name=name, column=column, sheet=sheet)]
+
+    scorer = Scorer.open(index_or_starter(index))
+    signature = scorer.signature(settings)
+    slices = _in_slices(scorer, phrases, settings)
+    if output == "table":
+        _show_tables(signature, [result for results in slices for result in results], settings)
+    elif output == "json" and sys.stdout.isatty():
+        show_json({"signature": signature, "results": [r for results in slices for r in results]})
+    else:
+        writer = scores_writer(output, signature, settings)
+        put, end = (write_json_piece, b"\n") if output == "json" else (write, b"")
+        put(writer.head)
+        for number, results in enumerate(slices):
+            put(writer.rows(results, first=number == 0))
+        put(writer.tail + end)
+
+
+def _in_slices(
+    scorer: "Scorer", phrases: Sequence[str], settings: Settings
+) -> Iterator[list[Result]]:
+    from tqdm import tqdm
+
+    quiet = len(phrases) <= SLICE or not sys.stderr.isatty()
+    with tqdm(
+        total=len(phrases), desc="Scoring", unit=" phrases", disable=quiet, leave=False
+    ) as bar:
+        for start in range(0, len(phrases), SLICE):
+            results = scorer.score_many(phrases[start : start + SLICE], settings)
+            bar.update(len(results))
+            yield results
+
+
+def _show_tables(signature: str, results: list[Result], settings: Settings) -> None:
+    verdict = settings.metrics is None or "score" in settings.metrics
+    columns = ["phrase", *(("score", "label", "confidence") if verdict else ())]
+    columns += ["frequency", "documents"]
+    scored = [result for result in results if result.error is None]
+    show(
+        table(columns, ([getattr(result, name) for name in columns] for result in results)),
+        _metrics(scored, metric_names(settings)),
+        section("Notes", table((), (row for result in results for row in _notes(result)))),
+        *map(explanation, scored),
+        f"signature  {signature}",
+    )
+
+
+def _metrics(results: list[Result], names: list[str]) -> str:
+    if not results or not names:
+        return ""
+    if len(results) > SIDE_BY_SIDE:
+        return table(
+            ["phrase", *names],
+            (
+                [result.phrase, *(result.metrics[name].value for name in names)]
+                for result in results
+            ),
+        )
+    rows = []
+    for name in names:
+        literal = "high" if results[0].metrics[name].direction == 1 else "low"
+        rows.append([name, literal, *(result.metrics[name].value for result in results)])
+    return table(["metric", "literal if", *(result.phrase for result in results)], rows)
+
+
+def _notes(result: Result) -> list[tuple[str, str]]:
+    """The error, the warnings, and each reason once with the metrics that it leaves empty."""
+    reasons: dict[str, list[str]] = {}
+    for name, metric in result.metrics.items():
+        if metric.reason:
+            reasons.setdefault(metric.reason.message, []).append(name)
+    notes = [notice.message for notice in (result.error, *result.warnings) if notice]
+    notes += [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
+    return [(result.phrase[:40], message) for message in notes]

@@ -1,0 +1,115 @@
+"""Writing results to stdout. Whatever the text holds, it cannot steer the terminal."""
+
+import re
+import shutil
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from app.exports import Cell, harmless, to_csv, to_json
+
+# JSON escapes the first 32 controls itself. These are the other ones that `harmless` spells out.
+_JSON_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]\d+)?%?|-|")
+_NARROWEST_TEXT = 30
+
+
+def write(data: bytes) -> None:
+    # A pipe whose reader has left may take a part without an error: the next write raises it.
+    rest = memoryview(data)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.buffer.flush()
+
+
+def write_json_piece(data: bytes) -> None:
+    write(_JSON_CONTROL.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), data))
+
+
+def show_json(value: object) -> None:
+    write_json_piece(to_json(value, indent=sys.stdout.isatty()) + b"\n")
+
+
+def show_csv(rows: Iterable[Sequence[Cell]]) -> None:
+    write(to_csv(rows))
+
+
+def show(*blocks: str) -> None:
+    """Writes the blocks that are not empty, with a blank line between them."""
+    write(harmless("\n\n".join(filter(None, blocks))).encode() + b"\n")
+
+
+def note(message: str) -> None:
+    print(harmless(message), file=sys.stderr)
+
+
+def section(title: str, body: str) -> str:
+    """A titled, indented block; nothing if it has no body."""
+    return body and f"{one_line(title)}\n{textwrap.indent(body, '  ')}"
+
+
+def one_line(text: str) -> str:
+    return harmless(re.sub(r"\r\n|[\t\r\n]", " ", text))
+
+
+def cell(value: Cell) -> str:
+    """A value as a table shows it.
+
+    >>> [cell(value) for value in (None, 12345, 0.5, 0.0000123, 4321.5, True)]
+    ['-', '12,345', '0.500', '1.23e-05', '4,321.500', 'yes']
+    """
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
+    return one_line(value)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    """Aligned columns, numbers to the right; nothing if there is no row.
+
+    >>> print(table(["phrase", "count"], [["red tape", 7], ["red car", 1200]]))
+    phrase    count
+    --------  -----
+    red tape      7
+    red car   1,200
+    """
+    body = [[cell(value) for value in row] for row in rows]
+    if not body:
+        return ""
+    numeric = [all(map(_NUMBER.fullmatch, column)) for column in zip(*body, strict=True)]
+    lines = [[*map(one_line, header)], *body] if header else body
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    indent = sum(widths[:-1]) + 2 * len(widths[:-1])
+    # Only a terminal gets its last column wrapped: in a pipe, a row stays one line.
+    room = max(shutil.get_terminal_size().columns - indent - 3, _NARROWEST_TEXT)
+    wrap = sys.stdout.isatty() and widths[-1] > room
+    if header:
+        lines.insert(1, ["-" * width for width in (*widths[:-1], min(widths[-1], room))])
+
+    def render(line: list[str]) -> str:
+        if wrap:
+            parts = textwrap.wrap(line[-1], room, break_long_words=False, break_on_hyphens=False)
+            line = [*line[:-1], ("\n" + " " * indent).join(parts)]
+        return "  ".join(map(_pad, line, widths, numeric)).rstrip()
+
+    return "\n".join(map(render, lines))
+
+
+def _pad(text: str, width: int, right: bool) -> str:
+    space = " " * (width - _width(text))
+    return space + text if right else text + space
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives the text."""
+    if text.isascii():
+        return len(text)
+    shown = (sign for sign in text if unicodedata.category(sign) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in shown)

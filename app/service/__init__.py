@@ -1,0 +1,1 @@
+"""The HTTP service: middleware, queues and routes around one `Scorer`."""

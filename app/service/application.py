@@ -1,0 +1,91 @@
+"""Puts the service together."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.routing import APIRoute
+
+from app.config import SCORING, Config
+from app.service import idioms, scoring, status
+from app.service.engine import Engine
+from app.service.gate import OPEN_PATHS, Gate
+from app.service.monitoring import Monitor, start_logging
+from app.service.pages import add_pages
+from app.service.refusals import handle_refusals
+from app.service.schemas import MAX_NESTING
+from compositionality import __version__
+from compositionality.settings import MAX_CHARACTERS
+
+DESCRIPTION = """\
+Tells how far an English phrase means what its words mean: "red car" does, "red tape" does not.
+
+Limits: {config.max_phrases:,} phrases a request, {characters} characters a phrase,
+{config.max_text_characters:,} characters a text, {config.max_body_bytes:,} bytes a body, and
+{nesting} levels of JSON. A busy service answers 503 with `Retry-After`.
+"""
+ROUTERS = (scoring.router, idioms.router, status.router)
+
+
+class _Service(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema is None:
+            _describe_settings(super().openapi(), self.state.engine.config)
+        return super().openapi()
+
+
+def create_app(config: Config) -> FastAPI:
+    """The service. It opens its index when the server starts it."""
+    start_logging()
+    engine = Engine(config)
+    app = _Service(
+        title="compositionality",
+        version=__version__,
+        description=DESCRIPTION.format(
+            config=config, characters=MAX_CHARACTERS, nesting=MAX_NESTING
+        ),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=engine.running,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.engine = engine
+    for router in ROUTERS:
+        app.include_router(router)
+    add_pages(app)
+    handle_refusals(app)
+
+    # The last added is the first passed: refusals too are logged and carry the CORS headers.
+    app.add_middleware(Gate, engine=engine)
+    if config.origins():
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=config.origins(),
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization", "Content-Type", "X-API-Key"],
+            expose_headers=["Content-Disposition", "Retry-After", "X-Total-Count"],
+        )
+    paths = {r.path for router in ROUTERS for r in router.routes if isinstance(r, APIRoute)}
+    app.add_middleware(Monitor, routes=paths | OPEN_PATHS, log_requests=config.request_log)
+    return app
+
+
+def _describe_settings(schema: dict[str, Any], config: Config) -> None:
+    """Writes this server's own limits, defaults and key into its schema."""
+
+    def properties(path: str) -> Any:
+        content = schema["paths"][path]["post"]["requestBody"]["content"]
+        return content["application/json"]["schema"]["properties"]
+
+    properties("/annotate")["text"]["maxLength"] = config.max_text_characters
+    scores = properties("/compositionality")
+    scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
+    for name in SCORING:
+        scores[name]["default"] = getattr(config, name)
+    if config.api_key:
+        schema["components"]["securitySchemes"] = {
+            "key": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
+            "bearer": {"type": "http", "scheme": "bearer"},
+        }
+        schema["security"] = [{"key": []}, {"bearer": []}]
+        schema["paths"]["/health"]["get"]["security"] = []

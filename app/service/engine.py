@@ -1,0 +1,109 @@
+"""What the routes share: the open index, its caches and the queues."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cachetools import LRUCache
+from fastapi import Request
+
+from app.config import Config
+from app.service.idiom_lists import IdiomLists
+from app.service.lanes import Lane
+from app.service.monitoring import CACHE_BYTES, RELOADS, log
+from app.starter import index_or_starter
+from compositionality import Scorer
+
+POLL_SECONDS = 0.5
+RETRY_SECONDS = 10
+FULL_BATCHES = 4
+"""The queue of batches holds as many phrases as this many of the largest."""
+
+Headers = tuple[tuple[bytes, bytes], ...]
+Question = tuple[str, bytes, bytes, bytes]
+"""Path, query, Accept header and body: all that an answer depends on beside the index."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    headers: Headers
+    body: bytes
+    size: int
+    """The bytes that keeping it costs, with its question."""
+
+
+@dataclass(frozen=True)
+class Generation:
+    """One build of the index and what was worked out from it. A request sees only one."""
+
+    scorer: Scorer
+    answers: LRUCache[Question, Answer]
+
+
+class Engine:
+    """Opens the index at the start, and swaps to each rebuild once that is ready."""
+
+    current: Generation
+    idioms: IdiomLists
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.settings = config.settings()
+        places = config.max_pending
+        self.small = Lane("small", threads=config.threads, places=places, retry_after=1)
+        self.batches = Lane(
+            "batches",
+            threads=1,
+            places=places,
+            retry_after=10,
+            capacity=FULL_BATCHES * config.max_phrases,
+        )
+        self.texts = Lane(
+            "texts",
+            threads=1,
+            places=places,
+            retry_after=10,
+            capacity=FULL_BATCHES * config.max_text_characters,
+        )
+        self.lists = Lane("lists", threads=1, places=places, retry_after=2)
+
+    @asynccontextmanager
+    async def running(self, app: object) -> AsyncIterator[None]:
+        index = index_or_starter(self.config.index)
+        self.current = self._open(index)
+        self.idioms = IdiomLists(index, self.lists)
+        watcher = asyncio.create_task(self._follow_rebuilds(index))
+        try:
+            yield
+        finally:
+            watcher.cancel()
+            await self.idioms.close()
+            for lane in (self.small, self.batches, self.texts, self.lists):
+                lane.close()
+
+    def _open(self, index: Path) -> Generation:
+        scorer = Scorer.open(index)
+        scorer.warm()
+        info = scorer.info
+        log.info("Opened index %s: %d documents", info.fingerprint, info.documents)
+        return Generation(scorer, LRUCache(self.config.answer_cache_bytes, lambda kept: kept.size))
+
+    async def _follow_rebuilds(self, index: Path) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                if not await asyncio.to_thread(self.current.scorer.is_current):
+                    self.current = await asyncio.to_thread(self._open, index)
+                    CACHE_BYTES.set(0)
+                    RELOADS.inc()
+            except Exception as error:
+                # Whatever is wrong with the new index, the open one still answers.
+                log.warning("Still serving the old index: %s", error)
+                await asyncio.sleep(RETRY_SECONDS)
+
+
+def engine_of(request: Request) -> Engine:
+    engine: Engine = request.app.state.engine
+    return engine

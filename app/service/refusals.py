@@ -1,0 +1,134 @@
+"""Every answer that is not 200 has one shape, and names no file."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from app.exports import to_json
+from compositionality.errors import SettingError
+from compositionality.results import Notice, Record
+
+MAX_FAULTS = 10
+_MAX_QUOTE = 400
+
+
+@dataclass(frozen=True)
+class Fault(Record):
+    """One thing that is wrong with a request."""
+
+    loc: list[str | int]
+    """Where, such as `["body", "phrases", 3]`."""
+    msg: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Problem(Record):
+    """Why a request was not answered."""
+
+    error: Notice
+    detail: list[Fault] = field(default_factory=list)
+    """The fields at fault, at most ten."""
+
+
+class RefusalError(Exception):
+    """Raised anywhere in a request to answer it with a `Problem`."""
+
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        message: str,
+        *,
+        detail: Iterable[Fault] = (),
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.problem = Problem(Notice(code, message), list(detail))
+        self.headers = headers
+
+    def response(self) -> Response:
+        return Response(to_json(self.problem), self.status, self.headers, "application/json")
+
+
+def unavailable(code: str, message: str, seconds: int) -> RefusalError:
+    return RefusalError(503, code, message, headers={"Retry-After": str(seconds)})
+
+
+def overloaded(seconds: int = 1) -> RefusalError:
+    return unavailable("overloaded", "The service is busy. Try again shortly.", seconds)
+
+
+def client_gone() -> RefusalError:
+    """Nobody reads this answer: its status, which is nginx's, is for the log."""
+    return RefusalError(499, "client_gone", "The client closed the connection.")
+
+
+def invalid(errors: Iterable[Mapping[str, Any]], *where: str) -> RefusalError:
+    """Pydantic's errors without the input, which may be huge or not encodable."""
+    faults = [
+        Fault(
+            [
+                part if isinstance(part, int) else part[:_MAX_QUOTE]
+                for part in (*where, *error["loc"])
+            ],
+            error["msg"].removeprefix("Value error, "),
+            error["type"],
+        )
+        for error in list(errors)[:MAX_FAULTS]
+    ]
+    message = "; ".join(f"{'.'.join(map(str, fault.loc))}: {fault.msg}" for fault in faults)
+    return RefusalError(422, "invalid_request", message, detail=faults)
+
+
+_MEANINGS = {
+    401: "The service has an API key, and the request lacks it.",
+    408: "The body did not arrive in time.",
+    413: "The body is over the limit.",
+    415: "The body is compressed.",
+    422: "The request is malformed, or over a limit.",
+    503: "The service is busy: ask again after `Retry-After` seconds.",
+}
+WITH_BODY = tuple(_MEANINGS)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """OpenAPI's entries for these refusals."""
+    entries: dict[int | str, dict[str, Any]] = {
+        status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses
+    }
+    if 503 in entries:
+        wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
+        entries[503]["headers"] = {"Retry-After": wait}
+    return entries
+
+
+def handle_refusals(app: FastAPI) -> None:
+    for kind in (RefusalError, RequestValidationError, SettingError, HTTPException, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    match error:
+        case RefusalError():
+            refusal = error
+        case RequestValidationError():
+            refusal = invalid(error.errors())
+        case SettingError():
+            refusal = RefusalError(422, "invalid_setting", str(error)[:_MAX_QUOTE])
+        case HTTPException():
+            status = HTTPStatus(error.status_code)
+            message = f"{status.phrase}. /docs lists the routes."
+            refusal = RefusalError(
+                status.value, status.name.lower(), message, headers=error.headers
+            )
+        case _:
+            # The exception's own words may name a file, so only the log gets them.
+            refusal = RefusalError(500, "internal_error", "The service failed. Its log says why.")
+    return refusal.response()

@@ -1,0 +1,215 @@
+"""The bodies of requests and answers. Results are the library's own records."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+
+import pydantic_core
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from app.service.refusals import Fault, RefusalError, invalid
+from compositionality import METRICS
+from compositionality.phrase import PATTERNS
+from compositionality.results import Idiom, Record, Result, Span
+from compositionality.settings import (
+    MAX_CHARACTERS,
+    MAX_LIST_LENGTH,
+    MAX_TOP_DOCUMENTS,
+    Preset,
+    Settings,
+)
+
+MAX_NESTING = 200
+"""Where pydantic's JSON parser stops. No valid request is deeper than two levels."""
+MAX_KEYS = 100
+MAX_SUBSTITUTES = 1000
+MAX_TERMS = 5000
+MAX_PAGE = 100_000
+
+if TYPE_CHECKING:
+    MetricName = str
+    Pattern = str
+else:
+    MetricName = Literal[("score", *METRICS)]
+    Pattern = Literal[tuple(PATTERNS)]
+
+Term = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+Terms = Annotated[list[Term], Field(max_length=MAX_TERMS, fail_fast=True)]
+
+
+class Body(BaseModel):
+    """Strict, so that a misspelt field or a number in quotes is refused and not ignored."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", use_attribute_docstrings=True)
+
+
+def _given(name: str, kind: str) -> dict[str, Any]:
+    return {"required": [name], "properties": {name: {"type": kind}}}
+
+
+class ScoreRequest(Body):
+    """One phrase or a list of them, and how to score them."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"oneOf": [_given("phrase", "string"), _given("phrases", "array")]}
+    )
+
+    phrase: str | None = None
+    """One phrase of two to ten words."""
+    phrases: Annotated[list[str], Field(fail_fast=True)] | None = None
+    """Several. One that cannot be scored gets its own `error`, and the rest are answered."""
+    metrics: Annotated[list[MetricName], Field(max_length=100, fail_fast=True)] | None = None
+    """The metrics wanted; all by default. Without `score` among them, the score is null."""
+    explain: bool = False
+    """Adds `evidence`: contributions, examples, ranked lists and Lin's table."""
+    substitutes: dict[Term, Term] = Field(default_factory=dict, max_length=MAX_SUBSTITUTES)
+    """Word to your own near-synonym, for the ranked lists."""
+    preset: Preset = Settings.preset
+    """How near-synonyms are chosen: from a word's first sense, or as the paper does."""
+    list_length: int = Field(Settings.list_length, ge=2, le=MAX_LIST_LENGTH)
+    """The length of a ranked list."""
+    top_documents: int = Field(Settings.top_documents, ge=1, le=MAX_TOP_DOCUMENTS)
+    """The documents that vote for a near-synonym."""
+    lin_level: float = Field(Settings.lin_level, gt=0, lt=1)
+    """The confidence level of Lin's intervals."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.phrase is None) == (self.phrases is None):
+            raise ValueError('Give either "phrase" or "phrases"')
+        return self
+
+    def all_phrases(self) -> list[str]:
+        return [self.phrase] if self.phrase is not None else self.phrases or []
+
+    def choices(self) -> dict[str, Any]:
+        """The fields of `Settings` that the request sets."""
+        chosen = self.model_dump(exclude={"phrase", "phrases"}, exclude_unset=True)
+        if self.metrics is not None:
+            chosen["metrics"] = tuple(self.metrics)
+        return chosen
+
+
+class AnnotateRequest(Body):
+    """A text or a search query."""
+
+    text: str
+    """Raw text. Markup and placeholders such as `{name}` are left alone."""
+    threshold: Annotated[float, Field(ge=0, le=1)] | None = None
+    """Phrases that score below this are marked. By default the library's own."""
+    allow: Terms = Field(default_factory=list)
+    """Phrases to mark whatever their score."""
+    deny: Terms = Field(default_factory=list)
+    """Phrases never to mark."""
+
+
+class IdiomsQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    method: Literal["score", "lin"] = Field("score", description="What the ranking goes by.")
+    pattern: Pattern | None = Field(None, description="Only phrases of this kind.")
+    min_count: int = Field(5, ge=1, le=10**12, description="The fewest occurrences.")
+    min_documents: int = Field(2, ge=1, le=10**12, description="The fewest documents.")
+    contains: Term | None = Field(None, description="Only phrases with this word.")
+    names: Literal["exclude", "include", "only"] = Field("exclude", description="Proper names.")
+    fillers: bool = Field(False, description='Keep fillers such as "of course".')
+    exclude: Terms = Field(default_factory=list, description="Known terms to leave out.")
+    wordnet_phrases: bool = Field(True, description="Use WordNet's entries for phrases.")
+    top: int | None = Field(None, ge=1, le=10**12, description="Cut the whole list to this many.")
+    offset: int = Field(0, ge=0, le=10**12, description="The idioms to skip.")
+    limit: int | None = Field(
+        None, ge=1, le=MAX_PAGE, description="A page's size: 100 for JSON, else the whole list."
+    )
+    output: Literal["json", "csv", "synonyms"] | None = Field(
+        None, description="`synonyms` is a file for Solr or Elasticsearch. By default, by `Accept`."
+    )
+
+    def filters(self) -> dict[str, Any]:
+        """The fields of `discovery.Filters`."""
+        chosen = self.model_dump(exclude={"method", "top", "offset", "limit", "output"})
+        return {**chosen, "contains": self.contains or None, "exclude": tuple(self.exclude)}
+
+
+@dataclass(frozen=True)
+class Scores(Record):
+    """One result for each phrase, in the request's order."""
+
+    signature: str
+    """Names everything that the numbers depend on."""
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Annotation(Record):
+    """The idiomatic phrases of a text, in order and without overlaps."""
+
+    signature: str
+    spans: list[Span]
+
+
+@dataclass(frozen=True)
+class IdiomsPage(Record):
+    """One page of the corpus's idioms, the most idiomatic first."""
+
+    signature: str
+    total: int
+    """The idioms that pass the filters, on all pages."""
+    offset: int
+    limit: int
+    results: list[Idiom]
+
+
+@dataclass(frozen=True)
+class Phrases(Record):
+    """The phrases of a file, in its order."""
+
+    phrases: list[str]
+
+
+@dataclass(frozen=True)
+class Health(Record):
+    """The service is up and has an index open."""
+
+    status: Literal["ok"]
+    version: str
+    needs_key: bool
+    """Whether the other routes ask for an API key."""
+
+
+B = TypeVar("B", bound=Body)
+
+
+def parse(model: type[B], body: bytes) -> B:
+    """Reads strict JSON whatever the Content-Type, as `curl -d` sends a wrong one.
+
+    FastAPI's own reading lets NaN and lone surrogates through, and recurses without a limit.
+    """
+    try:
+        data = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise refuse_field("too_deep", f"The JSON nests over {MAX_NESTING} levels.") from None
+        raise refuse_field("invalid_json", f"The body is not JSON in UTF-8: {error}.") from None
+    if not isinstance(data, dict):
+        raise refuse_field("invalid_request", "The body must be a JSON object; /docs has examples.")
+    # Pydantic would spend the event loop's time on one error for each of 100,000 keys.
+    widths = [len(value) for value in data.values() if isinstance(value, dict)]
+    if len(data) > MAX_KEYS or max(widths, default=0) > MAX_SUBSTITUTES:
+        message = f"An object has too many keys: `substitutes` takes {MAX_SUBSTITUTES:,}."
+        raise refuse_field("invalid_request", message)
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise invalid(error.errors(include_input=False, include_url=False), "body") from None
+
+
+def refuse_field(code: str, message: str, *where: str) -> RefusalError:
+    return RefusalError(422, code, message, detail=[Fault(["body", *where], message, code)])
+
+
+def request_body(model: type[Body], examples: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """OpenAPI's entry for a body that `parse` reads; `examples` maps a summary to a body."""
+    content = {
+        "schema": model.model_json_schema(),
+        "examples": {name: {"summary": name, "value": body} for name, body in examples.items()},
+    }
+    return {"requestBody": {"required": True, "content": {"application/json": content}}}
