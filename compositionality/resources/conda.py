@@ -1,7 +1,9 @@
 """Reads files out of a pinned conda-forge package, with no conda installed."""
 
 import bz2
+import io
 import os
+import sys
 import tarfile
 import zipfile
 from collections.abc import Iterator
@@ -63,11 +65,14 @@ def unpack(package: Package) -> Iterator[Members]:
     path.unlink(missing_ok=True)
 
 
-def _decompress(file: IO[bytes], path: Path) -> IO[bytes]:
+def _decompress(file: IO[bytes], path: Path) -> io.BufferedIOBase:
     """The tar file inside a package of either format."""
-    import zstandard
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
     if path.suffix != ".conda":
         return bz2.open(file)
-    inner = zipfile.ZipFile(file).open(f"pkg-{path.stem}.tar.zst")
-    return zstandard.ZstdDecompressor().stream_reader(inner)
+    with zipfile.ZipFile(file) as package:
+        return zstd.open(package.open(f"pkg-{path.stem}.tar.zst"))

@@ -130,7 +130,7 @@ def _ready_encoder() -> Path | None:
 
 def _fetch_from_hub(path: str, sha256: str, target: Path) -> None:
     """Take the hub client's cache and settings, but not its retries, which stall when offline."""
-    from huggingface_hub import constants, hf_hub_url, try_to_load_from_cache
+    from huggingface_hub import constants, try_to_load_from_cache
 
     if target.is_file():
         return
@@ -141,9 +141,7 @@ def _fetch_from_hub(path: str, sha256: str, target: Path) -> None:
     elif constants.HF_HUB_OFFLINE:
         raise ResourceError("HF_HUB_OFFLINE forbids the download.")
     else:
-        url = hf_hub_url(
-            ENCODER.repository, path, revision=ENCODER.revision, endpoint=constants.ENDPOINT
-        )
+        url = f"{constants.ENDPOINT}/{ENCODER.repository}/resolve/{ENCODER.revision}/{path}"
         download(url, target, sha256=sha256, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT)
 
 

@@ -137,9 +137,9 @@ def _brown(text: str) -> Iterable[list[str]]:
 
 def _masc(text: str) -> Iterable[list[str]]:
     # The tag tells a hyphen inside a word from a dash.
-    text = re.sub(r" -_- (?<!-_- -_- )(?!-_-)", "-", text).replace("-_- -_-", "--")
-    text = re.sub(r"- (?<=\w- )", "-", _MASC_TAG.sub("", text))
-    return _sentences(text)
+    text = text.replace("-_- -_-", "--").replace("-_-", "\0")
+    text = _MASC_TAG.sub("", text).replace(" \0 ", "-").replace("\0", "-")
+    return _sentences(re.sub(r"- (?<=\w- )", "-", text))
 
 
 def _reuters(text: str) -> Iterable[list[str]]:

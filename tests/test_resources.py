@@ -1,0 +1,364 @@
+"""Resources, fetched from a local server that stands in for all three sources."""
+
+import hashlib
+import io
+import os
+import shutil
+import socket
+import tarfile
+import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import huggingface_hub.constants as hub
+import nltk.data
+import pytest
+import zstandard
+
+from compositionality import __version__, resources
+from compositionality.errors import ResourceError
+from compositionality.resources import conda, corpora, models
+
+BODY = bytes(range(256)) * 1024
+BROWN = {"ca01": b"red/jj tape/nn", "ca02": b"red/jj car/nn"}
+ABC = {"rural.txt": b"Rain at last"}
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Serves `server.files`, after meeting one request with each of `server.faults`."""
+
+    def do_GET(self):
+        self.server.requests.append((self.path, self.headers))
+        fault = self.server.faults.pop(0) if self.server.faults else None
+        body = self.server.files.get(self.path)
+        if fault == "silent":
+            self.rfile.read(1)
+            return
+        if body is None or fault == "busy":
+            self.send_error(503 if fault else 404)
+            return
+        tag = f'"{sha256(body)}"'
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        if fault == "no ranges" or self.headers.get("If-Range", tag) != tag:
+            start = 0
+        if start >= len(body):
+            self.send_error(416)
+            return
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(body) - start))
+        self.send_header("ETag", tag)
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+        self.end_headers()
+        self.wfile.write(body[start : len(body) // 2 if fault in ("cut", "stall") else None])
+        if fault == "stall":
+            self.rfile.read(1)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def wordnet():
+    return resources.wordnet_dir()
+
+
+@pytest.fixture(autouse=True)
+def server(wordnet, tmp_path, monkeypatch):
+    """An empty cache, an empty NLTK data path, and every source pointed at an empty server."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files, server.faults, server.requests = {}, [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "cache"))
+        monkeypatch.delenv("COMPOSITIONALITY_ENCODER", raising=False)
+        monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk_data")])
+        monkeypatch.setattr(hub, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(hub, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(models, "_PARSER_MODULE", "a_parser_of_this_test")
+        point_sources_at(server.url, monkeypatch)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def offline(server, monkeypatch):
+    """A port that is ours and refuses connections."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        point_sources_at(f"http://127.0.0.1:{closed.getsockname()[1]}", monkeypatch)
+        yield
+
+
+@pytest.fixture
+def small_starter(monkeypatch):
+    rows = (corpora.Corpus("abc", r"\w+\.txt", 1), corpora.Corpus("brown", r"c[a-r]\d\d", 2))
+    monkeypatch.setattr(corpora, "CORPORA", rows)
+
+
+@pytest.fixture
+def small_encoder(server, monkeypatch):
+    files = {"model.onnx": b"weights", "tokenizer.json": b"{}"}
+    rows = tuple((name, f"onnx/{name}", sha256(data)) for name, data in files.items())
+    monkeypatch.setattr(models, "ENCODER", models.HubModel("some/model", "a" * 40, rows))
+    for name, data in files.items():
+        server.files[f"/some/model/resolve/{'a' * 40}/onnx/{name}"] = data
+    return files
+
+
+def point_sources_at(url, monkeypatch):
+    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", f"{url}/index.xml")
+    monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", f"{url}/channel")
+    monkeypatch.setattr(hub, "ENDPOINT", url)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def under(prefix, files):
+    return {f"{prefix}/{name}": data for name, data in files.items()}
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def tarred(files, mode):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def offer_from_nltk(server):
+    packages = ""
+    for name, files in (("abc", ABC), ("brown", BROWN | {"README": b"Not text"})):
+        data = server.files[f"/{name}.zip"] = zipped(under(name, files))
+        url = f"{server.url}/{name}.zip"
+        packages += f'<package id="{name}" url="{url}" sha256_checksum="{sha256(data)}"/>'
+    server.files["/index.xml"] = f"<nltk_data><packages>{packages}</packages></nltk_data>".encode()
+
+
+def offer_from_conda(server, monkeypatch):
+    files = under("brown_tei", BROWN) | under("brown", dict(reversed(BROWN.items())))
+    data = tarred(under("lib/nltk_data/corpora", files | under("abc", ABC)), "w:bz2")
+    server.files["/channel/noarch/data.tar.bz2"] = data
+    monkeypatch.setattr(corpora, "NLTK_DATA", conda.Package("noarch/data.tar.bz2", sha256(data)))
+
+
+def offer_parser(server, monkeypatch, files):
+    inner = tarred(under("site-packages/en_core_web_sm/en_core_web_sm-3.8.0", files), "w")
+    data = zipped({"pkg-parser.tar.zst": zstandard.compress(inner)})
+    server.files["/channel/noarch/parser.conda"] = data
+    monkeypatch.setattr(models, "PARSER", conda.Package("noarch/parser.conda", sha256(data)))
+
+
+@pytest.mark.parametrize(
+    ("faults", "ranges"),
+    [
+        ([], [None]),
+        (["busy"], [None, None]),
+        (["cut"], [None, "bytes=131072-"]),
+        (["stall"], [None, "bytes=131072-"]),
+        (["cut", "no ranges"], [None, "bytes=131072-"]),
+    ],
+)
+def test_download_survives(server, tmp_path, faults, ranges):
+    server.files["/file"], server.faults = BODY, list(faults)
+    resources.download(f"{server.url}/file", tmp_path / "out/file", timeout=1)
+    assert contents(tmp_path / "out") == {"file": BODY}
+    assert [headers["Range"] for _, headers in server.requests] == ranges
+    assert server.requests[0][1]["User-Agent"].startswith(f"compositionality/{__version__}")
+
+
+@pytest.mark.parametrize("later", [BODY, BODY[::-1], b"short"], ids=["same", "other", "shorter"])
+@pytest.mark.parametrize("checked", [False, True])
+def test_a_later_call_never_splices_two_versions(server, tmp_path, later, checked):
+    server.files["/file"], server.faults = BODY, ["cut"]
+    with pytest.raises(ResourceError, match="again to resume"):
+        resources.download(f"{server.url}/file", tmp_path / "file", attempts=1)
+    assert not (tmp_path / "file").exists()
+    server.files["/file"] = later
+    checksum = sha256(later) if checked else None
+    resources.download(f"{server.url}/file", tmp_path / "file", sha256=checksum)
+    assert (tmp_path / "file").read_bytes() == later
+    assert server.requests[1][1]["Range"] == "bytes=131072-"
+
+
+@pytest.mark.parametrize(
+    ("path", "faults", "cause"),
+    [("/file", [], "checksum"), ("/absent", [], "404"), ("/file", ["silent"], "timed out")],
+)
+def test_download_names_the_cause_and_keeps_nothing(server, tmp_path, path, faults, cause):
+    server.files["/file"], server.faults = BODY, list(faults)
+    url = server.url.replace("//", "//user:secret@") + path
+    with pytest.raises(ResourceError, match=cause) as caught:
+        resources.download(url, tmp_path / "out/file", sha256=sha256(b"other"), timeout=1)
+    assert "secret" not in str(caught.value)
+    assert not (tmp_path / "out/file").exists()
+    assert len(server.requests) == 1
+
+
+def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_path, monkeypatch):
+    def fetch():
+        shutil.rmtree(resources.cache_dir(), ignore_errors=True)
+        server.requests.clear()
+        resources.starter_dir()
+        return contents(resources.cache_dir()), [path for path, _ in server.requests]
+
+    offer_from_conda(server, monkeypatch)
+    files, requests = fetch()
+    assert requests == ["/index.xml", "/channel/noarch/data.tar.bz2"]
+    assert files.keys() == {"corpora/abc.zip", "corpora/brown.zip"}
+    with zipfile.ZipFile(resources.starter_dir() / "brown.zip") as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == BROWN
+
+    offer_from_nltk(server)
+    assert fetch() == (files, ["/index.xml", "/abc.zip", "/brown.zip"])
+
+    local = tmp_path / "nltk_data/corpora"
+    write(local, {"abc.zip": zipped(under("abc", ABC)), "brown/ca01": BROWN["ca01"]})
+    assert fetch() == (files, ["/index.xml", "/brown.zip"])
+    write(local / "brown", BROWN)
+    assert fetch() == (files, [])
+
+
+@pytest.mark.parametrize("index", [b"<html>Sign in<br></html>", b"<nltk_data/>"])
+def test_a_useless_nltk_index_leads_to_conda(server, small_starter, monkeypatch, index):
+    offer_from_conda(server, monkeypatch)
+    server.files["/index.xml"] = index
+    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
+
+
+def test_simultaneous_first_uses_fetch_once(server, small_starter, monkeypatch):
+    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", "off")
+    offer_from_conda(server, monkeypatch)
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda _: len(contents(resources.starter_dir())), range(8)))
+    assert found == [2] * 8
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("layout", ["zip", "hard links"])
+def test_wordnet_on_the_data_path_becomes_a_copy_that_nltk_reads(server, wordnet, tmp_path, layout):
+    local = tmp_path / "nltk_data/corpora"
+    if layout == "zip":
+        write(local, {"wordnet.zip": zipped(under("wordnet", contents(wordnet)))})
+    else:
+        shutil.copytree(wordnet, tmp_path / "package")
+        shutil.copytree(tmp_path / "package", local / "wordnet", copy_function=os.link)
+    umask = os.umask(0o002)
+    try:
+        folder = resources.wordnet_dir()
+    finally:
+        os.umask(umask)
+    assert {(path.stat().st_nlink, path.stat().st_mode) for path in folder.iterdir()} == {
+        (1, 0o100644)
+    }
+    nltk.data.path[:] = [str(folder.parent.parent)]
+    assert b"\nred_tape n " in nltk.data.load("corpora/wordnet/index.noun", "raw", cache=False)
+    assert not server.requests
+
+
+def test_damaged_wordnet_is_unpacked_again(offline, wordnet, tmp_path):
+    shutil.copytree(wordnet, tmp_path / "nltk_data/corpora/wordnet")
+    folder = resources.wordnet_dir()
+    shutil.rmtree(tmp_path / "nltk_data")
+    (folder / "data.verb").unlink()
+    assert (resources.wordnet_dir() / "data.verb").exists()
+    os.link(folder / "lexnames", tmp_path / "link")
+    assert (resources.wordnet_dir() / "lexnames").stat().st_nlink == 1
+
+
+@pytest.mark.parametrize("local", ["nothing", "cut zip", "another version"])
+def test_no_wordnet_and_no_network_gives_the_remedy(offline, wordnet, tmp_path, local):
+    other = {f"wordnet/{path.name}": b"WordNet 3.1 " for path in wordnet.iterdir()}
+    files = {"nothing": {}, "cut zip": {"wordnet.zip": zipped(other)[:99]}}.get(local, other)
+    write(tmp_path / "nltk_data/corpora", files)
+    with pytest.raises(ResourceError, match=r"nltk\.downloader -d DIR wordnet.*NLTK_DATA"):
+        resources.wordnet_dir()
+
+
+def test_a_cache_that_cannot_be_written_names_the_variable(tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    with pytest.raises(ResourceError, match="COMPOSITIONALITY_CACHE"):
+        resources.wordnet_dir()
+
+
+def test_encoder_is_downloaded_once(server, small_encoder):
+    assert contents(resources.encoder_dir()) == contents(resources.encoder_dir()) == small_encoder
+    assert len(server.requests) == 2
+
+
+def test_encoder_comes_from_the_hub_clients_cache(offline, small_encoder, tmp_path):
+    write(tmp_path / f"hub/models--some--model/snapshots/{'a' * 40}/onnx", small_encoder)
+    assert contents(resources.encoder_dir()) == small_encoder
+
+
+def test_an_unreachable_hub_gives_the_remedy(offline):
+    with pytest.raises(ResourceError, match=r"(?s)COMPOSITIONALITY_ENCODER.*cannot be reached"):
+        resources.encoder_dir()
+
+
+def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(hub, "HF_HUB_OFFLINE", True)
+    for value, cause, broken in (
+        ("", "HF_HUB_OFFLINE", False),
+        ("off", "turned off", False),
+        (str(tmp_path / "own"), r"lacks model\.onnx", True),
+    ):
+        monkeypatch.setenv("COMPOSITIONALITY_ENCODER", value)
+        with pytest.raises(ResourceError, match=cause):
+            resources.encoder_dir()
+        assert models.encoder_status().broken == broken
+    write(tmp_path / "own", small_encoder)
+    assert resources.encoder_dir() == tmp_path / "own"
+    assert not server.requests
+
+
+def test_parser_comes_from_conda_unless_installed(server, tmp_path, monkeypatch):
+    files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
+    offer_parser(server, monkeypatch, files)
+    assert contents(resources.parser_dir()) == files
+
+    installed = tmp_path / "site/a_parser_of_this_test"
+    write(installed, under("en_core_web_sm-3.8.0", files) | {"__init__.py": b""})
+    monkeypatch.syspath_prepend(installed.parent)
+    assert resources.parser_dir() == installed / "en_core_web_sm-3.8.0"
+    assert len(server.requests) == 1
+
+
+def test_a_member_cannot_leave_its_folder(server, tmp_path, monkeypatch):
+    offer_parser(server, monkeypatch, {"config.cfg": b"[nlp]", "../../outside": b"text"})
+    with pytest.raises(ResourceError, match="unsafe path"):
+        resources.parser_dir()
+    assert not (tmp_path / "outside").exists()
+    assert not models.parser_status().ready
+
+
+def test_status_fetches_and_writes_nothing(server, small_encoder):
+    assert [row.ready for row in resources.status()] == [False] * 4
+    assert not server.requests
+    assert not resources.cache_dir().exists()
+    resources.encoder_dir()
+    assert [row.name for row in resources.status() if row.ready] == ["encoder"]
