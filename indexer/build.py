@@ -25,6 +25,8 @@ from indexer.readers import KNOWN_TOTALS, ReadOptions, find_inputs
 MAX_WINDOW = 100
 # Each worker needs about 0.8 GB, so more than this must be asked for.
 DEFAULT_WORKERS = 3
+_SPOOLED = "input"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Source = str | os.PathLike[str]
 
@@ -67,10 +69,11 @@ def build_index(
             job = tables.Job(work / "generation", work, executor, window, parse)
             try:
                 info = _build(named, options, keep_duplicates, job)
-            except BaseException as error:
-                # Shards are worth keeping only if the same command can succeed later.
-                resumable = any(work.glob("plan-*")) and not isinstance(error, InputError)
-                shutil.rmtree(job.generation if resumable else work, ignore_errors=True)
+            except BaseException:
+                shutil.rmtree(job.generation, ignore_errors=True)
+                shutil.rmtree(work / _SPOOLED, ignore_errors=True)
+                if not any(work.glob("plan-*/*")):
+                    shutil.rmtree(work, ignore_errors=True)
                 raise
             generations.publish(target, job.generation)
     except (OSError, lucene.JavaError) as error:
@@ -85,7 +88,8 @@ def _cores() -> int:
 
 
 def _write_failure(target: Path, error: Exception) -> str:
-    full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "No space" in str(error)
+    # Java gives the system's message, but no number.
+    full = any(os.strerror(number) in str(error) for number in _NO_ROOM)
     remedy = (
         "The disk is full: a build needs up to eight times the text's size. Free space"
         if full
@@ -100,7 +104,7 @@ def _write_failure(target: Path, error: Exception) -> str:
 def _build(
     sources: list[str | Path], options: ReadOptions, keep_duplicates: bool, job: tables.Job
 ) -> IndexInfo:
-    executor, scratch = job.executor, job.work / "input"
+    executor, scratch = job.executor, job.work / _SPOOLED
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     listing = find_inputs(sources, options, scratch)
@@ -112,21 +116,27 @@ def _build(
         "window": job.window,
         "triples": tables.triple_source(job),
     }
-    stamps = [(source, source.path.stat().st_mtime_ns) for source in listing.inputs]
-    plan = repr((__version__, settings, options, keep_duplicates, stamps))
+    stamps = [(source, _modified(source.path)) for source in listing.inputs]
+    cuts = (shard.PART_BYTES, shard.SHARD_CHARACTERS)
+    plan = repr((__version__, settings, options, keep_duplicates, cuts, stamps))
     job = replace(job, work=workspace.adopt(job.work, _short_hash(plan)))
 
     parts = shard.plan_parts(listing.inputs, options, job.work)
     if finished := sum(part.folder.exists() for part in parts):
         executor.say(f"Resuming: {finished} of {len(parts)} parts are already read.")
-    executor.map(shard.read_part, [p for p in parts if not p.folder.exists()], "Reading")
-    tally = shard.total_tally(parts)
-    passed_over = [NamedFile(*entry) for entry in (*listing.passed_over, *tally.passed_over)]
-    skipped = [NamedFile(*entry) for entry in tally.skipped]
+    try:
+        executor.map(shard.read_part, [p for p in parts if not p.folder.exists()], "Reading")
+        tally = shard.total_tally(parts)
+        passed_over = [NamedFile(*entry) for entry in (*listing.passed_over, *tally.passed_over)]
+        skipped = [NamedFile(*entry) for entry in tally.skipped]
+        found = census.choose_documents(shard.shards_of(parts), keep_duplicates)
+        if not found.shards:
+            raise InputError(_no_documents(found.read, skipped + passed_over))
+    except InputError:
+        # Mending the input or the options makes another plan, so these shards are of no use.
+        shutil.rmtree(job.work, ignore_errors=True)
+        raise
 
-    found = census.choose_documents(shard.shards_of(parts), keep_duplicates)
-    if not found.shards:
-        raise InputError(_no_documents(found.read, skipped + passed_over))
     job.generation.mkdir()
     census.number_terms(found.shards, job.generation)
     executor.map(invert_shard, [s for s in found.shards if not inverted(s).exists()], "Indexing")
@@ -177,6 +187,14 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
         for step in job.executor.bar(steps, "Merging", len(steps)):
             step(job)
     return fingerprint
+
+
+def _modified(path: Path) -> int | None:
+    """None for a download yet to come, or for a broken link, which its reader reports."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def _short_hash(plan: str) -> str:

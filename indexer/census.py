@@ -69,14 +69,14 @@ def number_terms(shards: Sequence[Path], generation: Path) -> None:
         numbers = np.split(encoded.indices.to_numpy(), np.cumsum([len(terms) for terms in lists]))
         for shard, own in zip(group, numbers[1:], strict=False):
             counts[own] += _kept_counts(shard)
-            arrays.save(shard, term_ids=own)
+            arrays.save(shard, term_numbers=own)
 
     by_spelling = pa.compute.sort_indices(known).to_numpy().astype(np.int64)
     order = by_spelling[np.argsort(-counts[by_spelling], kind="stable")]
     ids = np.empty(len(order), np.uint32)
     ids[order] = np.arange(len(order))
     for shard in shards:
-        arrays.save(shard, term_ids=ids[arrays.read(shard, "term_ids")])
+        arrays.save(shard, term_ids=ids[arrays.read(shard, "term_numbers")])
     terms = known.take(order)
     bounds = np.frombuffer(terms.buffers()[1], np.int64, len(terms) + 1)
     arrays.save(

@@ -1,22 +1,30 @@
 """Where shard work runs: in this process, in local workers, or on a Dask cluster."""
 
 import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, as_completed
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+from compositionality import __version__
 from compositionality.errors import BuildError
 
 _Task = TypeVar("_Task")
 _Outcome = TypeVar("_Outcome")
 
 _CONNECT_SECONDS = 15
+_WORKER_VARIABLES = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # loky would take Java's growing heap for a leak, and restart the worker with a warning.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
+}
 
 
 @dataclass(frozen=True)
@@ -63,8 +71,9 @@ class Executor:
             min(self.workers, len(tasks)),
             initializer=_die_with,
             initargs=(os.getpid(),),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            env=_WORKER_VARIABLES,
         )
+        futures = []
         try:
             futures = [pool.submit(function, task) for task in tasks]
             for future in self.bar(as_completed(futures), label, len(tasks)):
@@ -76,7 +85,7 @@ class Executor:
                 "with fewer --workers: it resumes from the finished shards."
             ) from error
         finally:
-            pool.shutdown(kill_workers=True)
+            pool.shutdown(kill_workers=not all(future.done() for future in futures))
 
     def _on_cluster(
         self, function: Callable[[_Task], _Outcome], tasks: Sequence[_Task], label: str
@@ -94,16 +103,30 @@ class Executor:
         with client:
             if not client.nthreads():
                 self.say(f"Waiting for a worker to join: dask worker {self.scheduler}")
-            futures = [client.submit(function, task, pure=False) for task in tasks]
             try:
-                for future in self.bar(distributed.as_completed(futures), label, len(tasks)):
+                futures = [
+                    client.submit(_in_release, __version__, function, task, pure=False)
+                    for task in tasks
+                ]
+                done = distributed.as_completed(futures, loop=client.loop)
+                for future in self.bar(done, label, len(tasks)):
                     future.result()
                 return [future.result() for future in futures]
-            except (distributed.KilledWorker, distributed.CancelledError) as error:
+            except (distributed.KilledWorker, CancelledError, ConnectionError) as error:
                 raise BuildError(
                     f"The cluster lost a task ({error}). Check its scheduler and its workers' "
                     "memory, then run the same command: it resumes from the finished shards."
                 ) from error
+
+
+def _in_release(release: str, function: Callable[[_Task], _Outcome], task: _Task) -> _Outcome:
+    """Another release may cut words differently, and its shards would look sound."""
+    if release != __version__:
+        raise BuildError(
+            f"A worker has compositionality {__version__}, and this build {release}. "
+            "Install the same release on every worker."
+        )
+    return function(task)
 
 
 def _distributed() -> Any:
@@ -118,6 +141,8 @@ def _distributed() -> Any:
 
 def _die_with(parent: int) -> None:
     """End this worker when the build is killed, so that it leaves nothing running."""
+    # Ctrl-C reaches the whole process group, and only the build should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -1,11 +1,14 @@
 """The folder of an unfinished build. A step's output appears whole or not at all."""
 
+import json
 import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from compositionality.errors import BuildError
+
+_SIZES = ".sizes"
 
 
 def once(target: Path, fill: Callable[[Path], None]) -> Path:
@@ -20,6 +23,7 @@ def once(target: Path, fill: Callable[[Path], None]) -> Path:
         attempt.mkdir()
         try:
             fill(attempt)
+            _list_sizes(attempt)
             try:
                 attempt.rename(target)
             except OSError:
@@ -33,8 +37,26 @@ def once(target: Path, fill: Callable[[Path], None]) -> Path:
 def adopt(work: Path, plan: str) -> Path:
     """The folder for this plan's shards. What another plan or a cut-off step left is removed."""
     folder = work / f"plan-{plan}"
-    for stale in (*work.glob("plan-*"), *folder.glob("*.attempt"), work / "generation"):
+    for stale in (*work.glob("plan-*"), *folder.rglob("*.attempt"), work / "generation"):
         if stale != folder:
             shutil.rmtree(stale, ignore_errors=True)
+    # Shards are not flushed to disk, so a power cut can leave a finished one with short files.
+    for sizes in list(folder.rglob(_SIZES)):
+        if not _is_whole(sizes.parent):
+            shutil.rmtree(sizes.parent, ignore_errors=True)
     folder.mkdir(exist_ok=True)
     return folder
+
+
+def _list_sizes(folder: Path) -> None:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+    (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False

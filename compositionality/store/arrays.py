@@ -42,9 +42,12 @@ def writing(
 ) -> Iterator[BinaryIO]:
     """Open an array's file, to be filled in order.
 
-    Plain writes report a full disk as an error, where a writable mapping kills the process.
+    Plain writes report a full disk as an error, where a writable mapping kills the process. The
+    file gets its name last, so a process that has mapped an earlier one is not disturbed.
     """
-    with (folder / f"{name}.npy").open("wb") as file:
+    partial = folder / f"{name}.partial"
+    with partial.open("wb") as file:
         header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
         np.lib.format.write_array_header_1_0(file, header)
         yield file
+    partial.replace(folder / f"{name}.npy")

@@ -1,18 +1,20 @@
 """An index folder: a lock, immutable generations, and `CURRENT`, which names the one in use."""
 
+import errno
 import os
 import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from compositionality.errors import BadIndexError, BuildError
-from compositionality.store.manifest import refusal
+from compositionality.store.manifest import NAME as MANIFEST
+from compositionality.store.manifest import build_command, refusal
 
 _T = TypeVar("_T")
 
@@ -20,7 +22,6 @@ CURRENT = "CURRENT"
 LOCK = "compositionality.lock"
 WORK = ".unfinished-build"
 _GENERATION = re.compile(r"generation-[0-9a-f]{12}")
-_OWN_NAMES = {CURRENT, LOCK, WORK}
 _HARMLESS_NAMES = {"lost+found", ".DS_Store"}
 
 
@@ -41,16 +42,19 @@ def open_current(index: Path, opener: Callable[[Path], _T]) -> _T:
             raise _no_index(index)
         try:
             return opener(index / name)
-        except Exception:
-            if current_name(index) == name:
-                raise
+        except Exception as error:
+            if current_name(index) != name:
+                continue
+            if isinstance(error, FileNotFoundError) and name in str(error.filename):
+                raise refusal(index, f"lacks {Path(error.filename).name}") from error
+            raise
 
 
 def _no_index(index: Path) -> BadIndexError:
-    command = f"compositionality index SOURCE... --index {index}"
+    command = build_command(index)
     if not index.exists():
         return BadIndexError(f"There is no index at {index}. Build one: {command}")
-    if not os.access(index, os.R_OK):
+    if not all(os.access(path, os.R_OK) for path in (index, *index.glob(CURRENT))):
         return BadIndexError(f"{index} may not be read. Give this user read access to it.")
     if any(index.glob("segments_*")):
         return BadIndexError(
@@ -70,12 +74,17 @@ def _no_index(index: Path) -> BadIndexError:
 
 
 def _is_replaceable(index: Path) -> bool:
+    """A build removes nothing but its own names, so a user's notes may lie in an index."""
     if not index.exists() or current_name(index):
         return True
-    return index.is_dir() and all(
-        name in _OWN_NAMES | _HARMLESS_NAMES or _GENERATION.fullmatch(name)
-        for name in os.listdir(index)
-    )
+    if not index.is_dir():
+        return False
+    names = set(os.listdir(index)) - _HARMLESS_NAMES
+    if any((index / name / MANIFEST).is_file() for name in filter(_GENERATION.fullmatch, names)):
+        return True
+    # Other programs have a file named CURRENT too, so that name proves nothing.
+    others = {name for name in names - {LOCK, WORK} if not _GENERATION.fullmatch(name)}
+    return others <= ({CURRENT} if LOCK in names else set())
 
 
 @contextmanager
@@ -94,10 +103,16 @@ def locked_for_build(index: Path, on_wait: Callable[[], None]) -> Iterator[Path]
         lock.acquire()
     try:
         (index / WORK).mkdir(parents=True, exist_ok=True)
+        if current := current_name(index):
+            _remove_generations(index, but=current)
         yield index / WORK
     finally:
-        if created and set(os.listdir(index)) <= {LOCK}:
-            shutil.rmtree(index, ignore_errors=True)
+        # A first build that leaves nothing to resume leaves the folder as it found it.
+        with suppress(OSError):
+            if set(os.listdir(index)) - _HARMLESS_NAMES <= {LOCK}:
+                (index / LOCK).unlink(missing_ok=True)
+                if created:
+                    index.rmdir()
         lock.release()
 
 
@@ -112,9 +127,14 @@ def publish(index: Path, finished: Path) -> None:
     _flush(index)
     pointer.replace(index / CURRENT)
     _flush(index)
-    # A process that has an old generation open keeps its files until it closes them.
+    _remove_generations(index, but=name)
+    shutil.rmtree(index / WORK, ignore_errors=True)
+
+
+def _remove_generations(index: Path, but: str) -> None:
+    """A process that has one open keeps its files until it closes them."""
     for entry in index.iterdir():
-        if entry.name == WORK or (_GENERATION.fullmatch(entry.name) and entry.name != name):
+        if _GENERATION.fullmatch(entry.name) and entry.name != but:
             shutil.rmtree(entry, ignore_errors=True)
 
 
@@ -123,5 +143,8 @@ def _flush(path: Path) -> None:
         descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # Some network file systems cannot flush a folder.
+                raise
         finally:
             os.close(descriptor)

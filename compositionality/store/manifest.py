@@ -1,6 +1,7 @@
 """`manifest.json`: what a generation holds, and the checks that it is whole."""
 
 import json
+import shlex
 import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -68,10 +69,12 @@ class IndexInfo(Record):
     """Size on disk."""
 
 
+def build_command(index: Path) -> str:
+    return f"compositionality index SOURCE... --index {shlex.quote(str(index))}"
+
+
 def refusal(index: Path, cause: str) -> BadIndexError:
-    return BadIndexError(
-        f"{index} {cause}. Rebuild it: compositionality index SOURCE... --index {index}"
-    )
+    return BadIndexError(f"{index} {cause}. Rebuild it: {build_command(index)}")
 
 
 def write_manifest(generation: Path, info: IndexInfo) -> None:
@@ -84,7 +87,13 @@ def write_manifest(generation: Path, info: IndexInfo) -> None:
         for path in sorted(generation.rglob("*"))
         if path.is_file()
     }
-    (generation / NAME).write_text(json.dumps(asdict(info) | {"files": files}, indent=1), "ascii")
+    fields = asdict(info) | {"files": files}
+    (generation / NAME).write_text(json.dumps(fields | {"crc32": _seal(fields)}, indent=1), "ascii")
+
+
+def _seal(fields: dict[str, Any]) -> int:
+    """A checksum of the manifest's own values: a changed `window` would change the scores."""
+    return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
 
 def read_manifest(generation: Path, *, whole: bool = False) -> IndexInfo:
@@ -97,6 +106,8 @@ def read_manifest(generation: Path, *, whole: bool = False) -> IndexInfo:
                 raise refusal(
                     index, f"has {name} version {fields[name]}, and this release reads {known}"
                 )
+        if fields.pop("crc32", None) not in (None, _seal(fields)):
+            raise refusal(index, f"is damaged: {NAME} has changed since it was written")
         for name, expected in fields.pop("files").items():
             _check(generation, name, expected, whole)
         for name in ("skipped_files", "passed_over"):
