@@ -123,6 +123,7 @@ def evaluate(scorer: "Scorer", gold: Gold, settings: Settings | None = None) -> 
 
     `settings.metrics` narrows the report; the baselines are always there. No row is dropped.
     """
+    # These load the compiler, which `--help` and the statistics below should not wait for.
     from compositionality import METRICS
     from compositionality.model import fitted_rows
 
@@ -270,7 +271,7 @@ def _warnings(results: Sequence[Result]) -> list[Notice]:
     counts = Counter(notice.code for notice, _ in notices)
     first = {notice.code: (notice.message, phrase) for notice, phrase in reversed(notices)}
     warnings = [
-        Notice(code, f"{count} of {len(results)} rows, as {first[code][1]!r}: {first[code][0]}")
+        Notice(code, f"{count} of {len(results)} rows, first {first[code][1]!r}: {first[code][0]}")
         for code, count in counts.items()
     ]
     if len(results) < FEW_ROWS:

@@ -232,6 +232,6 @@ def _warnings(table: Table, rows: list[Rated]) -> list[Notice]:
         warnings.append(Notice("skipped_lines", f"Read as title, comment or total: {lines}{more}."))
     counts = Counter(row.phrase.casefold() for row in rows if row.phrase)
     if repeated := [phrase for phrase, count in counts.items() if count > 1]:
-        message = f"Phrases rated more than once: {len(repeated)}, as {repeated[0]!r}."
+        message = f"Phrases rated more than once: {len(repeated)}, first {repeated[0]!r}."
         warnings.append(Notice("repeated_phrases", f"{message} Every row counts."))
     return warnings

@@ -139,7 +139,7 @@ def test_unusable_rows_are_counted_in_their_places(report):
     assert table[-1]["frequency"] == 0
     assert (report.metrics["frequency"].scored, report.metrics["pmi"].scored) == (4, 3)
     warnings = {notice.code: notice.message for notice in report.warnings}
-    assert warnings["one_word"].startswith("1 of 6 rows, as 'tape'")
+    assert warnings["one_word"].startswith("1 of 6 rows, first 'tape'")
     assert warnings["word_not_in_corpus"].startswith("1 of 6 rows")
     assert "few_rows" in warnings
 
