@@ -77,26 +77,36 @@ class _StrictHeader(tarfile.TarInfo):
 
 
 def _tar_members(stream: Stream, budget: Budget) -> Iterator[Member]:
+    broken = False
+
+    @contextmanager
+    def opened(entry: tarfile.TarInfo) -> Iterator[Stream]:
+        if not entry.isfile():
+            raise ForeignError("a link or device in an archive")
+        file = cast(IO[bytes], archive.extractfile(entry))
+
+        def read(size: int) -> bytes:
+            nonlocal broken
+            broken = True
+            data = file.read(size)
+            broken = False
+            return data
+
+        yield budget.stream(read, "tar")
+
     with (
         unpacking("tar"),
-        tarfile.open(
-            fileobj=stream.file, mode="r|", tarinfo=_StrictHeader, encoding="utf-8"
-        ) as archive,
+        tarfile.open(None, "r|", stream.file, tarinfo=_StrictHeader, encoding="utf-8") as archive,
     ):
         while entry := archive.next():
             if not entry.isdir():
-                yield Member(_relative(entry.name), partial(_open_tar, archive, entry, budget))
+                yield Member(_relative(entry.name), partial(opened, entry))
+            if broken:
+                return  # It broke off inside this member, under whose name that is reported.
             archive.members.clear()  # type: ignore[attr-defined]  # It would grow without bound.
     # A compression around the archive checks its sum only at the very end.
     while stream.file.read(CHUNK_BYTES):
         pass
-
-
-@contextmanager
-def _open_tar(archive: tarfile.TarFile, entry: tarfile.TarInfo, budget: Budget) -> Iterator[Stream]:
-    if not entry.isfile():
-        raise ForeignError("a link or device in an archive")
-    yield budget.stream(cast(IO[bytes], archive.extractfile(entry)).read, "tar")
 
 
 def _relative(name: str) -> str:

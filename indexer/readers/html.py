@@ -39,7 +39,7 @@ def page_paragraphs(markup: str) -> tuple[str, ...]:
     >>> page_paragraphs("<title>Red</title><p>t<b>ap</b>e<script>x</script><p>caf&eacute;")
     ('Red', 'tape', 'café')
     """
-    from lxml import etree  # type: ignore[import-untyped, unused-ignore]
+    from lxml import etree
 
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)

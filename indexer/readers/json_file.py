@@ -154,7 +154,7 @@ def _unfold(fields: dict[str, Any], source: Source) -> list[Any]:
         text_keys = find_fields(tuple(fields), source.options).text[0]
         if all_objects and len(text_keys) == 1 and all(map(str.isdigit, values[0])):
             return [{key: column.get(row) for key, column in fields.items()} for row in values[0]]
-        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        if values[1:] and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
             return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
         return [fields]
     if all_objects:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compositionality.errors import InputError, SettingError
-from compositionality.store import generations
 from indexer.readers import names, wikimedia
 from indexer.readers.detection import why_foreign
 from indexer.readers.formats import FORMATS
@@ -152,6 +151,9 @@ def _walk(
 
 def _is_index(folder: Path) -> bool:
     """Finished or not: a build may be writing its index into the folder that it reads."""
+    # Not at the top, as the command line imports this module even when it builds nothing.
+    from compositionality.store import generations
+
     return os.path.isfile(folder / generations.LOCK) or bool(generations.current_name(folder))
 
 

@@ -43,13 +43,15 @@ def _numbered(name: str, texts: Iterable[str]) -> Iterator[Document]:
 
 def _units(chunks: Iterable[str], separator: re.Pattern[str]) -> Iterator[str]:
     """The texts between separators. One that is huge is cut into pieces."""
-    rest = ""
+    rest, huge = "", False
     for chunk in chunks:
         *whole, rest = separator.split(rest + chunk)
-        yield from whole
-        if len(rest) > HUGE_CHARACTERS:
-            *whole, rest = _cut(rest)
-            yield from whole
+        for text in whole:
+            yield from _cut(text) if huge or len(text) > HUGE_CHARACTERS else [text]
+            huge = False
+        if huge := huge or len(rest) > HUGE_CHARACTERS:
+            *pieces, rest = _cut(rest)
+            yield from pieces
     yield rest
 
 
