@@ -18,7 +18,7 @@ from app.starter import index_or_starter
 from compositionality.errors import CompositionalityError
 
 # A worker that is importing or compiling on a busy machine is slow, not dead.
-_SILENT_WORKER_SECONDS = 60
+_SILENT_WORKER_SECONDS = 30
 
 
 @click.command()
@@ -51,13 +51,17 @@ def serve(
     import uvicorn
     from uvicorn.supervisors import Multiprocess
 
+    from compositionality.store import read_info
+
     config = Config(**settings)
     # Bound first: a port that is taken should not come to light after minutes of building.
     with _bind(host, port) as listener, tempfile.TemporaryDirectory(prefix="metrics-") as metrics:
         # uvicorn raises the signal again once it has finished the requests in flight.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        config = replace(config, index=index_or_starter(config.index))
-        os.environ.update(config.environment())
+        index = index_or_starter(config.index)
+        # A bad index is reported once, here, and not by each worker.
+        read_info(index)
+        os.environ.update(replace(config, index=index).environment())
         if workers > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         server = uvicorn.Config(
