@@ -1,0 +1,98 @@
+"""The container's files and commands. These tests need no Docker engine, and build no image."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import tomllib
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from compositionality.store import read_info
+
+ROOT = Path(__file__).parent.parent
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def pins(lock):
+    requirements = map(Requirement, (ROOT / lock).read_text().splitlines())
+    return {pin.name: str(pin.specifier).removeprefix("==") for pin in requirements}
+
+
+def test_the_locks_satisfy_the_project_and_agree():
+    runtime, development = pins("requirements.lock"), pins("requirements-dev.lock")
+    extras = [text for extra in PROJECT["optional-dependencies"].values() for text in extra]
+    for texts, lock in ((PROJECT["dependencies"], runtime), (extras, development)):
+        for needed in map(Requirement, texts):
+            if needed.name != PROJECT["name"]:
+                assert lock[canonicalize_name(needed.name)] in needed.specifier, "run `make lock`"
+    assert runtime.items() <= development.items()
+    assert "torch" not in development
+
+
+def test_the_image_gets_all_that_the_package_needs_and_no_corpus():
+    lines = (ROOT / ".dockerignore").read_text().splitlines()
+    admitted = {line[1:] for line in lines if line.startswith("!")}
+    copied = re.findall(r"^COPY ([\w.]{2,})", DOCKERFILE, re.MULTILINE)
+    needed = {"app", "compositionality", "indexer", "pyproject.toml", PROJECT["readme"]}
+    assert "*" in lines
+    assert admitted == {*needed, *PROJECT["license-files"], *copied}
+    assert re.findall(r"^USER (\d+)", DOCKERFILE, re.MULTILINE) == ["10001"]
+
+
+def test_replicas_wait_for_one_index_and_cannot_write_to_it():
+    index, api = SERVICES["index"], SERVICES["api"]
+    assert api["depends_on"]["index"]["condition"] == "service_completed_successfully"
+    assert "index:/data" in index["volumes"]
+    assert "index:/data:ro" in api["volumes"]
+    for service in (index, api):
+        assert service["environment"]["COMPOSITIONALITY_INDEX"] == "/data/index"
+    assert "ports" not in api
+
+
+@pytest.mark.parametrize(("status", "healthy"), [(200, True), (503, False)])
+def test_the_health_check_follows_the_health_route(status, healthy):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response_only(status if self.path == "/health" else 404)
+            self.end_headers()
+
+    _, *arguments = json.loads(re.search(r"^ +CMD (.*)", DOCKERFILE, re.MULTILINE)[1])
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        environment = os.environ | {"COMPOSITIONALITY_PORT": str(server.server_port)}
+        check = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True)
+    assert (check.returncode == 0, check.stderr) == (healthy, b"")
+
+
+def test_the_index_is_built_once_and_again_when_the_options_change(tmp_path):
+    corpus, index = tmp_path / "my corpus", tmp_path / "index"
+    corpus.mkdir()
+    for name in ("a.txt", "b.txt"):
+        (corpus / name).write_text("The red tape held the red car up.")
+
+    def start(options=""):
+        script = ROOT / "deploy" / Path(SERVICES["index"]["entrypoint"][1]).name
+        environment = os.environ | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "COMPOSITIONALITY_INDEX": str(index),
+            "COMPOSITIONALITY_ENCODER": "off",
+            "CORPUS": "/on/the/host",
+            "INDEX_OPTIONS": f"--workers 1 {options}",
+        }
+        subprocess.run(["sh", script, corpus], env=environment, check=True)
+        return read_info(index).documents
+
+    assert start() == 1
+    (corpus / "c.txt").write_text("Another text, which only a new build reads.")
+    assert start() == 1
+    assert start("--keep-duplicates") == 3
