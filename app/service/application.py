@@ -6,11 +6,12 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.routing import APIRoute
 
-from app.config import SCORING, Config
+from app.config import Config
 from app.service import idioms, scoring, status
 from app.service.engine import Engine
 from app.service.gate import OPEN_PATHS, Gate
 from app.service.monitoring import Monitor, start_logging
+from app.service.openapi import complete
 from app.service.pages import add_pages
 from app.service.refusals import handle_refusals
 from app.service.schemas import MAX_NESTING
@@ -30,7 +31,7 @@ ROUTERS = (scoring.router, idioms.router, status.router)
 class _Service(FastAPI):
     def openapi(self) -> dict[str, Any]:
         if self.openapi_schema is None:
-            _describe_settings(super().openapi(), self.state.engine.config)
+            complete(super().openapi(), self.state.engine.config)
         return super().openapi()
 
 
@@ -68,24 +69,3 @@ def create_app(config: Config) -> FastAPI:
     paths = {r.path for router in ROUTERS for r in router.routes if isinstance(r, APIRoute)}
     app.add_middleware(Monitor, routes=paths | OPEN_PATHS, log_requests=config.request_log)
     return app
-
-
-def _describe_settings(schema: dict[str, Any], config: Config) -> None:
-    """Writes this server's own limits, defaults and key into its schema."""
-
-    def properties(path: str) -> Any:
-        content = schema["paths"][path]["post"]["requestBody"]["content"]
-        return content["application/json"]["schema"]["properties"]
-
-    properties("/annotate")["text"]["maxLength"] = config.max_text_characters
-    scores = properties("/compositionality")
-    scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
-    for name in SCORING:
-        scores[name]["default"] = getattr(config, name)
-    if config.api_key:
-        schema["components"]["securitySchemes"] = {
-            "key": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
-            "bearer": {"type": "http", "scheme": "bearer"},
-        }
-        schema["security"] = [{"key": []}, {"bearer": []}]
-        schema["paths"]["/health"]["get"]["security"] = []

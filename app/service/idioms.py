@@ -6,8 +6,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.exports import idioms_file
 from app.service.engine import engine_of
-from app.service.refusals import WITH_BODY, documented
-from app.service.replies import TEXT, accepted_output, download, json_reply
+from app.service.openapi import WITH_BODY, request_body, responses
+from app.service.replies import accepted_output, download, json_reply
 from app.service.schemas import (
     AnnotateRequest,
     Annotation,
@@ -15,7 +15,6 @@ from app.service.schemas import (
     IdiomsQuery,
     parse,
     refuse_field,
-    request_body,
 )
 
 SHORT_TEXT = 1000
@@ -38,8 +37,7 @@ router = APIRouter(tags=["Idioms"])
 @router.post(
     "/annotate",
     summary="Mark the idioms of a text",
-    response_model=Annotation,
-    responses=documented(*WITH_BODY),
+    responses=responses(Annotation, *WITH_BODY),
     openapi_extra=request_body(AnnotateRequest, EXAMPLES),
 )
 async def annotate_text(request: Request) -> Response:
@@ -65,11 +63,7 @@ async def annotate_text(request: Request) -> Response:
 @router.get(
     "/idioms",
     summary="List the corpus's idioms",
-    response_model=IdiomsPage,
-    responses={
-        200: {"content": {"text/csv": TEXT, "text/plain": TEXT}},
-        **documented(401, 422, 503),
-    },
+    responses=responses(IdiomsPage, 401, 422, 503, texts=("text/csv", "text/plain")),
 )
 async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) -> Response:
     """The corpus's own non-compositional phrases, the most idiomatic first.

@@ -87,28 +87,6 @@ def invalid(errors: Iterable[Mapping[str, Any]], *where: str) -> RefusalError:
     return RefusalError(422, "invalid_request", message, detail=faults)
 
 
-_MEANINGS = {
-    401: "The service has an API key, and the request lacks it.",
-    408: "The body did not arrive in time.",
-    413: "The body is over the limit.",
-    415: "The body is compressed.",
-    422: "The request is malformed, or over a limit.",
-    503: "The service is busy: ask again after `Retry-After` seconds.",
-}
-WITH_BODY = tuple(_MEANINGS)
-
-
-def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """OpenAPI's entries for these refusals."""
-    entries: dict[int | str, dict[str, Any]] = {
-        status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses
-    }
-    if 503 in entries:
-        wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
-        entries[503]["headers"] = {"Retry-After": wait}
-    return entries
-
-
 def handle_refusals(app: FastAPI) -> None:
     for kind in (RefusalError, RequestValidationError, SettingError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)

@@ -11,9 +11,6 @@ from app.exports import to_json
 from app.service.monitoring import log
 from app.service.refusals import RefusalError
 
-TEXT = {"schema": {"type": "string"}}
-"""OpenAPI's entry for an answer that is a text file."""
-
 
 def json_reply(value: object) -> Response:
     return Response(to_json(value), media_type="application/json")

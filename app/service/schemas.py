@@ -204,12 +204,3 @@ def parse(model: type[B], body: bytes) -> B:
 
 def refuse_field(code: str, message: str, *where: str) -> RefusalError:
     return RefusalError(422, code, message, detail=[Fault(["body", *where], message, code)])
-
-
-def request_body(model: type[Body], examples: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """OpenAPI's entry for a body that `parse` reads; `examples` maps a summary to a body."""
-    content = {
-        "schema": model.model_json_schema(),
-        "examples": {name: {"summary": name, "value": body} for name, body in examples.items()},
-    }
-    return {"requestBody": {"required": True, "content": {"application/json": content}}}

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Query, Request, Response
 from app.exports import scores_writer
 from app.service.engine import engine_of
 from app.service.monitoring import PHRASES
-from app.service.refusals import WITH_BODY, documented
-from app.service.replies import TEXT, Stream, accepted_output, download, json_reply
-from app.service.schemas import Phrases, ScoreRequest, Scores, parse, refuse_field, request_body
+from app.service.openapi import TEXT, WITH_BODY, request_body, responses
+from app.service.replies import Stream, accepted_output, download, json_reply
+from app.service.schemas import Phrases, ScoreRequest, Scores, parse, refuse_field
 from compositionality.errors import InputError
 
 SLICE = 10
@@ -37,8 +37,7 @@ router = APIRouter(tags=["Phrases"])
 @router.post(
     "/compositionality",
     summary="Score phrases",
-    response_model=Scores,
-    responses={200: {"content": {"text/csv": TEXT}}, **documented(*WITH_BODY)},
+    responses=responses(Scores, *WITH_BODY, texts=("text/csv",)),
     openapi_extra=request_body(ScoreRequest, EXAMPLES),
 )
 async def score(
@@ -84,8 +83,7 @@ async def score(
 @router.post(
     "/phrases",
     summary="Read a phrase list",
-    response_model=Phrases,
-    responses=documented(*WITH_BODY),
+    responses=responses(Phrases, *WITH_BODY),
     openapi_extra={
         "requestBody": {
             "required": True,

@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from app.catalogue import Methods, methods
 from app.service.engine import engine_of
 from app.service.monitoring import exposition
-from app.service.refusals import documented
+from app.service.openapi import responses
 from app.service.replies import json_reply
 from app.service.schemas import Health
 from compositionality import __version__
@@ -16,24 +16,20 @@ from compositionality.store import IndexInfo
 router = APIRouter(tags=["Service"])
 
 
-@router.get(
-    "/methods", summary="List the metrics", response_model=Methods, responses=documented(401)
-)
+@router.get("/methods", summary="List the metrics", responses=responses(Methods, 401))
 async def list_methods() -> Response:
     """Each metric's meaning, formula, range, direction and source."""
     return json_reply(methods())
 
 
-@router.get(
-    "/index", summary="Describe the index", response_model=IndexInfo, responses=documented(401)
-)
+@router.get("/index", summary="Describe the index", responses=responses(IndexInfo, 401))
 async def describe_index(request: Request) -> Response:
     """What was read, how it was indexed, and the fingerprint that stands in signatures."""
     return json_reply(engine_of(request).current.scorer.info)
 
 
 @router.head("/health", include_in_schema=False)
-@router.get("/health", summary="Check the service", response_model=Health)
+@router.get("/health", summary="Check the service", responses=responses(Health))
 async def health(request: Request) -> Response:
     """Needs no key, and waits in no queue."""
     return json_reply(Health("ok", __version__, bool(engine_of(request).config.api_key)))
@@ -43,7 +39,7 @@ async def health(request: Request) -> Response:
     "/metrics",
     summary="Metrics for Prometheus",
     response_class=PlainTextResponse,
-    responses={401: {"description": "The service has an API key, and the request lacks it."}},
+    responses=responses(None, 401),
 )
 def prometheus_metrics() -> Response:
     """Requests, their times, the queues and the cache, summed over all workers."""

@@ -1,0 +1,82 @@
+"""The OpenAPI schema.
+
+Routes only refer to their answers' schemas, which are made when the schema is first asked for.
+As `response_model` they would add over a second to every start.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from app.catalogue import Methods
+from app.config import SCORING, Config
+from app.service.refusals import Problem
+from app.service.schemas import Annotation, Health, IdiomsPage, Phrases, Scores
+from compositionality.store import IndexInfo
+
+ANSWERS = (Scores, Annotation, IdiomsPage, Phrases, Methods, IndexInfo, Health, Problem)
+TEXT = {"schema": {"type": "string"}}
+_REFERENCE = "#/components/schemas/{model}"
+_REFUSALS = {
+    401: "The service has an API key, and the request lacks it.",
+    408: "The body did not arrive in time.",
+    413: "The body is over the limit.",
+    415: "The body is compressed.",
+    422: "The request is malformed, or over a limit.",
+    503: "The service is busy: ask again after `Retry-After` seconds.",
+}
+WITH_BODY = tuple(_REFUSALS)
+
+
+def responses(
+    answer: type | None, *refusals: int, texts: tuple[str, ...] = ()
+) -> dict[int | str, dict[str, Any]]:
+    """A route's entries: one of ANSWERS or a text of these media types, and its refusals."""
+    content = (_json(answer) if answer else {}) | dict.fromkeys(texts, TEXT)
+    entries: dict[int | str, dict[str, Any]] = {200: {"content": content}}
+    for status in refusals:
+        entries[status] = {"description": _REFUSALS[status], "content": _json(Problem)}
+    if 503 in entries:
+        wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
+        entries[503]["headers"] = {"Retry-After": wait}
+    return entries
+
+
+def _json(record: type) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": _REFERENCE.format(model=record.__name__)}}}
+
+
+def request_body(model: type[BaseModel], examples: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """The entry for a body that `schemas.parse` reads; `examples` maps a summary to a body."""
+    content = {
+        "schema": model.model_json_schema(),
+        "examples": {name: {"summary": name, "value": body} for name, body in examples.items()},
+    }
+    return {"requestBody": {"required": True, "content": {"application/json": content}}}
+
+
+def complete(schema: dict[str, Any], config: Config) -> None:
+    """Adds the answers' schemas, and this server's own limits, defaults and key."""
+    _, definitions = TypeAdapter.json_schemas(
+        [(answer, "serialization", TypeAdapter(answer)) for answer in ANSWERS],
+        ref_template=_REFERENCE,
+    )
+    components = schema.setdefault("components", {})
+    components.setdefault("schemas", {}).update(definitions["$defs"])
+
+    def properties(path: str) -> Any:
+        content = schema["paths"][path]["post"]["requestBody"]["content"]
+        return content["application/json"]["schema"]["properties"]
+
+    properties("/annotate")["text"]["maxLength"] = config.max_text_characters
+    scores = properties("/compositionality")
+    scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
+    for name in SCORING:
+        scores[name]["default"] = getattr(config, name)
+    if config.api_key:
+        components["securitySchemes"] = {
+            "key": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
+            "bearer": {"type": "http", "scheme": "bearer"},
+        }
+        schema["security"] = [{"key": []}, {"bearer": []}]
+        schema["paths"]["/health"]["get"]["security"] = []
