@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ def field_paragraphs(text: str) -> list[str]:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     paragraphs: list[list[str]] = []
     above = ""
-    for line in map(str.strip, text.split("\n")):
+    for line in map(str.strip, _uncoloured(text).split("\n")):
         if above and line[:1].islower():
             paragraphs[-1].append(line)
         elif line:
@@ -41,7 +42,7 @@ def wrapped_paragraphs(text: str) -> list[str]:
     >>> wrapped_paragraphs("Red\nTape\n \nand more\n")
     ['Red Tape', 'and more']
     """
-    return [line for part in _BLANK_LINE.split(text) if (line := unwrap(part))]
+    return [line for part in _BLANK_LINE.split(_uncoloured(text)) if (line := unwrap(part))]
 
 
 def unwrap(text: str) -> str:
@@ -55,7 +56,12 @@ def unwrap(text: str) -> str:
 
 def titled(title: str, paragraphs: list[str]) -> tuple[str, ...]:
     """Put the title first, unless the text already opens with it."""
-    title = " ".join(title.split())
+    title = " ".join(_uncoloured(title).split())
     if not title or paragraphs[:1] == [title]:
         return tuple(paragraphs)
     return (title, *paragraphs)
+
+
+def _uncoloured(text: str) -> str:
+    """Text that was saved from a terminal has codes, whose letters would cling to words."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from compositionality.errors import InputError
@@ -94,8 +94,11 @@ class _Reading:
             yield from self._parse(name, stream)
 
     def _parse(self, name: str, stream: Stream) -> Iterator[Document]:
-        format, stream = choose(name, stream, self.options)
-        if self.input.on_disk and format.name == "text" and not self.options.format:
+        # Naming the disks' format must not turn the notes that lie on them into damage.
+        on_disk = self.input.on_disk and self.options.format in (None, "trec")
+        options = replace(self.options, format=None) if on_disk else self.options
+        format, stream = choose(name, stream, options)
+        if on_disk and format.name in ("text", "html"):
             raise ForeignError("loose text on a TREC disk")
         source = Source(name, stream, self.options, self.tally, self.budget)
         reported = False

@@ -1,10 +1,10 @@
 """wikiextractor's `<doc id="..." title="...">` output. What it writes with --json is JSON Lines."""
 
-import html
 import re
 from collections.abc import Iterator
 
 from indexer.readers.document import Document, field_paragraphs, titled
+from indexer.readers.entities import unescape
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.source import Source
 
@@ -44,8 +44,8 @@ def read_wikiextractor(source: Source) -> Iterator[Document]:
 
 def _document(record: str, place: str) -> Document:
     tag, _, text = record.removesuffix("</doc>").partition(">")
-    attributes = {name: html.unescape(value) for name, _, value in _ATTRIBUTE.findall(f"{tag}>")}
-    text = _BLOCK.sub("\n\n", _MARKUP.sub("", html.unescape(text)))
+    attributes = {name: unescape(value) for name, _, value in _ATTRIBUTE.findall(f"{tag}>")}
+    text = _BLOCK.sub("\n\n", _MARKUP.sub("", unescape(text)))
     title = attributes.get("title", "")
     text = text.lstrip().removeprefix(f"{title}\n")
     # It writes redirects as records with a title alone, and those are no articles.

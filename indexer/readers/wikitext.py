@@ -4,11 +4,11 @@ A full parser is many times slower than the rest of a build, and cannot expand t
 Each step here is one pass, so no page takes long however its brackets are unbalanced.
 """
 
-import html
 import re
 from collections.abc import Callable
 
 from indexer.readers.document import unwrap
+from indexer.readers.entities import unescape
 
 # Stands where something was taken out of a sentence, so that no false phrase forms across the gap.
 _GAP = "\u2026"
@@ -50,7 +50,7 @@ def plain_paragraphs(wikitext: str) -> list[str]:
     text = _EXTERNAL_LINK.sub(r"\1", _replace_nested(text, _LINK, _link))
     text = _TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
     text = _SWITCH.sub("", _ADDRESS.sub(_GAP, text)).replace("'''", "").replace("''", "")
-    return _paragraphs(html.unescape(_EMPTY_BRACKETS.sub("", text)))
+    return _paragraphs(unescape(_EMPTY_BRACKETS.sub("", text)))
 
 
 def _without_unseen(text: str) -> str:

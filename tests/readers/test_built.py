@@ -104,6 +104,13 @@ def test_three_spellings_of_one_phrase_in_the_c_locale(tmp_path):
     assert read_info(tmp_path / "index").fallback_decodings == ["latin.txt"]
 
 
+def test_a_broken_link_can_be_skipped(tmp_path):
+    corpus = write_tree(tmp_path / "corpus", {"a.txt": "red tape"})
+    (corpus / "b.txt").symlink_to("nowhere")
+    info = build_index(corpus, tmp_path / "index", workers=1, skip_bad=True)
+    assert (info.documents, info.skipped) == (1, 1)
+
+
 def test_of_all_boundaries_only_a_line_wrap_joins_a_phrase(tmp_path):
     files = {
         "sentences.txt": "The light was red. Tape covered it.",

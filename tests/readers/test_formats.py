@@ -112,6 +112,7 @@ def test_parquet(tmp_path, pack):
         ('id\ttext\n1\t"Red\n2\t"A" car"\n', {}, ["1", "2"], [('"Red',), ('"A" car"',)]),
         ("id,text\n1,red\nid,text\n2,car\n", {}, ["1", "2"], [("red",), ("car",)]),
         ('{"text": "a"}', {"format": "text"}, ["c"], [('{"text": "a"}',)]),
+        ("\x1b[1;31mred\x1b[0m tape", {}, ["c"], [("red tape",)]),
         (b"caf\x8e", {"encoding": "mac-roman"}, ["c"], [("café",)]),
         (b"caf\xe9 caf\xc3\xa9 \x93", {}, ["c"], [("café café “",)]),
     ],

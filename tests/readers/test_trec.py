@@ -44,6 +44,10 @@ def test_what_is_no_document_is_listed_with_the_reason(tmp_path):
     assert tally.skipped == []
 
 
+def test_naming_the_format_changes_nothing(tmp_path):
+    assert triples(read_all(*disks.make_disks(tmp_path), format="trec")) == disks.EXPECTED
+
+
 def test_disks_behind_links_are_read_once(tmp_path):
     four, five = disks.make_disks(tmp_path / "mounted")
     top = tmp_path / "trec"

@@ -66,6 +66,10 @@ def test_wikitext(wikitext, paragraphs):
     assert plain_paragraphs(wikitext) == paragraphs
 
 
+def test_an_endless_character_number_is_text():
+    assert plain_paragraphs(f"red &#{'1' * 5000};")[0].startswith("red ")
+
+
 _RANDOM = random.Random(2)
 PAGES = 1200
 DUMP = bz2.compress(
