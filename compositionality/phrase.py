@@ -166,8 +166,9 @@ def _used_as_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bool:
     if len(analyses) == 1 and first == verb.lemma:
         return True
     prior = (verb.count + 1) / sum(analysis.count + 1 for analysis in analyses)
-    if first.endswith("ing"):
-        prior /= 4
+    # A bare pair is how compounds are written, and participles modify nouns too.
+    if first.endswith(("ing", "ed")) or len(analyses) > 1:
+        prior *= 0.25 if first.endswith("ing") else 0.7
     lemma = lexicon.lemma(words[1], Tag.NOUN) or words[1]
     if any(lexicon.senses(f"{first} {noun}", Tag.NOUN) for noun in (words[1], lemma)):
         if not lexicon.senses(f"{verb.lemma} {words[1]}", Tag.VERB):

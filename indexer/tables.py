@@ -10,8 +10,10 @@ from compositionality.errors import BuildError
 from compositionality.lexicon import open_lexicon
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
+from compositionality.store.vectors import write_vectors
 from compositionality.store.weights import write_weights
-from compositionality.store.words import write_words
+from compositionality.store.words import Words, write_words
+from indexer import triples, triples_parser, triples_patterns
 from indexer.executors import Executor
 
 
@@ -30,11 +32,26 @@ class Job:
 
 def triple_source(job: Job) -> str:
     """What the manifest says of Lin's triples."""
-    return "patterns"
+    return triples_parser.parser_name() if job.parse else "patterns"
 
 
 def _words(job: Job) -> None:
     write_words(job.generation, Corpus(job.generation), open_lexicon())
+
+
+def _vectors(job: Job) -> None:
+    write_vectors(job.generation, Corpus(job.generation), Words(job.generation))
+
+
+def _matched_triples(job: Job) -> None:
+    if not job.parse:
+        triples.write_tables(job.generation, triples_patterns.pattern_batches(job.generation))
+
+
+def _parsed_triples(job: Job) -> None:
+    if job.parse:
+        trees = triples_parser.parse_corpus(job.generation, job.work, job.executor)
+        triples.write_tables(job.generation, triples_parser.parsed_batches(job.generation, trees))
 
 
 def _weights(job: Job) -> None:
@@ -56,7 +73,7 @@ def _weights(job: Job) -> None:
 
 Step = Callable[[Job], None]
 
-FROM_ARRAYS: tuple[Step, ...] = (_words,)
+FROM_ARRAYS: tuple[Step, ...] = (_words, _matched_triples, _vectors)
 """These run in order, while Lucene merges its segments."""
-FROM_LUCENE: tuple[Step, ...] = (_weights,)
+FROM_LUCENE: tuple[Step, ...] = (_weights, _parsed_triples)
 """These run in order after that."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from compositionality.methods.base import Method
+from compositionality.methods.lin import lin
 from compositionality.methods.ranked_lists import ranked_lists
 
 _LIOMA = "Lioma and Hansen 2017"
@@ -85,6 +86,15 @@ _TABLE = (
         "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
         "-1 to 1",
         f"{_LIOMA}, Eq. 9 and 10",
+    ),
+    Metric(
+        "lin",
+        1,
+        lin,
+        "Whether a phrase with a similar word in place is bound as tightly as the phrase itself.",
+        "1 if the mutual-information interval of a substituted collocation overlaps its own",
+        "0 or 1",
+        "Lin 1999",
     ),
 )
 

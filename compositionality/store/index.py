@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from compositionality.store import generations
+from compositionality.store.collocations import Collocations
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import JavaError, Lucene
 from compositionality.store.manifest import read_manifest, refusal
+from compositionality.store.thesaurus import Thesaurus
+from compositionality.store.vectors import Vectors
 from compositionality.store.weights import Weights
 from compositionality.store.words import Words
 
@@ -20,6 +23,9 @@ class Index:
         self.vocabulary = self.corpus.vocabulary
         self.words = Words(generation)
         self.weights = Weights(generation, self.corpus, self.info.window)
+        self.vectors = Vectors(generation, self.words)
+        self.collocations = Collocations(generation)
+        self.thesaurus = Thesaurus(generation)
         try:
             self.lucene = Lucene(generation / "lucene")
         except JavaError as error:
