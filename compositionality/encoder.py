@@ -2,17 +2,20 @@
 
 import functools
 import os
+import threading
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 
 from compositionality import resources
 from compositionality.errors import ResourceError
 from compositionality.kernels import Array
 
 _LONGEST = 48
+_CACHED = 1 << 14
 
 
 class Encoder:
@@ -35,6 +38,8 @@ class Encoder:
                 f"The encoder in {folder} does not load ({error}). Delete that folder to fetch it "
                 "again, or name another with COMPOSITIONALITY_ENCODER."
             ) from error
+        self._known: LRUCache[str, Array] = LRUCache(_CACHED)
+        self._lock = threading.Lock()
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
         self._inputs = [given.name for given in self._session.get_inputs()]
@@ -45,9 +50,16 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Array:
         """One unit vector for each text: the mean of its pieces' vectors."""
-        pieces = [self._tokenizer.encode(text).ids for text in texts]
-        vectors = np.array([states.mean(axis=0) for states in self._run(pieces)])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)  # type: ignore[no-any-return]
+        with self._lock:
+            known = {text: self._known[text] for text in texts if text in self._known}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            pieces = [self._tokenizer.encode(text).ids for text in new]
+            for text, states in zip(new, self._run(pieces), strict=True):
+                mean = states.mean(axis=0)
+                known[text] = mean / np.linalg.norm(mean)
+            with self._lock:
+                self._known.update(known)
+        return np.array([known[text] for text in texts])
 
     def _run(self, pieces: Sequence[Sequence[int]]) -> list[Array]:
         """Texts of like length share a batch, since padding costs as much as words do."""

@@ -10,7 +10,7 @@ import numpy as np
 from compositionality import grammar
 from compositionality.grammar import CLOSED_CLASSES, Tag
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
+from compositionality.lexicon import Lexicon, Sense
 from compositionality.store.corpus import Corpus
 from compositionality.store.index import Index
 from compositionality.text import BREAK
@@ -56,6 +56,9 @@ class Phrase:
     @property
     def is_verbal(self) -> bool:
         return self.pattern.startswith("verb")
+
+    def inflects(self, at: int) -> bool:
+        return _inflects(self.tags, at, self.is_verbal)
 
     @cached_property
     def head(self) -> int:
@@ -110,20 +113,42 @@ def read_phrase(words: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:
 def find(corpus: Corpus, slots: Sequence[Array], gap: Array) -> Matches:
     """Every occurrence of these slots, with or without a word of `gap` after the first."""
     starts = corpus.find(slots)
-    lengths = np.broadcast_to(np.int64(len(slots)), len(starts))
+    lengths = np.full(len(starts), len(slots), np.int8)
     if not len(gap) or not len(apart := corpus.find([slots[0], gap, *slots[1:]])):
         return Matches(starts, lengths)
     starts, first = np.unique(np.concatenate([starts, apart]), return_index=True)
-    return Matches(starts, np.where(first < len(lengths), len(slots), len(slots) + 1))
+    return Matches(starts, len(slots) + (first >= len(lengths)).astype(np.int8))
 
 
-def entries(phrase: Phrase) -> list[str]:
-    """The spellings under which a dictionary may list the phrase, the likeliest first."""
+def dictionary_senses(phrase: Phrase, lexicon: Lexicon) -> list[Sense]:
+    """WordNet's senses of the phrase under any of its spellings, the likeliest first."""
     words, lemmas = phrase.words, phrase.lemmas
     first = lemmas[0] if phrase.is_verbal or phrase.head == 0 else words[0]
     spellings = [words, (first, *words[1:]), (*words[:-1], lemmas[-1])]
     spellings.append((first, *words[1:-1], lemmas[-1]))
-    return list(dict.fromkeys(" ".join(spelling) for spelling in spellings))
+    if phrase.pattern == "verb-object":
+        # "Spill bean" stands for "spill the beans", and "lose her head" for "lose one's head".
+        between: Sequence[tuple[str, ...]] = [(), ("the",), ("a",), ("an",), ("one's",)]
+        nouns = [words[-1]]
+        if len(words) == 2:
+            nouns += lexicon.forms(words[1], Tag.NOUN)
+        else:
+            between = []
+        spellings += [(first, *word, noun) for noun in nouns for word in between]
+    if Tag.POSSESSIVE in phrase.tags:
+        rest = zip(words[1:], phrase.tags[1:], strict=True)
+        spellings.append((first, *("one's" if tag == Tag.POSSESSIVE else w for w, tag in rest)))
+    if phrase.tags[0] == Tag.DETERMINER and len(words) > 2:
+        spellings += [words[1:], (*words[1:-1], lemmas[-1])]
+    for number, spelling in enumerate(spellings):
+        senses = lexicon.senses(
+            " ".join(spelling), Tag.VERB if number > 3 and phrase.is_verbal else None
+        )
+        if senses:
+            return sorted(
+                senses, key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != phrase.is_verbal)
+            )
+    return []
 
 
 def _can_be(word: str, tag: Tag, lexicon: Lexicon) -> bool:
@@ -235,16 +260,18 @@ def _pattern(tags: Sequence[Tag], verbal: bool) -> Pattern:
     return "noun-noun" if tags[0] in _NOMINAL else "adjective-noun"
 
 
+def _inflects(tags: Sequence[Tag], at: int, verbal: bool) -> bool:
+    """A phrase's verb inflects, and so does each noun that modifies no other word."""
+    modifies = at + 1 < len(tags) and not tags[at + 1].is_function
+    return (verbal and at == 0) or (tags[at] in (*_NOMINAL, Tag.VERB) and not modifies)
+
+
 def _forms(
     words: Sequence[str], tags: Sequence[Tag], at: int, verbal: bool, lexicon: Lexicon
 ) -> Sequence[str]:
-    """A phrase's verb inflects, and so does each noun that modifies no other word."""
-    word, tag = words[at], tags[at]
+    word = words[at]
     if word in grammar.PLACEHOLDER_POSSESSIVES:
         return grammar.POSSESSIVES
     if word == "oneself":
         return grammar.REFLEXIVES
-    modifies = at + 1 < len(words) and not tags[at + 1].is_function
-    if (verbal and at == 0) or (tag in (*_NOMINAL, Tag.VERB) and not modifies):
-        return lexicon.forms(word, tag)
-    return [word]
+    return lexicon.forms(word, tags[at]) if _inflects(tags, at, verbal) else [word]

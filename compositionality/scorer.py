@@ -10,13 +10,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from compositionality import __version__, lexicon, occurrences, text
+from compositionality import __version__, lexicon, model, occurrences, text
 from compositionality.encoder import Encoder, open_encoder
 from compositionality.errors import ResourceError, SettingError
 from compositionality.methods import METRICS
-from compositionality.methods.base import Finding, Method, Query
+from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
+from compositionality.model.observation import SOURCES, Observation, observe
 from compositionality.phrase import find, read_phrase
-from compositionality.results import Evidence, MetricValue, Notice, Result
+from compositionality.results import Evidence, MetricValue, Notice, Result, WordLiteralness
 from compositionality.settings import MAX_CHARACTERS, MAX_WORDS, Settings
 from compositionality.store.index import Index, open_index
 from compositionality.store.lucene import refuse_forked_child
@@ -29,6 +30,10 @@ _NO_ENCODER = Notice(
     "The sentence encoder is not available, so the score rests on the other evidence. "
     "`compositionality doctor` says why.",
 )
+_OTHER_ENCODER = Notice(
+    "other_encoder",
+    "The model was fitted to another sentence encoder, so the score rests on the other evidence.",
+)
 
 
 class Scorer:
@@ -36,6 +41,8 @@ class Scorer:
 
     def __init__(self, index: Index, words: lexicon.Lexicon, encoder: Encoder | None) -> None:
         self.index, self.lexicon, self.encoder = index, words, encoder
+        self._weights = model.load_weights()
+        self._knows_encoder = encoder is not None and encoder.name == self._weights.encoder
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -75,6 +82,7 @@ class Scorer:
             "lin": f"{self.info.triples}@{chosen.lin_level}",
             "wordnet": lexicon.VERSION,
             "encoder": self.encoder.name if self.encoder else "none",
+            "model": self._weights.name,
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
@@ -116,6 +124,11 @@ class Scorer:
             phrase, matches, settings or Settings(), self.index, self.lexicon, self.encoder
         )
 
+    def observe(self, phrase: str) -> Observation:
+        """The evidence as the model takes it, for fitting. Not part of the public API."""
+        query = self.query(text.words(phrase))
+        return observe(query, _consult(query, (source.method for source in SOURCES)))
+
     def _result(self, phrase: str, settings: Settings) -> Result:
         if not isinstance(phrase, str):
             raise SettingError(f"A phrase is a string, not {phrase!r}.")
@@ -125,9 +138,10 @@ class Scorer:
         query = self.query(words, settings)
         names = (*METRICS, SCORE) if settings.metrics is None else settings.metrics
         metrics = [metric for metric in METRICS.values() if metric.name in names]
-        findings: dict[Method, Finding] = {
-            method: method(query) for method in dict.fromkeys(metric.method for metric in metrics)
-        }
+        methods = [metric.method for metric in metrics]
+        if SCORE in names:
+            methods += [source.method for source in SOURCES]
+        findings = _consult(query, methods)
         values = {}
         for metric in metrics:
             finding = findings[metric.method]
@@ -137,16 +151,54 @@ class Scorer:
                 if isinstance(value, Notice)
                 else MetricValue(value, metric.direction, None, parts)
             )
-        return Result(
+        result = Result(
             phrase,
             words,
             frequency=len(query.matches),
-            documents=self.index.corpus.count_documents(query.matches.starts),
+            documents=query.documents,
+            words=[WordLiteralness(word, None) for word in words],
             metrics=values,
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
-            warnings=_warnings(phrase, query) + [w for f in findings.values() for w in f.warnings],
+            warnings=_warnings(phrase, query),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
         )
+        for method in dict.fromkeys(metric.method for metric in metrics):
+            result.warnings.extend(findings[method].warnings)
+        if not self._knows_encoder:
+            result.warnings.append(_NO_ENCODER if self.encoder is None else _OTHER_ENCODER)
+        if SCORE in names and _has_evidence(query):
+            return self._judged(result, observe(query, findings))
+        return result
+
+    def _judged(self, result: Result, seen: Observation) -> Result:
+        weights = self._weights
+        chosen = weights.with_encoder if self._knows_encoder else weights.without_encoder
+        verdict, evidence = chosen.judge(seen), result.evidence
+        if evidence:
+            evidence = replace(
+                evidence, baseline=verdict.baseline, contributions=verdict.contributions
+            )
+        return replace(
+            result,
+            score=verdict.score,
+            label=model.label(verdict.score),
+            confidence=model.confidence(seen),
+            words=[WordLiteralness(w, verdict.words.get(at)) for at, w in enumerate(result.tokens)],
+            evidence=evidence,
+        )
+
+
+def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:
+    return {method: method(query) for method in dict.fromkeys(methods)}
+
+
+def _has_evidence(query: Query) -> bool:
+    """WordNet has the phrase, the corpus shows it in use, or one of its words is known."""
+    known = (
+        len(query.matches) or use.row >= 0 or query.lexicon.analyses(query.phrase.words[at])
+        for at, use in query.uses.items()
+    )
+    return bool(query.senses) or any(known)
 
 
 def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
@@ -205,8 +257,8 @@ def _warnings(phrase: str, query: Query) -> list[Notice]:
         warnings.append(
             Notice("punctuation_ignored", "The phrase is looked for without its punctuation.")
         )
-    if query.encoder is None:
-        warnings.append(_NO_ENCODER)
+    if not read.content:
+        warnings.append(NO_CONTENT)
     return warnings
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from compositionality.methods import context, echo, gloss, lin, ranked_lists, substitution
 from compositionality.methods.base import Method
-from compositionality.methods.lin import lin
-from compositionality.methods.ranked_lists import ranked_lists
 
 _LIOMA = "Lioma and Hansen 2017"
 
@@ -27,7 +26,7 @@ _TABLE = (
     Metric(
         "rank_distance",
         -1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Total difference between the ranked lists of the phrase and of its perturbations.",
         "Σ abs(vᵢ - wᵢ)",
         "0 and up",
@@ -36,7 +35,7 @@ _TABLE = (
     Metric(
         "chebyshev",
         -1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Largest difference between the ranked lists at any rank.",
         "max abs(vᵢ - wᵢ)",
         "0 and up",
@@ -45,7 +44,7 @@ _TABLE = (
     Metric(
         "cosrank",
         1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Cosine of the ranked lists.",
         "v·w / (‖v‖ ‖w‖)",
         "0 to 1",
@@ -54,7 +53,7 @@ _TABLE = (
     Metric(
         "hamming",
         -1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Number of ranks at which the ranked lists differ.",
         "count of i with vᵢ ≠ wᵢ",
         "0 to the list length",
@@ -63,7 +62,7 @@ _TABLE = (
     Metric(
         "hausdorff",
         -1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Farthest that a weight of one ranked list lies from every weight of the other.",
         "max(maxᵢ minⱼ abs(vᵢ - wⱼ), maxⱼ minᵢ abs(vᵢ - wⱼ))",
         "0 and up",
@@ -72,7 +71,7 @@ _TABLE = (
     Metric(
         "pearson",
         1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Pearson correlation of the ranked lists.",
         "cov(v, w) / (sd(v) sd(w))",
         "0 to 1, as both lists descend",
@@ -81,7 +80,7 @@ _TABLE = (
     Metric(
         "ap_correlation",
         1,
-        ranked_lists,
+        ranked_lists.ranked_lists,
         "Rank correlation of the ranked lists that stresses their heads.",
         "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
         "-1 to 1",
@@ -90,11 +89,47 @@ _TABLE = (
     Metric(
         "lin",
         1,
-        lin,
+        lin.lin,
         "Whether a phrase with a similar word in place is bound as tightly as the phrase itself.",
         "1 if the mutual-information interval of a substituted collocation overlaps its own",
         "0 or 1",
         "Lin 1999",
+    ),
+    Metric(
+        "substitution",
+        1,
+        substitution.substitution,
+        "How readily the corpus puts a word's 20 nearest neighbours in its place.",
+        "mean over the words of the substituted phrases' pooled PMI minus the phrase's PMI",
+        "mostly -10 to 0",
+        "after Lin 1999",
+    ),
+    Metric(
+        "context",
+        1,
+        context.context,
+        "How alike the contexts of the phrase and of its words on their own are.",
+        "cos(phrase's context vector, sum of its words' unit context vectors)",
+        "-1 to 1",
+        "after Reddy et al. 2011 and Cordeiro et al. 2019",
+    ),
+    Metric(
+        "echo",
+        1,
+        echo.echo,
+        "How often the words recur on their own near the phrase.",
+        "mean over the words of the share of occurrences with that word alone within 150 tokens",
+        "0 to 1",
+        "this project",
+    ),
+    Metric(
+        "gloss",
+        1,
+        gloss.gloss,
+        "How close WordNet's definition of the phrase is to its wording.",
+        "mean of cos(definition, phrase) and the words' mean cos(definition, word), by the encoder",
+        "-1 to 1",
+        "this project",
     ),
 )
 

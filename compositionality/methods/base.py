@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from compositionality.encoder import Encoder
-from compositionality.lexicon import Lexicon
-from compositionality.phrase import Matches, Phrase
+from compositionality.kernels import Array
+from compositionality.lexicon import Lexicon, Sense
+from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
+from compositionality.phrase import Matches, Phrase, dictionary_senses
 from compositionality.results import Notice, Perturbation
 from compositionality.settings import Settings
 from compositionality.store.index import Index
@@ -23,6 +26,28 @@ class Query:
     lexicon: Lexicon
     encoder: Encoder | None
 
+    @cached_property
+    def documents(self) -> int:
+        return self.index.corpus.count_documents(self.matches.starts)
+
+    @cached_property
+    def sample(self) -> Matches:
+        """The occurrences that are looked at, so that a frequent phrase costs no more."""
+        return self.matches.sample(PHRASE_SAMPLE)
+
+    @cached_property
+    def uses(self) -> dict[int, WordUse]:
+        """Each content word away from the phrase, by its place."""
+        return {
+            at: word_use(self.phrase, at, self.matches, self.index, self.lexicon)
+            for at in self.phrase.content
+        }
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        """WordNet's meanings of the whole phrase."""
+        return dictionary_senses(self.phrase, self.lexicon)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -36,6 +61,8 @@ class Finding:
     """What the score's model may use. One that cannot be had is left out."""
     word_features: dict[int, dict[str, float]] = field(default_factory=dict)
     """The same for single words, by their place in the phrase."""
+    vectors: dict[str, Array] = field(default_factory=dict)
+    """The same for figures whose single dimensions have no meaning."""
     evidence: dict[str, Any] = field(default_factory=dict)
     """Fields of `Evidence`, filled where the settings ask to explain."""
     perturbations: list[Perturbation] = field(default_factory=list)
@@ -46,3 +73,7 @@ Method = Callable[[Query], Finding]
 
 UNSEEN = Notice("phrase_not_in_corpus", "The corpus does not hold this phrase.")
 NO_CONTENT = Notice("no_content_word", "The phrase has function words only.")
+NO_VECTORS = Notice(
+    "no_word_vectors",
+    "The corpus holds these words too seldom to have vectors for them. Index more text.",
+)

@@ -1,0 +1,1 @@
+"""Agreement of the score with people, and the refitting of its weights."""

@@ -1,0 +1,174 @@
+"""Is the phrase used where its words are used? (Reddy et al. 2011, Cordeiro et al. 2019)
+
+An occurrence's vector is the mean of the word vectors around it, measured from the corpus's own
+mean. It is made when it is asked for, so the index needs no list of phrases.
+"""
+
+import math
+from itertools import pairwise
+from statistics import fmean
+
+import numpy as np
+
+from compositionality.grammar import Tag
+from compositionality.kernels import Array, kernel
+from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.results import ContextWord, Notice
+from compositionality.text import BREAK, DOCUMENT
+
+REACH = 16
+"""Tokens on each side. One at distance d weighs 1 / (1 + d / 4)."""
+CONTEXT_WORDS = 12
+_NO_CONTEXT = Notice("no_context", "No word with a vector stands near the phrase.")
+_NEVER_ALONE = Notice("never_alone", "The phrase's words have no context outside it.")
+
+
+def context(query: Query) -> Finding:
+    phrase, vectors = query.phrase, query.index.vectors
+    if not phrase.content:
+        return Finding({"context": NO_CONTENT})
+    if not len(vectors):
+        return Finding({"context": NO_VECTORS if len(query.matches) else UNSEEN})
+    around = {at: _around(query, use.alone, use.alone + 1) for at, use in query.uses.items()}
+    means = {at: _unit(each.sum(axis=0)) for at, each in around.items() if each.any()}
+    own = {at: _unit(vectors.centred(u.row)) for at, u in query.uses.items() if u.row >= 0}
+    features = _between("word_contexts", means) | _between("word_vectors", own)
+    words: dict[int, dict[str, float]] = {at: {} for at in phrase.content}
+    for at in means:
+        words[at] |= _coherence(around[at])
+
+    occurrences = _around(query, query.sample.starts, query.sample.stops)
+    if not occurrences.any() or not means:
+        reason = _NEVER_ALONE if occurrences.any() else _NO_CONTEXT
+        values = {"context": reason if len(query.matches) else UNSEEN}
+        return Finding(dict(values), features=features, word_features=words)
+    total = occurrences.sum(axis=0)
+    whole, used = _unit(total), np.count_nonzero(occurrences.any(axis=1))
+    for at, mean in means.items():
+        cosines = np.sort(around[at] @ whole)
+        words[at] |= {
+            "cosine": float(whole @ mean),
+            # Unlike the cosine of the means, this does not grow with the number of occurrences.
+            "mean_cosine": float(total @ mean / used),
+            # The word's uses that are most like the phrase: its nearest sense.
+            "nearest_uses": float(cosines[-math.ceil(len(cosines) / 10) :].mean()),
+        }
+        if (family := around[at][_in_like_place(query, at)]).any():
+            words[at]["like_phrases"] = float(whole @ _unit(family.sum(axis=0)))
+    for at, vector in own.items():
+        words[at]["word_vector"] = float(whole @ vector)
+    value = float(whole @ _unit(np.sum(list(means.values()), axis=0)))
+    parts = {phrase.words[at]: words[at]["cosine"] for at in means}
+    return Finding(
+        {"context": value},
+        parts={"context": parts},
+        features=features | {"cosine": value} | _coherence(occurrences),
+        word_features=words,
+        evidence={"context_words": _context_words(query)} if query.settings.explain else {},
+    )
+
+
+def _unit(vector: Array) -> Array:
+    return vector / max(math.sqrt(vector @ vector), 1e-12)
+
+
+def _between(name: str, vectors: dict[int, Array]) -> dict[str, float]:
+    cosines = [float(left @ right) for left, right in pairwise(vectors.values())]
+    return {name: fmean(cosines)} if cosines else {}
+
+
+def _coherence(occurrences: Array) -> dict[str, float]:
+    """The mean cosine of two different occurrences: high where one topic is kept to."""
+    total, count = occurrences.sum(axis=0), np.count_nonzero(occurrences.any(axis=1))
+    if count < 2:
+        return {}
+    return {"coherence": math.sqrt(max(float(total @ total - count) / (count * (count - 1)), 0))}
+
+
+def _in_like_place(query: Query, at: int) -> Array:
+    """Which of a word's other occurrences are joined to a content word, on the same side."""
+    corpus, alone = query.index.corpus, query.uses[at].alone
+    second = np.minimum(alone + (at == query.phrase.content[0]), len(corpus) - 1)
+    other = second if at == query.phrase.content[0] else alone - 1
+    tags = query.index.words.tags[corpus.tokens[other]]
+    fits = (tags == Tag.NOUN) | (tags == Tag.ADJECTIVE)
+    return fits & (corpus.flags[second] & BREAK == 0)  # type: ignore[no-any-return]
+
+
+def _neighbourhoods(query: Query, starts: Array, stops: Array) -> Array:
+    """The vector rows around each occurrence, or -1. The phrase's own words are left out."""
+    index = query.index
+    own = np.array([use.row for use in query.uses.values()], np.int32)
+    return _rows_near(
+        index.corpus.tokens, index.corpus.flags, index.vectors.rows, own, starts, stops
+    )
+
+
+def _around(query: Query, starts: Array, stops: Array) -> Array:
+    """A unit vector for each occurrence; zeros where no word near it has a vector."""
+    vectors = query.index.vectors
+    rows = _neighbourhoods(query, starts, stops)
+    return _means(rows, vectors.table, vectors.scales, vectors.weights, vectors.centre)
+
+
+def _context_words(query: Query) -> list[ContextWord]:
+    alone = np.concatenate([use.alone for use in query.uses.values()])
+    here, there = (
+        np.bincount(rows[rows >= 0], minlength=len(query.index.vectors))
+        for rows in (
+            _neighbourhoods(query, query.sample.starts, query.sample.stops),
+            _neighbourhoods(query, alone, alone + 1),
+        )
+    )
+    share = here.sum() / (here.sum() + there.sum())
+    rows = np.flatnonzero((here > share * (here + there)) & (here >= min(len(query.sample), 2)))
+    a, b = here[rows], there[rows]
+    keyness = 2 * a * np.log(a / (share * (a + b)))
+    keyness += 2 * b * np.log(np.maximum(b, 1) / ((1 - share) * (a + b)))
+    spell, lemmas = query.index.vocabulary, query.index.vectors.lemmas
+    return [
+        ContextWord(spell[lemmas[rows[at]]], int(a[at]), float(keyness[at]))
+        for at in np.argsort(-keyness, kind="stable")[:CONTEXT_WORDS]
+    ]
+
+
+@kernel
+def _rows_near(
+    tokens: Array, flags: Array, rows: Array, own: Array, starts: Array, stops: Array
+) -> Array:
+    near = np.full((len(starts), 2, REACH), -1, np.int32)
+    for occurrence in range(len(starts)):
+        for side in range(2):
+            for distance in range(REACH):
+                at = stops[occurrence] + distance if side else starts[occurrence] - 1 - distance
+                if at >= len(tokens) or flags[at + 1 - side] & DOCUMENT:
+                    break
+                row = rows[tokens[at]]
+                for other in own:
+                    if row == other:
+                        row = -1
+                near[occurrence, side, distance] = row
+    return near
+
+
+@kernel
+def _means(near: Array, table: Array, scales: Array, weights: Array, centre: Array) -> Array:
+    means = np.zeros((len(near), table.shape[1]), np.float32)
+    for occurrence in range(len(near)):
+        mean, total = means[occurrence], np.float32(0)
+        for side in range(2):
+            for distance in range(REACH):
+                row = near[occurrence, side, distance]
+                if row >= 0:
+                    weight = np.float32(weights[row] / (1.25 + distance / 4))
+                    total += weight
+                    factor, vector = weight * scales[row], table[row]
+                    for dimension in range(len(mean)):
+                        mean[dimension] += factor * np.float32(vector[dimension])
+        if total:
+            for dimension in range(len(mean)):
+                mean[dimension] -= total * centre[dimension]
+            scale = np.float32(1 / max(math.sqrt(np.dot(mean, mean)), 1e-12))
+            for dimension in range(len(mean)):
+                mean[dimension] *= scale
+    return means

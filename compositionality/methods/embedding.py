@@ -1,0 +1,30 @@
+"""What the sentence encoder makes of the bare phrase. This feeds the score, and is no metric."""
+
+from itertools import pairwise
+from statistics import fmean
+
+import numpy as np
+
+from compositionality.methods.base import Finding, Query
+
+
+def embedding(query: Query) -> Finding:
+    phrase = query.phrase
+    if query.encoder is None or not phrase.content:
+        return Finding({})
+    texts = [" ".join(phrase.words), *(phrase.words[at] for at in phrase.content)]
+    whole, *alone = query.encoder.encode(texts)
+    features = {}
+    if len(alone) > 1:
+        features["word_cosine"] = fmean(float(left @ right) for left, right in pairwise(alone))
+    words = {at: {"cosine": float(whole @ v)} for at, v in zip(phrase.content, alone, strict=True)}
+    span = np.array(alone, np.float64).T
+    rest = whole - span @ np.linalg.lstsq(span, whole, rcond=1e-4)[0]
+    if len(alone) > 1:
+        features["unexplained"] = float(np.linalg.norm(rest))
+    return Finding(
+        {},
+        features=features,
+        word_features=words,
+        vectors={"phrase": whole, "residual": whole - 1.2 * np.mean(alone, axis=0)},
+    )

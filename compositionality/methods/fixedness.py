@@ -1,0 +1,88 @@
+"""How the phrase is written and how freely it varies. This feeds the score, and is no metric."""
+
+import math
+
+import numpy as np
+
+from compositionality.grammar import Tag
+from compositionality.kernels import Array
+from compositionality.methods.base import Finding, Query
+from compositionality.store.collocations import NOUN_PREPOSITION, OBJECT, PREPOSITIONS, pack
+from compositionality.text import BREAK, CAPITAL, HYPHEN, QUOTED
+
+
+def fixedness(query: Query) -> Finding:
+    if not len(query.matches):
+        return Finding({})
+    features = _spelling(query) | _surroundings(query)
+    if len(query.phrase.content) == 2:
+        features |= _as_object(query) if query.phrase.is_verbal else _paraphrased(query)
+    return Finding({}, features=features)
+
+
+def _root(share: Array) -> float:
+    """Most of these shares are near 0, where a small difference says the most."""
+    return math.sqrt(np.count_nonzero(share) / len(share))
+
+
+def _spelling(query: Query) -> dict[str, float]:
+    corpus, sample, phrase = query.index.corpus, query.sample, query.phrase
+    first, last = corpus.flags[sample.starts], corpus.flags[sample.stops - 1]
+    solid = corpus.counts(query.index.vocabulary.known(["".join(phrase.words)])).sum()
+    lemma = query.index.vocabulary.ids([phrase.lemmas[-1]])[0]
+    plural = _root(corpus.tokens[sample.stops - 1] != lemma)
+    return {
+        "capitals": _root(last & CAPITAL),
+        "hyphen": _root(last & HYPHEN),
+        "quoted": _root(first & QUOTED),
+        "one_word": math.sqrt(solid / (solid + len(query.matches))),
+        "plural": plural,
+        "varies_in_number": math.sqrt(plural**2 * (1 - plural**2)),
+    }
+
+
+def _surroundings(query: Query) -> dict[str, float]:
+    corpus, sample, tags = query.index.corpus, query.sample, query.index.words.tags
+    ends = np.minimum(sample.stops, len(corpus) - 1)
+    opens = corpus.flags[sample.starts] & BREAK == 0
+    closes = (corpus.flags[ends] & BREAK == 0) & (sample.stops < len(corpus))
+    before, after = tags[corpus.tokens[sample.starts - 1]], tags[corpus.tokens[ends]]
+    linked = closes & ((after == Tag.PREPOSITION) | (after == Tag.PARTICLE))
+    commonest = np.unique(corpus.tokens[ends[linked]], return_counts=True)[1].max(initial=0)
+    return {
+        "modifies_noun": _root(closes & (after == Tag.NOUN)),
+        "after_preposition": _root(
+            opens & ((before == Tag.PREPOSITION) | (before == Tag.PARTICLE))
+        ),
+        "after_article": _root(opens & (before == Tag.DETERMINER)),
+        "fixed_preposition": float(commonest / (len(sample) + 1)),
+    }
+
+
+def _as_object(query: Query) -> dict[str, float]:
+    """An idiom's noun keeps to one determiner, and takes few adjectives (Fazly et al. 2009)."""
+    index, sample, lemmas = query.index, query.sample, query.phrase.lemmas
+    features = {}
+    if len(query.phrase.gap):
+        between = np.where(
+            sample.lengths > 2, index.corpus.tokens[sample.starts + 1].astype(int), -1
+        )
+        shares = np.unique(between, return_counts=True)[1] / len(sample)
+        features["determiner_entropy"] = float(-shares @ np.log(shares))
+        features["no_determiner"] = float(np.mean(between < 0))
+        if query.phrase.pattern == "verb-object":
+            verb, noun = index.vocabulary.ids([lemmas[0], lemmas[-1]]).tolist()
+            count = index.collocations.triples[pack(np.array([verb]), OBJECT, noun)][0]
+            features["modified"] = math.log((count + 1) / (len(query.matches) + 1))
+    return features
+
+
+def _paraphrased(query: Query) -> dict[str, float]:
+    """A literal compound is also spelled out: "olive oil" as "oil from olives"."""
+    if len(query.phrase.words) > 2:
+        return {}
+    index = query.index
+    modifier, head = index.vocabulary.ids(query.phrase.lemmas).tolist()
+    relations = NOUN_PREPOSITION + np.arange(len(PREPOSITIONS))
+    count = index.collocations.triples[pack(head, relations, modifier)].sum()
+    return {"paraphrased": math.log((count + 0.5) / (count + len(query.matches) + 1))}

@@ -1,0 +1,91 @@
+"""Is the phrase's meaning in WordNet close to its words?"""
+
+from statistics import fmean
+
+import numpy as np
+
+from compositionality.grammar import OPEN_CLASSES
+from compositionality.lexicon import Lexicon, Synset
+from compositionality.methods.base import Finding, Query
+from compositionality.results import Notice
+from compositionality.text import words as tokenised
+
+_NOT_LISTED = Notice("not_in_wordnet", "WordNet has no entry for this phrase.")
+_NO_ENCODER = Notice("no_encoder", "This metric needs the sentence encoder.")
+_FIGURATIVE = {"colloquialism", "slang", "trope", "disparagement", "euphemism", "idiom"}
+
+
+def gloss(query: Query) -> Finding:
+    if not query.senses:
+        return Finding({"gloss": _NOT_LISTED}, features={"listed": 0})
+    phrase, sense = query.phrase, query.senses[0]
+    meaning, places = sense.synset, phrase.content or range(len(phrase.words))
+    single = [lemma for lemma in meaning.lemmas if " " not in lemma]
+    features = {
+        "listed": 1.0,
+        "proper_name": float(sense.proper),
+        "informal": float(not _FIGURATIVE.isdisjoint(meaning.usages)),
+        "one_word_synonym": float(any(lemma not in phrase.lemmas for lemma in single)),
+    }
+    words = {at: _kinship(query, at, meaning) for at in places}
+    evidence = {"definition": meaning.definition} if query.settings.explain else {}
+    if query.encoder is None:
+        return Finding({"gloss": _NO_ENCODER}, {}, features, words, evidence=evidence)
+
+    texts = [meaning.definition, " ".join(phrase.words), *(phrase.words[at] for at in places)]
+    definition, whole, *alone = query.encoder.encode(texts)
+    for at, vector in zip(places, alone, strict=True):
+        words[at]["cosine"] = float(definition @ vector)
+    summed = np.sum(alone, axis=0)
+    features["phrase_cosine"] = float(definition @ whole)
+    features["sum_cosine"] = float(definition @ summed / np.linalg.norm(summed))
+    parts = {phrase.words[at]: words[at]["cosine"] for at in places}
+    value = fmean([features["phrase_cosine"], fmean(parts.values())])
+    parts[texts[1]] = features["phrase_cosine"]
+    return Finding({"gloss": value}, {"gloss": parts}, features, words, evidence=evidence)
+
+
+def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
+    """How WordNet ties the phrase's meaning to one of its words."""
+    lexicon, word = query.lexicon, query.phrase.words[at]
+    senses = [sense.synset for sense in lexicon.senses(query.phrase.lemmas[at])]
+    alike = [sense for sense in senses if sense.tag == meaning.tag]
+    above = ancestors(lexicon, meaning)
+    related = {
+        lemma
+        for sense in senses[:3]
+        for number in (sense.number, *sense.derived, *sense.hypernyms)
+        for lemma in lexicon.synset(number).lemmas
+    }
+    forms = {form for tag in OPEN_CLASSES for form in lexicon.forms(word, tag)}
+    said = set(tokenised(meaning.definition))
+    said |= {analysis.lemma for term in said for analysis in lexicon.analyses(term)}
+    features = {
+        "repeated": float(not forms.isdisjoint(said)),
+        "related_word": float(not (forms | related).isdisjoint(said)),
+    }
+    if alike:
+        features |= {
+            "kind_of": float(any(sense.number in above for sense in alike)),
+            "same_field": float(alike[0].field == meaning.field),
+            "shared_ancestors": max(
+                _overlap(above, ancestors(lexicon, sense)) * 0.9**rank
+                for rank, sense in enumerate(alike[:5])
+            ),
+        }
+    return features
+
+
+def ancestors(lexicon: Lexicon, synset: Synset) -> set[int]:
+    """The synset's own number, and those of all that it is a kind or an instance of."""
+    found, waiting = {synset.number}, [synset]
+    while waiting:
+        current = waiting.pop()
+        new = {*current.hypernyms, *current.instance_of} - found
+        found |= new
+        waiting += map(lexicon.synset, new)
+    return found
+
+
+def _overlap(left: set[int], right: set[int]) -> float:
+    return 2 * len(left & right) / (len(left) + len(right))

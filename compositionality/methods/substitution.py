@@ -1,0 +1,131 @@
+"""Lin's test, graded: are the phrases made with each word's neighbours as likely as the phrase?"""
+
+import functools
+import math
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from compositionality.grammar import Tag
+from compositionality.kernels import Array
+from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.results import Notice, Substitute
+from compositionality.store.collocations import OBJECT, pack
+
+SMOOTHING = 0.5
+"""Added to a count, so that a pool of unseen phrases has a logarithm."""
+
+
+@dataclass(frozen=True)
+class _Pool:
+    """One word and then its neighbours, each put in that word's place."""
+
+    words: list[str]
+    cosines: Array
+    alone: Array
+    """How often each occurs in the corpus."""
+    counts: Array
+    """How often each stands in the phrase."""
+
+    @functools.cached_property
+    def rates(self) -> Array:
+        return np.log((self.counts + SMOOTHING) / self.alone)  # type: ignore[no-any-return]
+
+    @property
+    def pooled(self) -> float:
+        """The neighbours' pooled PMI minus the phrase's. The other words' counts cancel."""
+        pooled = (self.counts[1:].sum() + SMOOTHING) / self.alone[1:].sum()
+        return float(math.log(pooled) - self.rates[0])
+
+
+def substitution(query: Query) -> Finding:
+    phrase, seen = query.phrase, len(query.matches) > 0
+    if not phrase.content:
+        return Finding({"substitution": NO_CONTENT})
+    pools = {at: pool for at in phrase.content if (pool := _pool(query, at))}
+    words = {at: _features(pool, seen) for at, pool in pools.items()}
+    evidence = {"substitutes": _substitutes(query, pools)} if query.settings.explain else {}
+    value: float | Notice = NO_VECTORS if seen else UNSEEN
+    parts = {}
+    if seen and pools:
+        value = fmean(pool.pooled for pool in pools.values())
+        parts["substitution"] = {phrase.words[at]: pool.pooled for at, pool in pools.items()}
+    return Finding({"substitution": value}, parts, word_features=words, evidence=evidence)
+
+
+def _features(pool: _Pool, seen: bool) -> dict[str, float]:
+    attested = pool.counts[1:] > 0
+    features = {"density": float(pool.cosines[:5].mean())}
+    if seen:
+        features |= {
+            "attested": math.sqrt(attested.mean()),
+            "pooled": pool.pooled,
+            "best": float(pool.rates[1:][attested].max(initial=pool.rates[0] - 6) - pool.rates[0]),
+            "closest_attested": float(pool.cosines[attested].max(initial=pool.cosines[-1] - 0.1)),
+            "share": math.log(pool.counts[1:].sum() + SMOOTHING) - math.log(pool.counts.sum() + 1),
+            "word_share": math.log(max(pool.counts[0], 1) / pool.alone[0]),
+        }
+    return features
+
+
+def _pool(query: Query, at: int) -> _Pool | None:
+    phrase, index, row = query.phrase, query.index, query.uses[at].row
+    if row < 0 or not len(phrase.slots[at]):
+        return None
+    rows, cosines = index.vectors.neighbours(row, phrase.tags[at])
+    lemmas = index.vectors.lemmas[rows]
+    if not len(lemmas):
+        return None
+    words = [index.vocabulary[lemma] for lemma in lemmas.tolist()]
+    tag = Tag.NOUN if phrase.tags[at] == Tag.UNKNOWN else phrase.tags[at]
+    forms = [query.lexicon.forms(word, tag) if phrase.inflects(at) else [word] for word in words]
+    ids = index.vocabulary.ids([form for each in forms for form in each])
+    owners = np.repeat(np.arange(len(forms)), [len(each) for each in forms])[ids >= 0]
+    terms = ids[ids >= 0]
+    own = len(query.matches)
+    if phrase.pattern == "verb-object" and len(phrase.content) == 2:
+        counts = _as_objects(query, at, lemmas)
+        own, counts = max(own, counts[0]), counts[1:]
+    else:
+        counts = np.bincount(owners, _in_place(query, at, terms), len(words))
+    alone = np.bincount(owners, index.corpus.counts(terms), len(words))
+    return _Pool(
+        words,
+        cosines,
+        np.concatenate([[max(index.corpus.counts(phrase.slots[at]).sum(), own)], alone]),
+        np.concatenate([[own], counts]),
+    )
+
+
+def _in_place(query: Query, at: int, terms: Array) -> Array:
+    """How often each term stands in the phrase in place of one word."""
+    corpus, slots = query.index.corpus, list(query.phrase.slots)
+    slots[at] = terms
+    if len(slots) == 2:
+        return np.diff(corpus.pair_slices(*slots)).sum(axis=(1 - at, 2))  # type: ignore[no-any-return]
+    slots[at] = np.unique(terms)
+    found = np.sort(corpus.tokens[corpus.find(slots) + at])
+    return found.searchsorted(terms, "right") - found.searchsorted(terms)
+
+
+def _as_objects(query: Query, at: int, neighbours: Array) -> Array:
+    """The collocation database has verb and object counted already, whatever stands between."""
+    phrase, index = query.phrase, query.index
+    verb, noun = index.vocabulary.ids([phrase.lemmas[0], phrase.lemmas[-1]]).tolist()
+    lemmas = np.concatenate([[noun if at else verb], neighbours])
+    keys = pack(verb, OBJECT, lemmas) if at else pack(lemmas, OBJECT, noun)
+    return index.collocations.triples[keys]
+
+
+def _substitutes(query: Query, pools: dict[int, _Pool]) -> list[Substitute]:
+    corpus, words = query.index.corpus, query.phrase.words
+    shares = [max(corpus.counts(slot).sum(), 1) / len(corpus) for slot in query.phrase.slots]
+    made = []
+    for at, pool in pools.items():
+        rest = math.prod(shares) / shares[at]
+        for word, alone, count in zip(pool.words, pool.alone[1:], pool.counts[1:], strict=True):
+            pmi = math.log(count / (alone * rest)) if count else None
+            phrase = " ".join([*words[:at], word, *words[at + 1 :]])
+            made.append(Substitute(phrase, words[at], word, int(count), pmi))
+    return sorted(made, key=lambda substitute: -substitute.count)

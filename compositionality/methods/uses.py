@@ -1,0 +1,57 @@
+"""A phrase's word on its own: its forms, its vector, and a sample of its other occurrences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from compositionality.grammar import Tag
+from compositionality.kernels import Array, kernel
+from compositionality.lexicon import Lexicon
+from compositionality.phrase import Matches, Phrase
+from compositionality.store.index import Index
+
+PHRASE_SAMPLE = 200
+WORD_SAMPLE = 400
+
+
+@dataclass(frozen=True)
+class WordUse:
+    terms: Array
+    """The ids of its inflections."""
+    count: int
+    """Their occurrences, those in the phrase included."""
+    row: int
+    """Its row among the word vectors, or -1."""
+    alone: Array
+    """Evenly spaced positions of the word outside the phrase."""
+
+
+def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: Lexicon) -> WordUse:
+    word, tag = phrase.words[at], phrase.tags[at]
+    # "Older" and "oldest" are words of their own, more than forms of "old".
+    forms = [word] if tag == Tag.ADJECTIVE else lexicon.forms(word, tag)
+    terms = index.vocabulary.known(list(dict.fromkeys([phrase.lemmas[at], word, *forms])))
+    count = int(index.corpus.counts(terms).sum())
+    rows = index.vectors.rows[terms]
+    # Draw more where the phrase takes much of the word, so that enough is left.
+    most = WORD_SAMPLE * min(count // max(count - len(matches), 1), 20)
+    positions = index.corpus.sample(terms, most)
+    alone = positions[~_inside(positions, matches.starts, matches.lengths)]
+    return WordUse(
+        terms, count, int(rows[rows >= 0][0]) if rows.max(initial=-1) >= 0 else -1, alone
+    )
+
+
+@kernel
+def is_inside(position: int, starts: Array, lengths: Array) -> bool:
+    """Whether a position lies in one of a phrase's matches."""
+    before = np.searchsorted(starts, position, side="right") - 1
+    return bool(before >= 0 and position < starts[before] + lengths[before])
+
+
+@kernel
+def _inside(positions: Array, starts: Array, lengths: Array) -> Array:
+    inside = np.empty(len(positions), np.bool_)
+    for at in range(len(positions)):
+        inside[at] = is_inside(positions[at], starts, lengths)
+    return inside
