@@ -39,12 +39,9 @@ class _Files(StaticFiles):
         response.headers.update(_headers(POLICY))
         return response
 
-    async def check_config(self) -> None:
-        """A missing folder is a 404 like a missing file."""
-
 
 def add_pages(app: FastAPI) -> None:
-    page_files = _Files(directory=Path(__file__).parents[1] / "static", check_dir=False)
+    page_files = _Files(directory=Path(__file__).parents[1] / "static")
 
     async def page(request: Request) -> Response:
         return await page_files.get_response("index.html", request.scope)

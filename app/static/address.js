@@ -1,0 +1,62 @@
+// What is on show lives in the address, as `#view?name=value`, so that it can be shared.
+// A browser sends no fragment to a server, so a pasted text stays out of every log.
+
+import { button, el } from "./dom.js";
+
+// Mail and chat programs cut longer links.
+const LONGEST = 8000;
+
+export function link(view, parameters = {}) {
+  const query = String(new URLSearchParams(parameters));
+  return query ? `#${view}?${query}` : `#${view}`;
+}
+
+export const phrasesLink = (...phrases) => link("phrases", phrases.map((phrase) => ["q", phrase]));
+
+export function current() {
+  const [, view, query] = (history.state ?? location.hash).match(/^#?([^?]*)\??(.*)$/s);
+  return { view, parameters: new URLSearchParams(query) };
+}
+
+/** Notes what is on show. What is too long for a link is kept in this tab's history alone. */
+export function record(address, replace = false) {
+  const { view, parameters } = current();
+  const method = replace || address === link(view, parameters) ? "replaceState" : "pushState";
+  const fits = address.length <= LONGEST;
+  history[method](fits ? null : address, "", fits ? address : address.split("?")[0]);
+}
+
+/** Shows an address afresh, even if it is the present one. */
+export function go(address) {
+  record(address);
+  dispatchEvent(new Event("asked"));
+}
+
+/** Notes a change that a view has already made in place. It is no step for the Back button. */
+export function amend(view, parameters) {
+  const address = link(view, parameters);
+  if (current().view === view) record(address, true);
+  dispatchEvent(new CustomEvent("amended", { detail: { view, address } }));
+}
+
+export function shareButton() {
+  const note = el("span.hint", { role: "status" });
+  async function copy() {
+    if (history.state) {
+      note.textContent = "This is too long for a link. Share a shorter part.";
+      return;
+    }
+    try {
+      await navigator.clipboard.writeText(location.href);
+      note.textContent = "Link copied";
+      setTimeout(() => note.replaceChildren(), 4000);
+    } catch {
+      // Over plain HTTP, only localhost has a clipboard.
+      const field = el("input", { readonly: true, value: location.href, "aria-label": "Link to copy" });
+      note.replaceChildren(field);
+      field.focus();
+      field.select();
+    }
+  }
+  return el("span.share", note, button("Copy link", copy));
+}

@@ -1,0 +1,118 @@
+// Lioma and Hansen's ranked lists, with substitutes that can be changed in place.
+
+import { button, card, el, fill, table } from "../dom.js";
+import { Status } from "../status.js";
+import { count, figure, whole } from "../wording.js";
+import { curves, swatch } from "./curves.js";
+import { metricName } from "./metrics.js";
+
+const CANDIDATES = 4;
+
+/**
+ * `substitution.load` scores again with some pairs of word and substitute, and
+ * `substitution.accept` adopts that answer and returns this phrase's new result.
+ */
+export function rankedLists(result, metrics, substitution) {
+  const figures = el("div.lists");
+  const heads = el("div");
+  const note = el("div.status");
+  const status = new Status(note, figures);
+  // Changes pile up until one is answered, so that a quick second does not undo the first.
+  const pending = new Map();
+
+  function change(word, substitute) {
+    const changes = new Map(pending.set(word, substitute));
+    status.run({
+      message: "Comparing the lists…",
+      load: (task) => substitution.load(changes, task),
+      render(answer) {
+        pending.clear();
+        show(substitution.accept(changes, answer), changes);
+        return "The curves and metrics are updated.";
+      },
+      failed: () => pending.clear(),
+    });
+  }
+
+  const choices = (of) => new Map(of.evidence.ranked_lists.near_synonyms.map((choice) => [choice.word, choice]));
+  const editors = new Map([...choices(result).keys()].map((word) => [word, editor(word, change)]));
+
+  function show(newer, changes) {
+    for (const [word, choice] of choices(newer)) editors.get(word).show(choice, !changes || changes.has(word));
+    const { original, perturbations } = newer.evidence.ranked_lists;
+    const missing = newer.warnings.filter(({ code }) => code === "substitute_not_in_corpus");
+    fill(
+      figures,
+      missing.length > 0 && el("ul.warnings", missing.map(({ message }) => el("li", `${message} Try another.`))),
+      curves([original, ...perturbations]),
+      perturbations.length
+        ? comparison(newer, perturbations, metrics)
+        : el("p.notice", "No word has a near-synonym in the corpus. Type a substitute above to compare."),
+    );
+    fill(heads, headTable([original, ...perturbations]));
+  }
+
+  show(result);
+  const node = card(
+    "Ranked lists: do its contexts change with a near-synonym?",
+    el("p", "The closer the curves, the more literal the phrase is by this method. Change a substitute to see them move."),
+    el("div.editors", [...editors.values()].map(({ form }) => form)),
+    note,
+    figures,
+    el("details", el("summary", "The head of each list"), heads),
+  );
+  return { node, stop: () => status.rest() };
+}
+
+function editor(word, change) {
+  const field = el("input", {
+    "aria-label": `Substitute for ${word}`,
+    placeholder: "none",
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
+  const offers = el("div.chips");
+  const submit = (event) => {
+    event.preventDefault();
+    change(word, field.value.trim());
+  };
+  const arrow = el("span.hint", { "aria-hidden": "true" }, "→");
+  const form = el("form", { onsubmit: submit }, el("div.bar", el("span.phrase", word), arrow, field, el("button", "Swap")), offers);
+
+  function show({ substitute, source, candidates, votes }, changed) {
+    if (!changed) return;
+    field.value = substitute ?? "";
+    const tally = new Map(Object.entries(votes));
+    const offer = (candidate) =>
+      button([candidate, tally.has(candidate) && [" ", el("span.hint", whole(tally.get(candidate)))]], () => change(word, candidate), {
+        class: "chip",
+        title: `${count(tally.get(candidate) ?? 0, "document")} voted for this near-synonym`,
+      });
+    const others = candidates.filter((other) => other !== substitute).sort((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0));
+    if (offers.contains(document.activeElement)) form.querySelector("button").focus();
+    fill(offers, others.slice(0, CANDIDATES).map(offer), source === "user" && button("Reset", () => change(word, ""), { class: "chip" }));
+  }
+  return { form, show };
+}
+
+const listColumn = (list, at, kind) => [[swatch(at), list.phrase], kind];
+
+function comparison(result, perturbations, metrics) {
+  const rows = metrics
+    .filter(({ name }) => name in perturbations[0].metrics)
+    .map((metric) => [
+      el("span", { title: metric.summary }, metricName(metric)),
+      ...perturbations.map((list) => figure(list.metrics[metric.name])),
+      el("strong", figure(result.metrics[metric.name].value)),
+    ]);
+  const columns = [["Metric"], ...perturbations.map((list, at) => listColumn(list, at + 1, "number")), ["Mean", "number"]];
+  return el("div", table("Ranked-list metrics", columns, rows), el("p.hint", "↑ higher is more literal · ↓ lower is more literal"));
+}
+
+function headTable(lists) {
+  const entry = (item) => item && [item.terms.slice(0, 3).join(", "), " ", el("span.hint", figure(item.weight))];
+  const length = Math.max(...lists.map((list) => list.head.length));
+  const rows = Array.from({ length }, (_, at) => [whole(at + 1), ...lists.map((list) => entry(list.head[at]))]);
+  return table("The head of each list", [["Rank"], ...lists.map((list, at) => listColumn(list, at))], rows);
+}

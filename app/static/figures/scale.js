@@ -1,0 +1,34 @@
+// The scale from idiomatic (0) to literal (1), large and small.
+
+import { el } from "../dom.js";
+import { VERDICTS, decimal } from "../wording.js";
+
+const track = (value) =>
+  el("span.track", { "aria-hidden": "true" }, value != null && el("span.dot", { "--at": value }));
+
+export const meter = (value) => el("span.meter", track(value), el("span.value", decimal(value)));
+
+export const badge = (label) => el("span.badge", { class: label }, VERDICTS[label][0]);
+
+/** A row a phrase. The rows are radio buttons, so that arrow keys move between them. */
+export function scale(results, chosen, choose) {
+  function row(result, at) {
+    const name = el("span.phrase", result.phrase);
+    if (result.error) return el("div.row.refused", el("span.who", name), el("span.fault", result.error.message));
+    const radio = el("input", { type: "radio", name: "show", checked: at === chosen, onchange: () => choose(at) });
+    return el(
+      "label.row",
+      el("span.who", radio, name),
+      meter(result.score),
+      badge(result.label),
+      el("span.hint.sure", `${result.confidence} confidence`),
+    );
+  }
+  const ends = el("span.ends", el("span.idiomatic", "0 · Idiomatic"), el("span.literal", "Literal · 1"));
+  return el(
+    "div.scale",
+    { role: "radiogroup", "aria-label": "Phrase whose evidence is shown" },
+    el("div.row.legend", { "aria-hidden": "true" }, ends),
+    results.map(row),
+  );
+}

@@ -1,0 +1,34 @@
+// Between a form's fields and an address's parameters. An empty field means the default.
+
+export const splitPhrases = (text) =>
+  (text ?? "").split(/[,;\n]/).map((phrase) => phrase.trim()).filter(Boolean);
+
+export const readForm = (form) =>
+  new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
+
+export function writeForm(form, parameters) {
+  for (const field of form.querySelectorAll("input, select, textarea")) {
+    const value = parameters.get(field.name) ?? "";
+    if (field.type === "checkbox") field.checked = value === field.value;
+    else field.value = value;
+    // A choice that came with a link must not act unseen.
+    if (value) field.closest("details")?.setAttribute("open", "");
+  }
+}
+
+export function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/** A one-line field would run a pasted column of phrases together. */
+export function pasteLinesAsCommas(field) {
+  field.addEventListener("paste", (event) => {
+    const lines = event.clipboardData.getData("text").trim().split(/\s*[\r\n\t]\s*/);
+    if (lines.length < 2) return;
+    event.preventDefault();
+    field.setRangeText(lines.join(", "), field.selectionStart, field.selectionEnd, "end");
+  });
+}

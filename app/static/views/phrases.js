@@ -1,0 +1,139 @@
+// Phrases side by side, and the evidence for the chosen one.
+// The address holds `q` for each phrase, `show` for the chosen one, and `sub=word:substitute`.
+
+import { amend, go, phrasesLink, shareButton } from "../address.js";
+import { askJson, methods } from "../api.js";
+import { el, fill, heading } from "../dom.js";
+import { intervals } from "../figures/intervals.js";
+import { metricsTable } from "../figures/metrics.js";
+import { rankedLists } from "../figures/ranked-lists.js";
+import { scale } from "../figures/scale.js";
+import { examples, neighbours } from "../figures/usage.js";
+import { verdict } from "../figures/verdict.js";
+import { onSubmit, pasteLinesAsCommas, splitPhrases } from "../forms.js";
+import { viewParts } from "../status.js";
+import { IN_GENERAL, VERDICTS } from "../wording.js";
+
+const MOST = 10;
+const SUGGESTIONS = [
+  ["Same word, different sense", ["red tape", "red car"]],
+  ["Verbs and their objects", ["kick the bucket", "make a difference", "read a book"]],
+  ["Compounds", ["couch potato", "black market", "climate change", "wooden table"]],
+];
+
+const { form, output, status } = viewParts("phrases");
+let lists;
+
+pasteLinesAsCommas(form.elements.q);
+
+onSubmit(form, () => {
+  const phrases = [...new Set(splitPhrases(form.elements.q.value))];
+  go(phrasesLink(...phrases));
+  if (!phrases.length) status.rest("Type a phrase of two to ten words, or pick an example below.");
+});
+
+export function showPhrases(parameters) {
+  const phrases = parameters.getAll("q");
+  lists?.stop();
+  form.elements.q.value = phrases.join(", ");
+  if (!phrases.length) {
+    status.rest();
+    fill(output, suggestions());
+  } else if (phrases.length > MOST) {
+    status.fail(`Compare up to ${MOST} phrases here. For more, upload them under List.`);
+    fill(output);
+  } else {
+    status.run({
+      message: "Weighing the evidence…",
+      load: (task) => Promise.all([score(parameters, task), methods(task)]),
+      render: ([answer, { metrics }]) => render(parameters, answer, metrics),
+      failed: () => fill(output),
+    });
+  }
+}
+
+function suggestions() {
+  const suggestion = ([title, phrases]) =>
+    el("a.card", { href: phrasesLink(...phrases) }, el("span.hint", title), phrases.map((p) => el("span.phrase", p)));
+  return [el("h2.quiet", "Or try a comparison"), el("div.suggestions", SUGGESTIONS.map(suggestion))];
+}
+
+const substitutesOf = (parameters) =>
+  new Map(parameters.getAll("sub").map((pair) => pair.match(/^([^:]*):?(.*)$/s).slice(1)));
+
+function score(parameters, task) {
+  const body = {
+    phrases: parameters.getAll("q"),
+    explain: true,
+    substitutes: Object.fromEntries(substitutesOf(parameters)),
+  };
+  return askJson("compositionality", { body, task });
+}
+
+/** An empty substitute gives the choice back to the corpus. */
+function withSubstitutes(parameters, changes) {
+  const changed = new URLSearchParams(parameters);
+  changed.delete("sub");
+  for (const [word, substitute] of new Map([...substitutesOf(parameters), ...changes])) {
+    if (substitute) changed.append("sub", `${word}:${substitute}`);
+  }
+  return changed;
+}
+
+function render(parameters, answer, metrics) {
+  const details = el("div.details");
+  const raw = el("div");
+  const named = answer.results.findIndex((r) => !r.error && r.phrase === parameters.get("show"));
+  let chosen = named < 0 ? answer.results.findIndex((result) => !result.error) : named;
+
+  const substitution = {
+    load: (changes, task) => score(withSubstitutes(parameters, changes), task),
+    accept(changes, newer) {
+      parameters = withSubstitutes(parameters, changes);
+      answer = newer;
+      showRaw();
+      amend("phrases", parameters);
+      return answer.results[chosen];
+    },
+  };
+
+  function showRaw() {
+    fill(raw, metricsTable(answer.results[chosen], metrics), el("p.hint", el("code", answer.signature)));
+  }
+
+  function explain() {
+    const result = answer.results[chosen];
+    lists?.stop();
+    lists = rankedLists(result, metrics, substitution);
+    fill(
+      details,
+      verdict(result),
+      el("div.pair", examples(result), neighbours(result)),
+      intervals(result),
+      lists.node,
+      el("details.card", el("summary", "Every metric, and the signature to cite"), raw),
+    );
+    showRaw();
+  }
+
+  function choose(at) {
+    chosen = at;
+    parameters.set("show", answer.results[at].phrase);
+    amend("phrases", parameters);
+    explain();
+  }
+
+  const several = answer.results.filter((result) => !result.error).length > 1;
+  fill(
+    output,
+    el(
+      "section.card",
+      heading("From idiomatic to literal", shareButton()),
+      scale(answer.results, chosen, choose),
+      el("p.hint", several && "Choose a phrase to see its evidence. ", IN_GENERAL),
+    ),
+    details,
+  );
+  if (chosen >= 0) explain();
+  return answer.results.map((r) => `${r.phrase}: ${r.error?.message ?? VERDICTS[r.label][0]}`).join(". ");
+}

@@ -1,0 +1,35 @@
+// The service's figures and codes in plain words.
+
+export const IN_GENERAL =
+  "A score describes the phrase in general, across this corpus, and not any one use of it.";
+
+export const VERDICTS = {
+  idiomatic: ["Idiomatic", "Its meaning does not follow from its words."],
+  partly_literal: ["Partly literal", "Its words tell part of its meaning, but not all."],
+  literal: ["Literal", "It means what its words say."],
+  unknown: ["Unknown", "There is no evidence either way. Check the spelling, or use a larger corpus."],
+};
+
+export const CONFIDENCE = {
+  low: "There is little evidence, so take this as a guess.",
+  medium: "There is some evidence, and more could move the score.",
+  high: "There is plenty of evidence.",
+};
+
+const NONE = "–";
+const format = (options) => {
+  const formatter = new Intl.NumberFormat("en", options);
+  return (value) => (value == null ? NONE : formatter.format(value).replace("-", "−"));
+};
+const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+
+export const whole = format({ maximumFractionDigits: 0 });
+export const decimal = format(TWO_PLACES);
+export const signed = format({ ...TWO_PLACES, signDisplay: "exceptZero" });
+export const figure = format({ maximumSignificantDigits: 4 });
+export const percent = format({ style: "percent", maximumFractionDigits: 2 });
+
+export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** `rank_distance` as "Rank distance". */
+export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
