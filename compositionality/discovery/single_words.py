@@ -1,0 +1,20 @@
+"""WordNet without its phrases, as it is to a corpus whose jargon no dictionary has."""
+
+from compositionality.grammar import Tag
+from compositionality.lexicon import Lexicon, Sense, Synset
+
+
+class SingleWords(Lexicon):
+    """A view of an open lexicon that has no entry of more than one word."""
+
+    def __init__(self, whole: Lexicon) -> None:
+        vars(self).update(vars(whole))
+
+    def senses(self, lemma: str, tag: Tag | None = None) -> list[Sense]:
+        return [] if " " in lemma else super().senses(lemma, tag)
+
+    def first_sense(self, lemma: str, tag: Tag) -> Synset | None:
+        return None if " " in lemma else super().first_sense(lemma, tag)
+
+    def phrases(self) -> list[str]:
+        return []
