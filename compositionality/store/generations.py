@@ -5,12 +5,13 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from compositionality.errors import BadIndexError, BuildError
 from compositionality.store.manifest import NAME as MANIFEST
@@ -23,6 +24,7 @@ LOCK = "compositionality.lock"
 WORK = ".unfinished-build"
 _GENERATION = re.compile(r"generation-[0-9a-f]{12}")
 _HARMLESS_NAMES = {"lost+found", ".DS_Store"}
+_POLL_SECONDS = 0.1
 
 
 def current_name(index: Path) -> str | None:
@@ -96,11 +98,10 @@ def locked_for_build(index: Path, on_wait: Callable[[], None]) -> Iterator[Path]
         )
     created = not index.exists()
     lock = FileLock(index / LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
+    if not _try_lock(lock, index):
         on_wait()
-        lock.acquire()
+        while not _try_lock(lock, index):
+            time.sleep(_POLL_SECONDS)
     try:
         (index / WORK).mkdir(parents=True, exist_ok=True)
         if current := current_name(index):
@@ -114,6 +115,20 @@ def locked_for_build(index: Path, on_wait: Callable[[], None]) -> Iterator[Path]
                 if created:
                     index.rmdir()
         lock.release()
+
+
+def _try_lock(lock: BaseFileLock, index: Path) -> bool:
+    """A rival whose first build fails removes the folder, so each attempt makes it again."""
+    index.mkdir(parents=True, exist_ok=True)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        return False
+    except FileNotFoundError:
+        if index.exists():
+            raise
+        return False
+    return True
 
 
 def publish(index: Path, finished: Path) -> None:

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NoReturn, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -283,12 +283,6 @@ class Lucene:
         closing.atexit = False
         self.documents: int = reader.numDocs()
         """N, the number of documents."""
-
-    def __reduce__(self) -> NoReturn:
-        raise CompositionalityError(
-            "An open index cannot be sent to another process. Call Scorer.open in each worker, "
-            'and start workers by spawn: multiprocessing.get_context("spawn").Pool().'
-        )
 
     @property
     def _java(self) -> _Reading:
