@@ -122,7 +122,10 @@ def _write_trees(piece: Piece, folder: Path) -> None:
         spellings, tags, labels = (
             [pipeline.vocab.strings[key] for key in keys.tolist()] for keys, _ in columns
         )
-    terms = vocabulary.ids([" ".join(text.words(spelling)) for spelling in spellings])
+    words = [" ".join(text.words(spelling)) for spelling in spellings]
+    terms = vocabulary.ids(words)
+    # The parser parts "crow" from its "'s", and the corpus may have only the two together.
+    terms = np.where(terms < 0, vocabulary.ids(list(map(_genitive, words))), terms)
     arrays.save(
         folder,
         terms=terms[columns[0][1]].astype(np.int32),
@@ -132,6 +135,10 @@ def _write_trees(piece: Piece, folder: Path) -> None:
         tag_names=np.array(tags),
         label_names=np.array(labels),
     )
+
+
+def _genitive(word: str) -> str:
+    return word if word.endswith("'s") else f"{word}'s"
 
 
 def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
@@ -160,7 +167,7 @@ def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     lemmas = np.where((classes >= 0) & (known >= 0), known, terms)
     # Our tokenizer leaves a genitive whole, so "crow's nest" is a compound of "crow's".
     owners = np.flatnonzero(column("label", "poss") & noun)
-    lemmas[owners] = vocabulary.ids([f"{vocabulary[term]}'s" for term in terms[owners].tolist()])
+    lemmas[owners] = vocabulary.ids([_genitive(vocabulary[term]) for term in terms[owners]])
     modifies[owners] = True
 
     relations, governors = np.full(len(terms), -1), heads.copy()
