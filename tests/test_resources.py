@@ -63,17 +63,38 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(scope="module")
-def wordnet():
-    return resources.wordnet_dir()
+@pytest.fixture
+def wordnet(tmp_path):
+    """WordNet's files by name, as the real ones might have to be downloaded."""
+    classes = ("adj", "adv", "noun", "verb")
+    names = [form.format(c) for form in ("data.{}", "index.{}", "{}.exc") for c in classes]
+    names += ["index.sense", "cntlist.rev", "lexnames", "LICENSE"]
+    write(tmp_path / "wordnet", dict.fromkeys(names, b"  WordNet 3.0 \nred_tape n 1\n"))
+    return tmp_path / "wordnet"
 
 
 @pytest.fixture(autouse=True)
-def server(wordnet, tmp_path, monkeypatch):
+def own_ports(monkeypatch):
+    """The test's loopback ports. Should a setting be ignored, the look-up fails the test."""
+    ports, look_up = set(), socket.getaddrinfo
+
+    def checked(host, port, *arguments, **keywords):
+        if host != "127.0.0.1" or port not in ports:
+            pytest.fail(f"{host}:{port} is no server of this test")
+        return look_up(host, port, *arguments, **keywords)
+
+    monkeypatch.setattr(socket, "getaddrinfo", checked)
+    monkeypatch.setenv("no_proxy", "*")
+    return ports
+
+
+@pytest.fixture(autouse=True)
+def server(own_ports, tmp_path, monkeypatch):
     """An empty cache, an empty NLTK data path, and every source pointed at an empty server."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.faults, server.requests = {}, [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
+        own_ports.add(server.server_port)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "cache"))
         monkeypatch.delenv("COMPOSITIONALITY_ENCODER", raising=False)
@@ -87,10 +108,11 @@ def server(wordnet, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def offline(server, monkeypatch):
+def offline(server, own_ports, monkeypatch):
     """A port that is ours and refuses connections."""
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
+        own_ports.add(closed.getsockname()[1])
         point_sources_at(f"http://127.0.0.1:{closed.getsockname()[1]}", monkeypatch)
         yield
 
@@ -354,6 +376,13 @@ def test_a_member_cannot_leave_its_folder(server, tmp_path, monkeypatch):
         resources.parser_dir()
     assert not (tmp_path / "outside").exists()
     assert not models.parser_status().ready
+
+
+def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
+    own_ports.clear()
+    with pytest.raises(pytest.fail.Exception, match="no server of this test"):
+        resources.download(f"{server.url}/file", tmp_path / "file")
+    assert not server.requests
 
 
 def test_status_fetches_and_writes_nothing(server, small_encoder):
