@@ -6,6 +6,7 @@ byte by byte keeps a file right that was joined from parts in both encodings.
 """
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from compositionality.errors import InputError, SettingError
@@ -21,6 +22,7 @@ _MARKS = (
 # Where the letter lies in each unit of mostly Latin text, the other bytes being zero.
 _WIDE = (("utf-32-le", 4, 0), ("utf-32-be", 4, 3), ("utf-16-le", 2, 0), ("utf-16-be", 2, 1))
 _SAMPLE = 4096
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 _FALLBACK = "compositionality-windows-1252"
 _WINDOWS_1252 = "".join(bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256))
 
@@ -105,6 +107,11 @@ def codec_name(encoding: str) -> str:
             f"Unknown encoding {encoding!r}: use a name such as utf-8, cp1252 or mac-roman."
         ) from None
     return codecs.lookup(encoding).name
+
+
+def uncoloured(text: str) -> str:
+    """Text that was saved from a terminal has codes, whose letters would cling to words."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:

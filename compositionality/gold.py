@@ -93,10 +93,6 @@ def read_gold(
     table = read_table(source, name=name, sheet=sheet, columns=[column, *asked], rated=True)
     table = _unpack_reddy(table)
     place = phrase_column(table, column)
-    if not any(row[place] for row in table.rows):
-        raise InputError(
-            f"{table.name}: {table.label(place)} is empty. Choose another with --column."
-        )
     layout, columns = _published_layout(table, place)
     if asked:
         columns = [table.find(choice, "--rating-column") for choice in asked]

@@ -55,6 +55,10 @@ def workbook(**contents):
         '"phrase","n"\n"1","red tape",4\n"2","café society",4\n"3","hot dog",4\n',
         "```\n| phrase | n |\n|---|--:|\n| red tape | 1 |\n| café society | 2 |\n|hot dog|3|\n```",
         '["red tape", "café society", "hot dog"]',
+        '```json\n[\n"red tape",\n  // food\n"café society",\n"hot dog"]\n```',
+        '# exported\n{"phrase": "red tape"}\n{"phrase": "café society"}\n{"phrase": "hot dog"}',
+        '["\\u001b[32mred tape\\u001b[0m", "café society", "hot dog"]',
+        "\x1b[01;31m\x1b[Kred\x1b[m\x1b[K tape\ncafé society\nhot dog\n",
         '{"phrases": ["red tape", "caf\\u00e9 society", "hot dog"]}',
         '{"phrase": "red tape"}\n{"n": 1, "phrase": "café society"}\n{"phrase": "hot dog"}\n',
     ],
@@ -162,6 +166,9 @@ def other_zip():
         (b"red tape\n", {"sheet": "data"}, "not a workbook"),
         (b"red tape\nhot\0dog\n", {}, "line 2: the control character"),
         (b'["red tape", ', {}, "JSON"),
+        (b'My list\n\n{\n "phrases": ["red tape"]}', {}, "line 3: JSON starts here"),
+        (b"id\n1\n2\n3\n", {}, "holds no phrases, only column 1"),
+        (b"id,phrase\n1,\n2,\n", {}, "'phrase' is empty"),
         (b'["red \\ud800"]', {}, "JSON"),
         pytest.param(b"red tape," * 1001, {}, "over 1000 columns", id="wide"),
         (b"<html><table>", {}, "HTML"),
@@ -184,7 +191,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
-    st.lists(st.text("ab é,;|\"'", max_size=12), min_size=1, max_size=6),
+    st.lists(st.text("ab é,;|\"'", max_size=12), max_size=6).filter(lambda p: "".join(p).strip()),
     st.sampled_from(",;\t|"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )

@@ -138,13 +138,22 @@ def read_table(
 
 def phrase_column(table: Table, column: Column | None) -> int:
     """The place of the phrases: as named, else by header, else the one column that has any."""
-    if column is not None:
-        return table.find(column, "--column")
+    place = _likely_phrases(table) if column is None else table.find(column, "--column")
+    if not any(row[place] for row in table.rows):
+        raise InputError(
+            f"{table.name}: {table.label(place)} is empty. Choose another with --column."
+        )
+    return place
+
+
+def _likely_phrases(table: Table) -> int:
     everything = range(table.width)
     texts = [i for i in everything if any(headers.is_text(row[i]) for row in table.rows)]
     phrases = [
         i for i in texts if mostly([headers.is_phrase(row[i]) for row in table.rows if row[i]])
     ]
+    # A column of figures is no list of phrases for having a title.
+    texts = [i for i in texts if not mostly([number(row[i]) is not None for row in table.rows])]
     vague = [i for i in table.headed(headers.VAGUE_HEADERS) if i in phrases]
     found = table.headed(headers.PHRASE_HEADERS) or vague or phrases or texts
     if len(found) > 1:  # As where `phrase` holds the phrases, and `idiom` holds yes or no.

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from compositionality.decoding import uncoloured
 from compositionality.errors import InputError
 
 SEPARATORS = "\t;|,"
@@ -33,6 +34,9 @@ _OTHER_FORMATS = {
 _RESAVE = "Save it as CSV, plain text or .xlsx."
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
 _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*|```\w*")
+# Comments, and the fence of a block that was copied from Markdown.
+_BESIDE_JSON = re.compile(r"^ *(//|#|```).*", re.MULTILINE)
+_JSON_BELOW = re.compile(r'^(\[\s*)?\{\s*"[^"\n]*" *:|^\[\s*"[^"\n]*",\s*"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ def refuse_other_formats(data: bytes, name: str) -> None:
 
 def text_lines(text: str, name: str) -> list[str]:
     """The lines, with their ends made alike."""
-    text = text.rstrip("\x1a\0").replace("\ufeff", "")
+    text = uncoloured(text).rstrip("\x1a\0").replace("\ufeff", "")
     if control := re.search("[\0-\x08\x0e-\x1b]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(
@@ -109,7 +113,11 @@ def split_lines(lines: list[str], separator: str | None) -> list[Row]:
 
 def json_rows(text: str, name: str) -> list[Row] | None:
     """The rows of a JSON array, a request's body or JSON Lines; None for any other text."""
+    text = _BESIDE_JSON.sub("", text)
     if not re.match(r'\s*(\{\s*"|\[\s*(["{\[]|\]\s*$))', text):
+        if below := _JSON_BELOW.search(text[:2000]):
+            line = text.count("\n", 0, below.start()) + 1
+            raise InputError(f"{name}, line {line}: JSON starts here. Delete the lines above it.")
         return None
     try:
         try:
@@ -178,7 +186,7 @@ def _cells(data: bytes, name: str, *, data_only: bool) -> dict[str, list[tuple[A
 def _rows(records: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
     rows = []
     for line, values in records:
-        cells = ["" if value is None else " ".join(str(value).split()) for value in values]
+        cells = ["" if v is None else " ".join(uncoloured(str(v)).split()) for v in values]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not _RULE.fullmatch(" ".join(cells)):

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from compositionality.decoding import uncoloured
+
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ def field_paragraphs(text: str) -> list[str]:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     paragraphs: list[list[str]] = []
     above = ""
-    for line in map(str.strip, _uncoloured(text).split("\n")):
+    for line in map(str.strip, uncoloured(text).split("\n")):
         if above and line[:1].islower():
             paragraphs[-1].append(line)
         elif line:
@@ -42,7 +43,7 @@ def wrapped_paragraphs(text: str) -> list[str]:
     >>> wrapped_paragraphs("Red\nTape\n \nand more\n")
     ['Red Tape', 'and more']
     """
-    return [line for part in _BLANK_LINE.split(_uncoloured(text)) if (line := unwrap(part))]
+    return [line for part in _BLANK_LINE.split(uncoloured(text)) if (line := unwrap(part))]
 
 
 def unwrap(text: str) -> str:
@@ -56,12 +57,7 @@ def unwrap(text: str) -> str:
 
 def titled(title: str, paragraphs: list[str]) -> tuple[str, ...]:
     """Put the title first, unless the text already opens with it."""
-    title = " ".join(_uncoloured(title).split())
+    title = " ".join(uncoloured(title).split())
     if not title or paragraphs[:1] == [title]:
         return tuple(paragraphs)
     return (title, *paragraphs)
-
-
-def _uncoloured(text: str) -> str:
-    """Text that was saved from a terminal has codes, whose letters would cling to words."""
-    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
