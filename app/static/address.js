@@ -11,7 +11,11 @@ export function link(view, parameters = {}) {
   return query ? `#${view}?${query}` : `#${view}`;
 }
 
-export const phrasesLink = (...phrases) => link("phrases", phrases.map((phrase) => ["q", phrase]));
+export const phrasesLink = (...phrases) =>
+  link(
+    "phrases",
+    phrases.map((phrase) => ["q", phrase]),
+  );
 
 export function current() {
   const [, view, query] = (history.state ?? location.hash).match(/^#?([^?]*)\??(.*)$/s);
@@ -52,7 +56,11 @@ export function shareButton() {
       setTimeout(() => note.replaceChildren(), 4000);
     } catch {
       // Over plain HTTP, only localhost has a clipboard.
-      const field = el("input", { readonly: true, value: location.href, "aria-label": "Link to copy" });
+      const field = el("input", {
+        readonly: true,
+        value: location.href,
+        "aria-label": "Link to copy",
+      });
       note.replaceChildren(field);
       field.focus();
       field.select();

@@ -6,7 +6,7 @@ const BUSY_TRIES = 5;
 const WAITS = {
   overloaded: "The service is busy. Trying again in a moment…",
   discovering:
-    "Searching the corpus for idioms. This is done once and may take a few minutes. " +
+    "Searching the corpus for idioms. This may take a few minutes, and the result is kept. " +
     "The list will appear by itself, and you can use the other tools meanwhile.",
 };
 const UNREACHABLE = "The service did not answer. Check that it is running and that you are online.";
@@ -32,7 +32,7 @@ async function refusal(response) {
 /** The good response, after any wait for a key or for the service. A task is `status.js`'s. */
 async function send(path, body, task) {
   const isJson = body && !(body instanceof ArrayBuffer);
-  for (let busy = 0; ; ) {
+  for (let busy = 0; ;) {
     const headers = { ...keyHeader(), ...(isJson && { "Content-Type": "application/json" }) };
     const response = await fetch(path, {
       method: body ? "POST" : "GET",
@@ -43,7 +43,9 @@ async function send(path, body, task) {
     if (response.ok) return response;
     const { code, message } = await refusal(response);
     if (code === "unauthorized") {
-      await (task ? task.pause("Enter the API key above to go on.", anotherKey(headers)) : anotherKey(headers));
+      await (task
+        ? task.pause("Enter the API key above to go on.", anotherKey(headers))
+        : anotherKey(headers));
     } else if (code === "discovering" || (code === "overloaded" && ++busy < BUSY_TRIES)) {
       task?.say(WAITS[code]);
       const seconds = Number(response.headers.get("Retry-After")) || 1;
@@ -65,7 +67,7 @@ export async function askJson(path, { body, task } = {}) {
 export async function askText(path, { body, task, onPiece } = {}) {
   const response = await send(path, body, task);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let text = ""; ; ) {
+  for (let text = ""; ;) {
     const { done, value } = await reader.read().catch(unreachable);
     if (done) return text;
     text += value;

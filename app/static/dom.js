@@ -53,7 +53,10 @@ export function table(name, columns, rows) {
       "table",
       { "aria-label": name },
       el("thead", el("tr", heads)),
-      el("tbody", rows.map((row) => el("tr", row.map(cell)))),
+      el(
+        "tbody",
+        rows.map((row) => el("tr", row.map(cell))),
+      ),
     ),
   );
 }

@@ -5,7 +5,9 @@ import { el } from "./dom.js";
 /** The rows as objects, keyed by the header. */
 export function readCsv(text) {
   const rows = [[]];
-  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r\n)/gy)) {
+  for (const [, quoted, plain, end] of text.matchAll(
+    /(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r\n)/gy,
+  )) {
     rows.at(-1).push(plain ?? quoted.replaceAll('""', '"'));
     if (end !== ",") rows.push([]);
   }
@@ -17,7 +19,9 @@ export function save(name, text) {
   const isCsv = name.endsWith(".csv");
   // Excel garbles accents in UTF-8 that has no byte order mark.
   const mark = isCsv && /[^\0-\x7f]/.test(text) ? "\ufeff" : "";
-  const href = URL.createObjectURL(new Blob([mark, text], { type: isCsv ? "text/csv" : "text/plain" }));
+  const href = URL.createObjectURL(
+    new Blob([mark, text], { type: isCsv ? "text/csv" : "text/plain" }),
+  );
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,7 +1,10 @@
 // Between a form's fields and an address's parameters. An empty field means the default.
 
 export const splitPhrases = (text) =>
-  (text ?? "").split(/[,;\n]/).map((phrase) => phrase.trim()).filter(Boolean);
+  (text ?? "")
+    .split(/[,;\n]/)
+    .map((phrase) => phrase.trim())
+    .filter(Boolean);
 
 export const readForm = (form) =>
   new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
@@ -26,7 +29,10 @@ export function onSubmit(form, action) {
 /** A one-line field would run a pasted column of phrases together. */
 export function pasteLinesAsCommas(field) {
   field.addEventListener("paste", (event) => {
-    const lines = event.clipboardData.getData("text").trim().split(/\s*[\r\n\t]\s*/);
+    const lines = event.clipboardData
+      .getData("text")
+      .trim()
+      .split(/\s*[\r\n\t]\s*/);
     if (lines.length < 2) return;
     event.preventDefault();
     field.setRangeText(lines.join(", "), field.selectionStart, field.selectionEnd, "end");

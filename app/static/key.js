@@ -25,13 +25,11 @@ let key = withStorage(() => sessionStorage.getItem(NAME) ?? localStorage.getItem
 let waiting = [];
 forget.hidden = !key;
 
-/** A header holds bytes, and the service compares them with the key's UTF-8. */
-export const keyHeader = () =>
-  key ? { "X-API-Key": String.fromCharCode(...new TextEncoder().encode(key)) } : {};
+export const keyHeader = () => (key ? { "X-API-Key": key } : {});
 
 /** Resolves when there is another key to try than the one in the refused headers. */
 export async function anotherKey(refused) {
-  if (key && keyHeader()["X-API-Key"] !== refused["X-API-Key"]) return;
+  if (key && key !== refused["X-API-Key"]) return;
   if (key) fault.textContent = "The service refused that key. Check it, and enter it again.";
   key = null;
   erase();
@@ -44,8 +42,10 @@ export async function anotherKey(refused) {
 }
 
 onSubmit(form, () => {
-  key = form.elements.key.value.replace(/\p{Cc}/gu, "").trim();
-  withStorage(() => (form.elements.remember.checked ? localStorage : sessionStorage).setItem(NAME, key));
+  key = form.elements.key.value.trim();
+  withStorage(() =>
+    (form.elements.remember.checked ? localStorage : sessionStorage).setItem(NAME, key),
+  );
   form.elements.key.value = fault.textContent = "";
   form.hidden = true;
   forget.hidden = false;

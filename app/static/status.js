@@ -30,7 +30,14 @@ export class Status {
 
   fail(message, retry) {
     this.rest();
-    this.#show(el("p.notice.error", { role: "alert" }, el("span", message), retry && button("Try again", retry)));
+    this.#show(
+      el(
+        "p.notice.error",
+        { role: "alert" },
+        el("span", message),
+        retry && button("Try again", retry),
+      ),
+    );
   }
 
   /**

@@ -4,10 +4,13 @@ export const IN_GENERAL =
   "A score describes the phrase in general, across this corpus, and not any one use of it.";
 
 export const VERDICTS = {
-  idiomatic: ["Idiomatic", "Its meaning does not follow from its words."],
+  idiomatic: ["Idiomatic", "It means more than its words say."],
   partly_literal: ["Partly literal", "Its words tell part of its meaning, but not all."],
   literal: ["Literal", "It means what its words say."],
-  unknown: ["Unknown", "There is no evidence either way. Check the spelling, or use a larger corpus."],
+  unknown: [
+    "Unknown",
+    "There is no evidence either way. Check the spelling, or use a larger corpus.",
+  ],
 };
 
 export const CONFIDENCE = {

@@ -11,13 +11,18 @@ const STYLES = 5;
 const series = (at) => (at ? `series-${((at - 1) % STYLES) + 1}` : "series-0");
 
 export const swatch = (at) =>
-  svg("svg.swatch", { viewBox: "0 0 24 8", "aria-hidden": "true" }, svg("path.curve", { class: series(at), d: "M0 4H24" }));
+  svg(
+    "svg.swatch",
+    { viewBox: "0 0 24 8", "aria-hidden": "true" },
+    svg("path.curve", { class: series(at), d: "M0 4H24" }),
+  );
 
 function logAxis(least, most) {
   const [low, high] = [Math.log10(least), Math.log10(Math.max(most, 2 * least))];
   const steps = high - low > 1.5 ? [1] : [1, 2, 5];
   const ticks = [];
-  for (let power = Math.floor(low); power <= high; power++) ticks.push(...steps.map((step) => step * 10 ** power));
+  for (let power = Math.floor(low); power <= high; power++)
+    ticks.push(...steps.map((step) => step * 10 ** power));
   const place = (value) => (Math.log10(value) - low) / (high - low);
   return { place, ticks: ticks.filter((tick) => place(tick) >= 0 && place(tick) <= 1) };
 }
@@ -35,15 +40,30 @@ export function curves(lists) {
       class: series(at),
       points: weights.map((weight, rank) => `${across(rank + 1)},${down(weight)}`).join(" "),
     });
-  const grid = [...x.ticks.map((tick) => `M${across(tick)} 0V${SIZE}`), ...y.ticks.map((tick) => `M0 ${down(tick)}H${SIZE}`)];
-  const labels = (kind, { ticks, place }) => ticks.map((tick) => el("span", { class: kind, "--at": place(tick) }, figure(tick)));
+  const grid = [
+    ...x.ticks.map((tick) => `M${across(tick)} 0V${SIZE}`),
+    ...y.ticks.map((tick) => `M0 ${down(tick)}H${SIZE}`),
+  ];
+  const labels = (kind, { ticks, place }) =>
+    ticks.map((tick) => el("span", { class: kind, "--at": place(tick) }, figure(tick)));
   return el(
     "figure.curves",
-    el("ul.key", lists.map((list, at) => el("li", swatch(at), el("span.phrase", list.phrase)))),
+    el(
+      "ul.key",
+      lists.map((list, at) => el("li", swatch(at), el("span.phrase", list.phrase))),
+    ),
     el(
       "div.frame",
-      { role: "img", "aria-label": "Weight by rank for each list. The tables below give the figures." },
-      svg("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none" }, svg("path.grid", { d: grid.join("") }), drawn.map(line)),
+      {
+        role: "img",
+        "aria-label": "Weight by rank for each list. The tables below give the figures.",
+      },
+      svg(
+        "svg",
+        { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none" },
+        svg("path.grid", { d: grid.join("") }),
+        drawn.map(line),
+      ),
       labels("x", x),
       labels("y", y),
     ),

@@ -8,12 +8,20 @@ const TITLE = "Lin’s intervals: is it bound more tightly than its variants?";
 export function intervals({ metrics, evidence: { lin } }) {
   if (!lin) return card(TITLE, el("p.hint", metrics.lin.reason?.message));
   const rows = [lin.collocation, ...lin.substitutes];
-  const { ticks, place } = axis(rows.flatMap((row) => [row.lower ?? row.mutual_information - 1, row.upper]));
-  const stretch = ({ lower, upper }) => ({ "--from": lower == null ? 0 : place(lower), "--to": place(upper) });
+  const { ticks, place } = axis(
+    rows.flatMap((row) => [row.lower ?? row.mutual_information - 1, row.upper]),
+  );
+  const stretch = ({ lower, upper }) => ({
+    "--from": lower == null ? 0 : place(lower),
+    "--to": place(upper),
+  });
 
   function cells(row) {
     const kind = row === lin.collocation ? "own" : row.overlaps ? "overlapping" : "apart";
-    const range = row.lower == null ? `up to ${decimal(row.upper)}` : `${decimal(row.lower)} to ${decimal(row.upper)}`;
+    const range =
+      row.lower == null
+        ? `up to ${decimal(row.upper)}`
+        : `${decimal(row.lower)} to ${decimal(row.upper)}`;
     const description = `${decimal(row.mutual_information)}, interval ${range}`;
     return [
       el("span.phrase", { class: kind }, row.phrase),
@@ -32,9 +40,19 @@ export function intervals({ metrics, evidence: { lin } }) {
 
   const ruler = [
     el("span.unseen", "Interval"),
-    el("span.ruler", { "aria-hidden": "true" }, ticks.map((tick) => el("span", { "--at": place(tick) }, figure(tick)))),
+    el(
+      "span.ruler",
+      { "aria-hidden": "true" },
+      ticks.map((tick) => el("span", { "--at": place(tick) }, figure(tick))),
+    ),
   ];
-  const columns = [["Phrase"], ["Count", "number wide"], [ruler, "plot"], ["MI", "number wide"], ["Overlaps", "number"]];
+  const columns = [
+    ["Phrase"],
+    ["Count", "number wide"],
+    [ruler, "plot"],
+    ["MI", "number wide"],
+    ["Overlaps", "number"],
+  ];
   return card(
     TITLE,
     el("p", conclusion(lin, metrics.lin)),
@@ -43,7 +61,8 @@ export function intervals({ metrics, evidence: { lin } }) {
       "p.hint",
       `A dot is the mutual information (MI) of the two words, and a line its ${percent(lin.level)} interval. `,
       "The band is the phrase’s own interval. ",
-      rows.some((row) => row.lower == null) && "A dashed line has no lower end, as the count is too small.",
+      rows.some((row) => row.lower == null) &&
+        "A dashed line has no lower end, as the count is too small.",
     ),
   );
 }
@@ -52,10 +71,11 @@ function conclusion({ substitutes }, { value, reason }) {
   if (value == null) return reason.message;
   const overlapping = substitutes.filter((row) => row.overlaps).length;
   if (overlapping) {
-    const share = `${whole(overlapping)} of ${count(substitutes.length, "variant")}`;
-    return `Its interval overlaps that of ${share}, so Lin’s rule alone calls it literal.`;
+    return `Its interval overlaps that of ${count(overlapping, "variant")}, so Lin’s rule alone calls it literal.`;
   }
-  const finding = substitutes.length ? "No variant’s interval overlaps its own" : "No variant is a collocation in this corpus";
+  const finding = substitutes.length
+    ? "No variant’s interval overlaps its own"
+    : "No variant is a collocation in this corpus";
   return `${finding}, so Lin’s rule alone calls it idiomatic.`;
 }
 

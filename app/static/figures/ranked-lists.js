@@ -7,6 +7,9 @@ import { curves, swatch } from "./curves.js";
 import { metricName } from "./metrics.js";
 
 const CANDIDATES = 4;
+const ALIKE =
+  "The lists are identical, so they tell nothing here. " +
+  "That happens when the contexts of a common word, such as “the”, fill them all.";
 
 /**
  * `substitution.load` scores again with some pairs of word and substitute, and
@@ -34,29 +37,53 @@ export function rankedLists(result, metrics, substitution) {
     });
   }
 
-  const choices = (of) => new Map(of.evidence.ranked_lists.near_synonyms.map((choice) => [choice.word, choice]));
-  const editors = new Map([...choices(result).keys()].map((word) => [word, editor(word, change)]));
+  const choices = (of) =>
+    new Map(of.evidence.ranked_lists.near_synonyms.map((choice) => [choice.word, choice]));
+  const all = [...choices(result).values()];
+  const content = all.filter(({ source }) => source !== "function_word");
+  const editors = new Map(
+    (content.length ? content : all).map(({ word }) => [word, editor(word, change)]),
+  );
 
   function show(newer, changes) {
-    for (const [word, choice] of choices(newer)) editors.get(word).show(choice, !changes || changes.has(word));
+    for (const [word, choice] of choices(newer)) {
+      // Another field may hold what is still being typed.
+      if (!changes || changes.has(word)) editors.get(word)?.show(choice);
+    }
     const { original, perturbations } = newer.evidence.ranked_lists;
-    const missing = newer.warnings.filter(({ code }) => code === "substitute_not_in_corpus");
+    const cautions = newer.warnings
+      .filter(({ code }) => code === "substitute_not_in_corpus")
+      .map(({ message }) => `${message} Try another.`);
+    if (newer.metrics.hamming.value === 0) cautions.push(ALIKE);
     fill(
       figures,
-      missing.length > 0 && el("ul.warnings", missing.map(({ message }) => el("li", `${message} Try another.`))),
+      cautions.length > 0 &&
+        el(
+          "ul.warnings",
+          cautions.map((caution) => el("li", caution)),
+        ),
       curves([original, ...perturbations]),
       perturbations.length
         ? comparison(newer, perturbations, metrics)
-        : el("p.notice", "No word has a near-synonym in the corpus. Type a substitute above to compare."),
+        : el(
+            "p.notice",
+            "No word has a near-synonym in the corpus. Type a substitute above to compare.",
+          ),
     );
-    fill(heads, headTable([original, ...perturbations]));
+    fill(heads, headTable(newer, [original, ...perturbations]));
   }
 
   show(result);
   const node = card(
     "Ranked lists: do its contexts change with a near-synonym?",
-    el("p", "The closer the curves, the more literal the phrase is by this method. Change a substitute to see them move."),
-    el("div.editors", [...editors.values()].map(({ form }) => form)),
+    el(
+      "p",
+      "The closer the curves, the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them move.",
+    ),
+    el(
+      "div.editors",
+      [...editors.values()].map(({ form }) => form),
+    ),
     note,
     figures,
     el("details", el("summary", "The head of each list"), heads),
@@ -78,25 +105,46 @@ function editor(word, change) {
     change(word, field.value.trim());
   };
   const arrow = el("span.hint", { "aria-hidden": "true" }, "→");
-  const form = el("form", { onsubmit: submit }, el("div.bar", el("span.phrase", word), arrow, field, el("button", "Swap")), offers);
+  const form = el(
+    "form",
+    { onsubmit: submit },
+    el("div.bar", el("span.phrase", word), arrow, field, el("button", "Swap")),
+    offers,
+  );
 
-  function show({ substitute, source, candidates, votes }, changed) {
-    if (!changed) return;
+  function show({ substitute, source, candidates, votes }) {
     field.value = substitute ?? "";
     const tally = new Map(Object.entries(votes));
     const offer = (candidate) =>
-      button([candidate, tally.has(candidate) && [" ", el("span.hint", whole(tally.get(candidate)))]], () => change(word, candidate), {
-        class: "chip",
-        title: `${count(tally.get(candidate) ?? 0, "document")} voted for this near-synonym`,
-      });
-    const others = candidates.filter((other) => other !== substitute).sort((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0));
+      button(
+        [candidate, tally.has(candidate) && [" ", el("span.hint", whole(tally.get(candidate)))]],
+        () => change(word, candidate),
+        {
+          class: "chip",
+          title: `${count(tally.get(candidate) ?? 0, "document")} voted for this near-synonym`,
+        },
+      );
+    const others = candidates
+      .filter((other) => other !== substitute)
+      .sort((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0));
     if (offers.contains(document.activeElement)) form.querySelector("button").focus();
-    fill(offers, others.slice(0, CANDIDATES).map(offer), source === "user" && button("Reset", () => change(word, ""), { class: "chip" }));
+    fill(
+      offers,
+      others.slice(0, CANDIDATES).map(offer),
+      source === "user" && button("Reset", () => change(word, ""), { class: "chip" }),
+    );
   }
   return { form, show };
 }
 
-const listColumn = (list, at, kind) => [[swatch(at), list.phrase], kind];
+/** A long phrase would make a tower of its column's heading, so its substitute stands for it. */
+function listColumn(result, list, at, kind) {
+  const substitute = result.perturbations.find(({ phrase }) => phrase === list.phrase)?.substitute;
+  return [
+    [swatch(at), substitute && result.tokens.length > 3 ? `… ${substitute} …` : list.phrase],
+    kind,
+  ];
+}
 
 function comparison(result, perturbations, metrics) {
   const rows = metrics
@@ -106,13 +154,29 @@ function comparison(result, perturbations, metrics) {
       ...perturbations.map((list) => figure(list.metrics[metric.name])),
       el("strong", figure(result.metrics[metric.name].value)),
     ]);
-  const columns = [["Metric"], ...perturbations.map((list, at) => listColumn(list, at + 1, "number")), ["Mean", "number"]];
-  return el("div", table("Ranked-list metrics", columns, rows), el("p.hint", "↑ higher is more literal · ↓ lower is more literal"));
+  const columns = [
+    ["Metric"],
+    ...perturbations.map((list, at) => listColumn(result, list, at + 1, "number")),
+    ["Mean", "number"],
+  ];
+  return el(
+    "div",
+    table("Ranked-list metrics", columns, rows),
+    el("p.hint", "↑ higher is more literal · ↓ lower is more literal"),
+  );
 }
 
-function headTable(lists) {
-  const entry = (item) => item && [item.terms.slice(0, 3).join(", "), " ", el("span.hint", figure(item.weight))];
+function headTable(result, lists) {
+  const entry = (item) =>
+    item && [item.terms.slice(0, 3).join(", "), " ", el("span.hint", figure(item.weight))];
   const length = Math.max(...lists.map((list) => list.head.length));
-  const rows = Array.from({ length }, (_, at) => [whole(at + 1), ...lists.map((list) => entry(list.head[at]))]);
-  return table("The head of each list", [["Rank"], ...lists.map((list, at) => listColumn(list, at))], rows);
+  const rows = Array.from({ length }, (_, at) => [
+    whole(at + 1),
+    ...lists.map((list) => entry(list.head[at])),
+  ]);
+  return table(
+    "The head of each list",
+    [["Rank"], ...lists.map((list, at) => listColumn(result, list, at))],
+    rows,
+  );
 }

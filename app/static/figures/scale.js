@@ -3,10 +3,15 @@
 import { el } from "../dom.js";
 import { VERDICTS, decimal } from "../wording.js";
 
-const track = (value) =>
-  el("span.track", { "aria-hidden": "true" }, value != null && el("span.dot", { "--at": value }));
-
-export const meter = (value) => el("span.meter", track(value), el("span.value", decimal(value)));
+/** The pin takes the verdict's colour, where there is a verdict. */
+export function meter(value, label) {
+  const pin = value != null && el("span.pin", { class: label, "--at": value });
+  return el(
+    "span.meter",
+    el("span.track", { "aria-hidden": "true" }, pin),
+    el("span.value", decimal(value)),
+  );
+}
 
 export const badge = (label) => el("span.badge", { class: label }, VERDICTS[label][0]);
 
@@ -14,17 +19,27 @@ export const badge = (label) => el("span.badge", { class: label }, VERDICTS[labe
 export function scale(results, chosen, choose) {
   function row(result, at) {
     const name = el("span.phrase", result.phrase);
-    if (result.error) return el("div.row.refused", el("span.who", name), el("span.fault", result.error.message));
-    const radio = el("input", { type: "radio", name: "show", checked: at === chosen, onchange: () => choose(at) });
+    if (result.error)
+      return el("div.row.refused", el("span.who", name), el("span.fault", result.error.message));
+    const radio = el("input", {
+      type: "radio",
+      name: "show",
+      checked: at === chosen,
+      onchange: () => choose(at),
+    });
     return el(
       "label.row",
       el("span.who", radio, name),
-      meter(result.score),
+      meter(result.score, result.label),
       badge(result.label),
       el("span.hint.sure", `${result.confidence} confidence`),
     );
   }
-  const ends = el("span.ends", el("span.idiomatic", "0 · Idiomatic"), el("span.literal", "Literal · 1"));
+  const ends = el(
+    "span.ends",
+    el("span.idiomatic", "0 · Idiomatic"),
+    el("span.literal", "Literal · 1"),
+  );
   return el(
     "div.scale",
     { role: "radiogroup", "aria-label": "Phrase whose evidence is shown" },

@@ -3,6 +3,7 @@
 import { el } from "../dom.js";
 import { CONFIDENCE, VERDICTS, count, decimal, signed, titled } from "../wording.js";
 import { meter } from "./scale.js";
+import { company } from "./usage.js";
 
 // Keeps slight evidence from filling the width.
 const LEAST_REACH = 0.15;
@@ -10,22 +11,37 @@ const LEAST_REACH = 0.15;
 export function verdict(result) {
   const [name, meaning] = VERDICTS[result.label];
   const { definition, pattern } = result.evidence;
-  const seen = `${count(result.frequency, "occurrence")} in ${count(result.documents, "document")}`;
+  const seen = result.frequency
+    ? `${count(result.frequency, "occurrence")} in ${count(result.documents, "document")}`
+    : "Not in the corpus";
   return el(
     "section.card.verdict",
     { "aria-label": "Verdict" },
     el(
       "div.stack",
-      el("div", el("h2.phrase", result.phrase), el("p.hint", pattern !== "other" && `${titled(pattern)} · `, seen)),
+      el(
+        "div",
+        el("h2.phrase", result.phrase),
+        el("p.hint", pattern !== "other" && `${titled(pattern)} · `, seen),
+      ),
       el(
         "div",
         el("p.answer", el("strong", { class: result.label }, `${name}.`), ` ${meaning}`),
         result.score != null &&
-          el("p", el("strong", `${titled(result.confidence)} confidence.`), ` ${CONFIDENCE[result.confidence]}`),
+          el(
+            "p",
+            el("strong", `${titled(result.confidence)} confidence.`),
+            ` ${CONFIDENCE[result.confidence]}`,
+          ),
       ),
       definition && el("p.definition", el("span.hint", "WordNet: "), definition),
       words(result.words),
-      result.warnings.length > 0 && el("ul.warnings", result.warnings.map(({ message }) => el("li", message))),
+      company(result),
+      result.warnings.length > 0 &&
+        el(
+          "ul.warnings",
+          result.warnings.map(({ message }) => el("li", message)),
+        ),
     ),
     contributions(result),
   );
@@ -33,8 +49,15 @@ export function verdict(result) {
 
 function words(list) {
   const row = ({ word, literalness }) =>
-    el("li", el("span.phrase", word), literalness == null ? el("span.hint", "not rated") : meter(literalness));
-  return list.length > 0 && el("div", el("h3", "How literal is each word?"), el("ul.words", list.map(row)));
+    el(
+      "li",
+      el("span.phrase", word),
+      literalness == null ? el("span.hint", "not rated") : meter(literalness),
+    );
+  return (
+    list.some(({ literalness }) => literalness != null) &&
+    el("div", el("h3", "How literal is each word?"), el("ul.words", list.map(row)))
+  );
 }
 
 function contributions({ score, evidence }) {
@@ -42,7 +65,10 @@ function contributions({ score, evidence }) {
   const parts = evidence.contributions.toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
   const reach = Math.max(LEAST_REACH, Math.abs(parts[0].value));
   const bar = (value) =>
-    el("span.push", { class: value < 0 ? "idiomatic" : "literal", "--size": Math.abs(value) / reach });
+    el("span.push", {
+      class: value < 0 ? "idiomatic" : "literal",
+      "--size": Math.abs(value) / reach,
+    });
   const row = ({ name, description, value }) =>
     el(
       "li",
@@ -50,11 +76,22 @@ function contributions({ score, evidence }) {
       el("span.balance", { "aria-hidden": "true" }, bar(value)),
       el("span.value", signed(value)),
     );
-  const total = (name, value, middle) => el("li.total", el("span", name), middle, el("span.value", decimal(value)));
-  const ends = el("span.ends", { "aria-hidden": "true" }, el("span.idiomatic", "← idiomatic"), el("span.literal", "literal →"));
+  const total = (name, value, middle) =>
+    el("li.total", el("span", name), middle, el("span.value", decimal(value)));
+  const ends = el(
+    "span.ends",
+    { "aria-hidden": "true" },
+    el("span.idiomatic", "← idiomatic"),
+    el("span.literal", "literal →"),
+  );
   return el(
     "div",
     el("h3", "Why this score"),
-    el("ul.why", total("Before any evidence", evidence.baseline, ends), parts.map(row), total("Score", score, el("span"))),
+    el(
+      "ul.why",
+      total("Before any evidence", evidence.baseline, ends),
+      parts.map(row),
+      total("Score", score, el("span")),
+    ),
   );
 }

@@ -1,4 +1,4 @@
-// The corpus's idioms, filtered and in pages. The form's fields are named as `GET /idioms` names them.
+// The corpus's idioms, filtered and in pages. The fields take their names from `GET /idioms`.
 
 import { go, link, phrasesLink, shareButton } from "../address.js";
 import { askJson, askText, methods } from "../api.js";
@@ -36,7 +36,11 @@ export function showIdioms(parameters) {
     async load(task) {
       if (pattern.length === 1) {
         const { patterns } = await methods(task);
-        fill(pattern, pattern.options[0], patterns.map((name) => el("option", { value: name }, titled(name))));
+        fill(
+          pattern,
+          pattern.options[0],
+          patterns.map((name) => el("option", { value: name }, titled(name))),
+        );
         pattern.value = parameters.get("pattern") ?? "";
       }
       return askJson(path(parameters, { offset: (page - 1) * PAGE, limit: PAGE }), { task });
@@ -50,6 +54,8 @@ function path(parameters, extras) {
   const query = new URLSearchParams(extras);
   for (const [name, value] of parameters) {
     if (name === "exclude") splitPhrases(value).forEach((term) => query.append(name, term));
+    // A field called "contains" would hide the form's own method of that name.
+    else if (name === "word") query.set("contains", value.trim());
     else if (form.elements.namedItem(name)) query.set(name, value.trim());
   }
   return `idioms?${query}`;
@@ -93,7 +99,10 @@ function render(parameters, page, { total, results }) {
       saving,
       list,
       pager(page, total, turn),
-      el("p.hint", `${IN_GENERAL} The synonyms file keeps these phrases whole in Solr or Elasticsearch.`),
+      el(
+        "p.hint",
+        `${IN_GENERAL} The synonyms file keeps these phrases whole in Solr or Elasticsearch.`,
+      ),
     ),
   );
   if (turned) list.querySelector("a").focus();
@@ -101,10 +110,19 @@ function render(parameters, page, { total, results }) {
 }
 
 const row = (idiom) => [
-  [el("a.phrase", { href: phrasesLink(idiom.phrase) }, idiom.phrase), idiom.name && el("span.tag", "name")],
+  [
+    el("a.phrase", { href: phrasesLink(idiom.phrase) }, idiom.phrase),
+    idiom.name && el("span.tag", "name"),
+  ],
   meter(idiom.score),
   idiom.pattern,
   whole(idiom.frequency),
   whole(idiom.documents),
-  el("span.hint", idiom.forms.filter((spelling) => spelling !== idiom.phrase).slice(0, 2).join(", ")),
+  el(
+    "span.hint",
+    idiom.forms
+      .filter((spelling) => spelling !== idiom.phrase)
+      .slice(0, 2)
+      .join(", "),
+  ),
 ];

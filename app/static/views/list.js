@@ -10,7 +10,13 @@ import { PAGE, pager } from "../pager.js";
 import { viewParts } from "../status.js";
 import { IN_GENERAL, VERDICTS, count, titled, whole } from "../wording.js";
 
-const COLUMNS = [["Phrase"], ["Score"], ["Verdict"], ["Confidence", "wide"], ["Occurrences", "number wide"]];
+const COLUMNS = [
+  ["Phrase"],
+  ["Score"],
+  ["Verdict"],
+  ["Confidence", "wide"],
+  ["Occurrences", "number wide"],
+];
 const ERRORS = { no_word: "Holds no word", one_word: "Only one word", too_long: "Too long" };
 
 const { form, output, status } = viewParts("list");
@@ -49,9 +55,15 @@ onSubmit(form, () => {
 
 async function read(chosen, task) {
   const body = await chosen.arrayBuffer().catch(() => {
+    // Else choosing the same file again would be no change.
+    file.value = "";
     throw new Failure("The file cannot be opened, or has changed since. Choose it again.");
   });
-  const query = new URLSearchParams({ name: chosen.name, column: column.value.trim(), sheet: sheet.value.trim() });
+  const query = new URLSearchParams({
+    name: chosen.name,
+    column: column.value.trim(),
+    sheet: sheet.value.trim(),
+  });
   const { phrases } = await askJson(`phrases?${query}`, { body, task }).catch((error) => {
     // The reader's advice names the command line's flags, which are fields here.
     error.message = error.message.replace(/--(column|sheet)\b/g, (_, name) => {
@@ -65,8 +77,14 @@ async function read(chosen, task) {
 }
 
 function score(phrases, task) {
-  const progress = el("progress", { max: phrases.length, value: 0, "aria-label": "Phrases scored" });
-  const stop = button("Stop", () => status.rest("Stopped. Choose “Score the list” to start again."));
+  const progress = el("progress", {
+    max: phrases.length,
+    value: 0,
+    "aria-label": "Phrases scored",
+  });
+  const stop = button("Stop", () =>
+    status.rest("Stopped. Choose “Score the list” to start again."),
+  );
   const announce = () => task.say(`Scoring ${count(phrases.length, "phrase")}…`, progress, stop);
   announce();
   return askText("compositionality?output=csv", {
@@ -115,10 +133,17 @@ function tally(results) {
 }
 
 function row({ phrase, score, label, confidence, frequency, error }) {
-  if (error) return [el("span.phrase", phrase || "(blank)"), "", el("span.fault", ERRORS[error] ?? error), "", ""];
+  if (error)
+    return [
+      el("span.phrase", phrase || "(blank)"),
+      "",
+      el("span.fault", ERRORS[error] ?? error),
+      "",
+      "",
+    ];
   return [
     el("a.phrase", { href: phrasesLink(phrase) }, phrase),
-    meter(score ? Number(score) : null),
+    meter(score ? Number(score) : null, label),
     badge(label),
     titled(confidence),
     whole(Number(frequency)),

@@ -8,7 +8,7 @@ import { intervals } from "../figures/intervals.js";
 import { metricsTable } from "../figures/metrics.js";
 import { rankedLists } from "../figures/ranked-lists.js";
 import { scale } from "../figures/scale.js";
-import { examples, neighbours } from "../figures/usage.js";
+import { usage } from "../figures/usage.js";
 import { verdict } from "../figures/verdict.js";
 import { onSubmit, pasteLinesAsCommas, splitPhrases } from "../forms.js";
 import { viewParts } from "../status.js";
@@ -16,9 +16,9 @@ import { IN_GENERAL, VERDICTS } from "../wording.js";
 
 const MOST = 10;
 const SUGGESTIONS = [
-  ["Same word, different sense", ["red tape", "red car"]],
+  ["Same word, different sense", ["red tape", "red carpet", "red car"]],
   ["Verbs and their objects", ["kick the bucket", "make a difference", "read a book"]],
-  ["Compounds", ["couch potato", "black market", "climate change", "wooden table"]],
+  ["Compounds", ["couch potato", "black market", "climate change"]],
 ];
 
 const { form, output, status } = viewParts("phrases");
@@ -54,8 +54,16 @@ export function showPhrases(parameters) {
 
 function suggestions() {
   const suggestion = ([title, phrases]) =>
-    el("a.card", { href: phrasesLink(...phrases) }, el("span.hint", title), phrases.map((p) => el("span.phrase", p)));
-  return [el("h2.quiet", "Or try a comparison"), el("div.suggestions", SUGGESTIONS.map(suggestion))];
+    el(
+      "a.card",
+      { href: phrasesLink(...phrases) },
+      el("span.hint", title),
+      phrases.map((p) => el("span.phrase", p)),
+    );
+  return [
+    el("h2.quiet", "Or try a comparison"),
+    el("div.suggestions", SUGGESTIONS.map(suggestion)),
+  ];
 }
 
 const substitutesOf = (parameters) =>
@@ -98,7 +106,11 @@ function render(parameters, answer, metrics) {
   };
 
   function showRaw() {
-    fill(raw, metricsTable(answer.results[chosen], metrics), el("p.hint", el("code", answer.signature)));
+    fill(
+      raw,
+      metricsTable(answer.results[chosen], metrics),
+      el("p.hint", el("code", answer.signature)),
+    );
   }
 
   function explain() {
@@ -108,7 +120,7 @@ function render(parameters, answer, metrics) {
     fill(
       details,
       verdict(result),
-      el("div.pair", examples(result), neighbours(result)),
+      usage(result),
       intervals(result),
       lists.node,
       el("details.card", el("summary", "Every metric, and the signature to cite"), raw),
@@ -135,5 +147,7 @@ function render(parameters, answer, metrics) {
     details,
   );
   if (chosen >= 0) explain();
-  return answer.results.map((r) => `${r.phrase}: ${r.error?.message ?? VERDICTS[r.label][0]}`).join(". ");
+  return answer.results
+    .map((r) => `${r.phrase}: ${r.error?.message ?? VERDICTS[r.label][0]}`)
+    .join(". ");
 }

@@ -23,6 +23,7 @@ onSubmit(form, () => {
 });
 
 sample.addEventListener("click", () => {
+  form.querySelector(".primary").focus();
   text.value = SAMPLE;
   form.requestSubmit();
 });
@@ -55,7 +56,11 @@ export function showText(parameters) {
 function render(source, spans) {
   const title = spans.length ? `${count(spans.length, "phrase")} marked` : "No idioms found";
   const mark = (words, { phrase, score }) =>
-    el("a", { href: phrasesLink(phrase), title: `${phrase}: ${decimal(score)}` }, el("mark", words));
+    el(
+      "a",
+      { href: phrasesLink(phrase), title: `${phrase}: ${decimal(score)}` },
+      el("mark", words),
+    );
   const advice = spans.length
     ? `Choose a mark to see its evidence. ${IN_GENERAL} A marked phrase may be meant literally here.`
     : "To mark more, set “Mark scores below” under Options to a higher figure, such as 0.6.";
@@ -64,7 +69,11 @@ function render(source, spans) {
     el(
       "section.card",
       heading(title, shareButton()),
-      el("div.reading", el("p.prose", marked(source, spans, mark)), spans.length > 0 && summary(spans)),
+      el(
+        "div.reading",
+        el("p.prose", marked(source, spans, mark)),
+        spans.length > 0 && summary(spans),
+      ),
       el("p.hint", advice),
     ),
   );
@@ -73,7 +82,8 @@ function render(source, spans) {
 
 function summary(spans) {
   const found = new Map();
-  for (const { phrase, score } of spans) found.set(phrase, [score, (found.get(phrase)?.[1] ?? 0) + 1]);
+  for (const { phrase, score } of spans)
+    found.set(phrase, [score, (found.get(phrase)?.[1] ?? 0) + 1]);
   const rows = [...found].map(([phrase, [score, times]]) => [
     el("a.phrase", { href: phrasesLink(phrase) }, phrase),
     meter(score),
