@@ -47,7 +47,7 @@ export function table(name, columns, rows) {
   const cell = (content, at) =>
     el(at ? "td" : "th", { scope: at ? null : "row", class: columns[at][1] }, content);
   const heads = columns.map(([title, kind]) => el("th", { scope: "col", class: kind }, title));
-  return el(
+  const frame = el(
     "div.scroll",
     el(
       "table",
@@ -59,6 +59,10 @@ export function table(name, columns, rows) {
       ),
     ),
   );
+  new ResizeObserver(() => {
+    frame.tabIndex = frame.scrollWidth > frame.clientWidth ? 0 : -1;
+  }).observe(frame);
+  return frame;
 }
 
 /** The text with each span wrapped. Offsets count code points, which a string's indices do not. */

@@ -1,7 +1,6 @@
 """Headless Chromium against a real server. Every test also fails on a script's error, on a
 breach of the Content-Security-Policy, and on a request to anywhere but that server."""
 
-import shutil
 from contextlib import ExitStack
 from urllib.parse import urlencode
 
@@ -10,15 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from small_corpus import TEXTS
 
 from tests.app.conftest import COMMAND, PATIENCE, _serving
+from tests.page import chromium
 
-FLAGS = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-)
 MARKED_UP = "The 😀😀 <img src=x onerror=alert(1)> café sold a paper tiger & a <b>big</b> kite."
 # Colours and garments that go together often enough for a thesaurus, and so for Lin's table.
 WARDROBE = [
@@ -54,11 +46,10 @@ def server(serve):
 # Not for the session: Playwright keeps an event loop running, and other tests start their own.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+    if chromium.PATH is None:
         pytest.skip("The page's tests need chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield chromium.launch(playwright)
 
 
 @pytest.fixture
