@@ -151,7 +151,7 @@ def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
 def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     def column(name: str, *values: str) -> Array:
         wanted = np.isin(arrays.load(folder, f"{name}_names"), values)
-        return wanted[arrays.load(folder, f"{name}s")]  # type: ignore[no-any-return]
+        return wanted[arrays.load(folder, f"{name}s")]
 
     terms = arrays.read(folder, "terms")
     places = np.arange(len(terms))

@@ -1,7 +1,8 @@
 """Dependency triples without a parser: tag each word from its neighbours, then match patterns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -37,6 +38,8 @@ _PLURAL, _PAST, _GERUND, _THIRD_PERSON, _PARTICLE = 128, 256, 512, 1024, 2048
 _PREPOSITION_SHIFT = 12  # Above this stands its place in `PREPOSITIONS`, plus one.
 _PARTICIPLE = _PAST | _GERUND
 _CLASS_COUNT = len(CLASSES)
+# In a kernel, `int` would keep an array's narrow unsigned type.
+_wide = cast(Callable[[object], int], np.int64)
 
 _ROLES = {
     Tag.UNKNOWN: _NOUN,
@@ -107,12 +110,12 @@ def _tag(kinds: Array, flags: Array, roles: Array) -> None:
     """Choose each token's role, from the role before it and the traits of the next word."""
     before, plural = _OTHER, False
     for at in range(len(kinds)):
-        kind, flag = np.int64(kinds[at]), flags[at]
+        kind, flag = _wide(kinds[at]), flags[at]
         if flag & BREAK:
             before = _OTHER
-        after, name_follows = np.int64(_OTHER), False
+        after, name_follows = _wide(_OTHER), False
         if at + 1 < len(kinds) and not flags[at + 1] & BREAK:
-            after, name_follows = np.int64(kinds[at + 1]), flags[at + 1] & CAPITAL != 0
+            after, name_follows = _wide(kinds[at + 1]), flags[at + 1] & CAPITAL != 0
         role, following = kind & _ROLE, after & _ROLE
         modifies = following in (_NOUN, _ADJECTIVE) or (
             after & _CAN_NOUN != 0 and following == _VERB and not after & _PAST
@@ -187,17 +190,17 @@ def _link(
     governor, subject, verb = -1, -1, -1
     previous, before, passive = 0, _OTHER, False
     for at in range(len(tokens)):
-        role, kind = np.int64(roles[at]), np.int64(kinds[at])
+        role, kind = _wide(roles[at]), _wide(kinds[at])
         if flags[at] & BREAK:
             governor, subject, verb, before, passive = -1, -1, -1, _OTHER, False
-        lemma = np.int64(tokens[at])
+        lemma = _wide(tokens[at])
         if role < _CLASS_COUNT:
-            lemma = np.int64(lemmas[role, lemma])
+            lemma = _wide(lemmas[role, lemma])
             seen[counted] = lemma * _CLASS_COUNT + role
             counted += 1
         following = _OTHER
         if at + 1 < len(tokens) and not flags[at + 1] & BREAK:
-            following = np.int64(roles[at + 1])
+            following = _wide(roles[at + 1])
         head, first, second = lemma << TERM_BITS, -1, -1
 
         if role == _NOUN:

@@ -248,7 +248,8 @@ def _evidence(query: Query, link: Link, table: Judgements) -> LinEvidence:
             rows.append(
                 Collocation(
                     _wording(query, link, link.head_at if for_head else link.modifier_at, word),
-                    *((word, modifier) if for_head else (head, word)),
+                    word if for_head else head,
+                    modifier if for_head else word,
                     *figures(1 + column),
                     similarity=similarity,
                     overlaps=bool(table.overlaps[0, column]),

@@ -43,7 +43,7 @@ def write_thesaurus(folder: Path, seen: Array) -> None:
         if len(words) > 1:
             numbers = np.full(seen.shape[1], -1, np.int32)
             numbers[words] = np.arange(len(words))
-            _compare_all(*_matrix(collocations, tag, numbers), nearest, values)
+            _compare_all(nearest, values, *_matrix(collocations, tag, numbers))
         found = nearest[:, 0] >= 0
         keys.append(pack(0, tag, words[found]))
         similar.append(np.where(nearest < 0, -1, words[nearest])[found].astype(np.int32))
@@ -145,14 +145,14 @@ def _matrix(collocations: Collocations, tag: Tag, numbers: Array) -> tuple[Array
 
 @kernel
 def _compare_all(
+    nearest: Array,
+    values: Array,
     word_bounds: Array,
     features: Array,
     weights: Array,
     feature_bounds: Array,
     holders: Array,
     held: Array,
-    nearest: Array,
-    values: Array,
 ) -> None:
     """Hold each word against all earlier ones. Of equally similar words, the earlier wins."""
     size, last = len(nearest), SIMILAR_WORDS - 1

@@ -28,7 +28,7 @@ def write_weights(
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
 
-    frequent = np.count_nonzero(np.diff(corpus.offsets) >= SUMMARISED_COUNT)
+    frequent = int(np.count_nonzero(np.diff(corpus.offsets) >= SUMMARISED_COUNT))
     summaries = np.zeros((min(frequent, 1 << 15), SUMMARISED_TERMS // 8), np.uint8)
     for chunk in corpus.chunks():
         _summarise(*chunk.read(), places, window, summaries)
@@ -96,7 +96,7 @@ def _mark(
 ) -> None:
     for stored in positions:
         position = np.int64(stored)
-        for at in range(position + 1, min(position + window + 1, len(tokens))):
+        for at in range(position + 1, min(int(position) + window + 1, len(tokens))):
             if flags[at] & DOCUMENT:
                 break
             seen[places[tokens[at]]] = True
