@@ -16,7 +16,7 @@ from indexer.readers.source import Source
 _SEPARATORS = "\t,;|"
 _TITLE_LINES = 20
 _CHECKED_ROWS = 5
-_ID_AND_TEXT = re.compile(r"[^\s,;]*\d[^\s,;]*([\t,;])[^\t]*")
+_ID_AND_TEXT = re.compile(r"[^\s,;\d]*+\d[^\s,;]*+[\t,;][^\t]*+")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from indexer.readers.source import Source
 OPENING = re.compile(r"\s*<doc\s[^<>]*\b(title|url)=")
 
 _START = re.compile(r"<doc\s+\w+=")
-_ATTRIBUTE = re.compile(r"""\b(id|title)=(["'])(.*?)\2(?=\s+\w+=|\s*>)""")
+_ATTRIBUTE = re.compile(r"""\b(id|title)=(["'])(.{0,1000}?)\2(?=\s+\w+=|\s*>)""")
 # What --links and --html leave in, and what the extractor fails to take out.
 _MARKUP = re.compile(r"</?(?:a|b|i|nowiki|onlyinclude|templatestyles)(?:\s[^<>]*)?>|__[A-Z]+__")
 _BLOCK = re.compile(r"</?(?:br|h\d|li|ul|ol|dl|dt|dd)\s?/?>")

@@ -154,6 +154,16 @@ def test_faults_name_the_place_and_the_cause(tmp_path, name, content, options, m
         read_all(write(tmp_path / name, content), **options)
 
 
+def test_a_long_run_of_one_sign_does_not_stall_a_reader(tmp_path):
+    """A pattern that went back over these for each sign would need many minutes."""
+    with pytest.raises(InputError, match="no text field"):
+        read_all(write(tmp_path / "c.tsv", "1" * 500_000 + " x\tred tape\n"))
+    record = '<doc title="Red" ' + 'id="x' * 30_000 + ">\nred tape\n</doc>\n"
+    assert (
+        read_all(write(tmp_path / "c", record), format="wikiextractor").texts[0][-1] == "red tape"
+    )
+
+
 def test_bad_records_are_skipped_one_by_one_and_the_file_is_counted_once(tmp_path):
     path = write(tmp_path / "c", '{"text": "a"}\n{"text": \n{"x": 1}\n{"text": "b"}\n')
     outcome = read_all(path, skip_bad=True)
