@@ -1,6 +1,6 @@
 """Reading a phrase: each word's part of speech, the phrase's pattern, and where it occurs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
@@ -121,34 +121,31 @@ def find(corpus: Corpus, slots: Sequence[Array], gap: Array) -> Matches:
 
 
 def dictionary_senses(phrase: Phrase, lexicon: Lexicon) -> list[Sense]:
-    """WordNet's senses of the phrase under any of its spellings, the likeliest first."""
-    words, lemmas = phrase.words, phrase.lemmas
-    first = lemmas[0] if phrase.is_verbal or phrase.head == 0 else words[0]
-    spellings = [words, (first, *words[1:]), (*words[:-1], lemmas[-1])]
-    spellings.append((first, *words[1:-1], lemmas[-1]))
-    if phrase.pattern == "verb-object":
-        # "Spill bean" stands for "spill the beans", and "lose her head" for "lose one's head".
-        between: Sequence[tuple[str, ...]] = [(), ("the",), ("a",), ("an",), ("one's",)]
-        nouns = [words[-1]]
-        if len(words) == 2:
-            nouns += lexicon.forms(words[1], Tag.NOUN)
-        else:
-            between = []
-        spellings += [(first, *word, noun) for noun in nouns for word in between]
-    if Tag.POSSESSIVE in phrase.tags:
-        rest = zip(words[1:], phrase.tags[1:], strict=True)
-        spellings.append((first, *("one's" if tag == Tag.POSSESSIVE else w for w, tag in rest)))
-    if phrase.tags[0] == Tag.DETERMINER and len(words) > 2:
-        spellings += [words[1:], (*words[1:-1], lemmas[-1])]
-    for number, spelling in enumerate(spellings):
-        senses = lexicon.senses(
-            " ".join(spelling), Tag.VERB if number > 3 and phrase.is_verbal else None
-        )
-        if senses:
-            return sorted(
-                senses, key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != phrase.is_verbal)
-            )
+    """WordNet's senses of the phrase: names last, and those of its own class first."""
+    for spelling, tag in _spellings(phrase, lexicon):
+        if senses := lexicon.senses(" ".join(spelling), tag):
+            verbal = phrase.is_verbal
+            return sorted(senses, key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != verbal))
     return []
+
+
+def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str], Tag | None]]:
+    """How a dictionary may list the phrase, the likeliest first, and in which class."""
+    words, lemmas, tags = phrase.words, phrase.lemmas, phrase.tags
+    for last in (words[-1], lemmas[-1]):
+        for first in (words[0], lemmas[0] if phrase.head == 0 else words[0]):
+            yield (first, *words[1:-1], last), None
+    if phrase.pattern == "verb-object" and len(words) == 2:
+        # "Spill bean" stands for "spill the beans".
+        for noun in (words[1], *lexicon.forms(words[1], Tag.NOUN)):
+            for between in ((), ("the",), ("a",), ("an",), ("one's",)):
+                yield (lemmas[0], *between, noun), Tag.VERB
+    if Tag.POSSESSIVE in tags:
+        general = ["one's" if tags[at] == Tag.POSSESSIVE else w for at, w in enumerate(words)]
+        yield (lemmas[0] if phrase.is_verbal else general[0], *general[1:]), None
+    if tags[0] == Tag.DETERMINER and len(words) > 2:
+        yield words[1:], None
+        yield (*words[1:-1], lemmas[-1]), None
 
 
 def _can_be(word: str, tag: Tag, lexicon: Lexicon) -> bool:

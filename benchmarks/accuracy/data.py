@@ -1,4 +1,4 @@
-"""The rated sets, the indexes that the model is fitted across, and what each shows of each phrase."""
+"""The rated sets, and the evidence for their phrases in indexes of several sizes."""
 
 import csv
 import hashlib

@@ -10,11 +10,10 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.results import ContextWord, Notice
-from compositionality.text import BREAK, DOCUMENT
+from compositionality.text import DOCUMENT
 
 REACH = 16
 """Tokens on each side. One at distance d weighs 1 / (1 + d / 4)."""
@@ -53,8 +52,6 @@ def context(query: Query) -> Finding:
             # The word's uses that are most like the phrase: its nearest sense.
             "nearest_uses": float(cosines[-math.ceil(len(cosines) / 10) :].mean()),
         }
-        if (family := around[at][_in_like_place(query, at)]).any():
-            words[at]["like_phrases"] = float(whole @ _unit(family.sum(axis=0)))
     for at, vector in own.items():
         words[at]["word_vector"] = float(whole @ vector)
     value = float(whole @ _unit(np.sum(list(means.values()), axis=0)))
@@ -83,16 +80,6 @@ def _coherence(occurrences: Array) -> dict[str, float]:
     if count < 2:
         return {}
     return {"coherence": math.sqrt(max(float(total @ total - count) / (count * (count - 1)), 0))}
-
-
-def _in_like_place(query: Query, at: int) -> Array:
-    """Which of a word's other occurrences are joined to a content word, on the same side."""
-    corpus, alone = query.index.corpus, query.uses[at].alone
-    second = np.minimum(alone + (at == query.phrase.content[0]), len(corpus) - 1)
-    other = second if at == query.phrase.content[0] else alone - 1
-    tags = query.index.words.tags[corpus.tokens[other]]
-    fits = (tags == Tag.NOUN) | (tags == Tag.ADJECTIVE)
-    return fits & (corpus.flags[second] & BREAK == 0)  # type: ignore[no-any-return]
 
 
 def _neighbourhoods(query: Query, starts: Array, stops: Array) -> Array:

@@ -18,10 +18,6 @@ def embedding(query: Query) -> Finding:
     if len(alone) > 1:
         features["word_cosine"] = fmean(float(left @ right) for left, right in pairwise(alone))
     words = {at: {"cosine": float(whole @ v)} for at, v in zip(phrase.content, alone, strict=True)}
-    span = np.array(alone, np.float64).T
-    rest = whole - span @ np.linalg.lstsq(span, whole, rcond=1e-4)[0]
-    if len(alone) > 1:
-        features["unexplained"] = float(np.linalg.norm(rest))
     return Finding(
         {},
         features=features,

@@ -7,7 +7,7 @@ import numpy as np
 from compositionality.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.methods.base import Finding, Query
-from compositionality.store.collocations import NOUN_PREPOSITION, OBJECT, PREPOSITIONS, pack
+from compositionality.store.collocations import OBJECT, pack
 from compositionality.text import BREAK, CAPITAL, HYPHEN, QUOTED
 
 
@@ -15,8 +15,9 @@ def fixedness(query: Query) -> Finding:
     if not len(query.matches):
         return Finding({})
     features = _spelling(query) | _surroundings(query)
-    if len(query.phrase.content) == 2:
-        features |= _as_object(query) if query.phrase.is_verbal else _paraphrased(query)
+    # A phrase that is given with its determiner has no gap, and shows no variation.
+    if query.phrase.pattern == "verb-object" and len(query.phrase.gap):
+        features |= _as_object(query)
     return Finding({}, features=features)
 
 
@@ -30,14 +31,13 @@ def _spelling(query: Query) -> dict[str, float]:
     first, last = corpus.flags[sample.starts], corpus.flags[sample.stops - 1]
     solid = corpus.counts(query.index.vocabulary.known(["".join(phrase.words)])).sum()
     lemma = query.index.vocabulary.ids([phrase.lemmas[-1]])[0]
-    plural = _root(corpus.tokens[sample.stops - 1] != lemma)
+    plural = np.mean(corpus.tokens[sample.stops - 1] != lemma)
     return {
         "capitals": _root(last & CAPITAL),
         "hyphen": _root(last & HYPHEN),
         "quoted": _root(first & QUOTED),
         "one_word": math.sqrt(solid / (solid + len(query.matches))),
-        "plural": plural,
-        "varies_in_number": math.sqrt(plural**2 * (1 - plural**2)),
+        "varies_in_number": math.sqrt(plural * (1 - plural)),
     }
 
 
@@ -62,27 +62,13 @@ def _surroundings(query: Query) -> dict[str, float]:
 def _as_object(query: Query) -> dict[str, float]:
     """An idiom's noun keeps to one determiner, and takes few adjectives (Fazly et al. 2009)."""
     index, sample, lemmas = query.index, query.sample, query.phrase.lemmas
-    features = {}
-    if len(query.phrase.gap):
-        between = np.where(
-            sample.lengths > 2, index.corpus.tokens[sample.starts + 1].astype(int), -1
-        )
-        shares = np.unique(between, return_counts=True)[1] / len(sample)
-        features["determiner_entropy"] = float(-shares @ np.log(shares))
-        features["no_determiner"] = float(np.mean(between < 0))
-        if query.phrase.pattern == "verb-object":
-            verb, noun = index.vocabulary.ids([lemmas[0], lemmas[-1]]).tolist()
-            count = index.collocations.triples[pack(np.array([verb]), OBJECT, noun)][0]
-            features["modified"] = math.log((count + 1) / (len(query.matches) + 1))
-    return features
-
-
-def _paraphrased(query: Query) -> dict[str, float]:
-    """A literal compound is also spelled out: "olive oil" as "oil from olives"."""
-    if len(query.phrase.words) > 2:
-        return {}
-    index = query.index
-    modifier, head = index.vocabulary.ids(query.phrase.lemmas).tolist()
-    relations = NOUN_PREPOSITION + np.arange(len(PREPOSITIONS))
-    count = index.collocations.triples[pack(head, relations, modifier)].sum()
-    return {"paraphrased": math.log((count + 0.5) / (count + len(query.matches) + 1))}
+    verb, noun = index.vocabulary.ids([lemmas[0], lemmas[-1]]).tolist()
+    in_any_wording = index.collocations.triples[pack(np.array([verb]), OBJECT, noun)][0]
+    seconds = index.corpus.tokens[sample.starts + 1].astype(np.int64)
+    between = np.where(sample.lengths > 2, seconds, -1)
+    shares = np.unique(between, return_counts=True)[1] / len(sample)
+    return {
+        "determiner_entropy": float(-shares @ np.log(shares)),
+        "no_determiner": float(np.mean(between < 0)),
+        "modified": math.log((in_any_wording + 1) / (len(query.matches) + 1)),
+    }

@@ -1,5 +1,6 @@
 """Is the phrase's meaning in WordNet close to its words?"""
 
+import math
 from statistics import fmean
 
 import numpy as np
@@ -12,19 +13,23 @@ from compositionality.text import words as tokenised
 
 _NOT_LISTED = Notice("not_in_wordnet", "WordNet has no entry for this phrase.")
 _NO_ENCODER = Notice("no_encoder", "This metric needs the sentence encoder.")
-_FIGURATIVE = {"colloquialism", "slang", "trope", "disparagement", "euphemism", "idiom"}
+_FIELDS = {
+    "means_person": ("noun.person",),
+    "means_made_thing": ("noun.artifact",),
+    "means_natural_thing": ("noun.animal", "noun.plant", "noun.food"),
+}
 
 
 def gloss(query: Query) -> Finding:
     if not query.senses:
         return Finding({"gloss": _NOT_LISTED}, features={"listed": 0})
-    phrase, sense = query.phrase, query.senses[0]
-    meaning, places = sense.synset, phrase.content or range(len(phrase.words))
+    phrase, meaning = query.phrase, query.senses[0].synset
+    places = phrase.content or range(len(phrase.words))
     single = [lemma for lemma in meaning.lemmas if " " not in lemma]
     features = {
         "listed": 1.0,
-        "proper_name": float(sense.proper),
-        "informal": float(not _FIGURATIVE.isdisjoint(meaning.usages)),
+        "definition_length": math.log(len(meaning.definition)),
+        **{name: float(meaning.field in fields) for name, fields in _FIELDS.items()},
         "one_word_synonym": float(any(lemma not in phrase.lemmas for lemma in single)),
     }
     words = {at: _kinship(query, at, meaning) for at in places}
@@ -48,35 +53,25 @@ def gloss(query: Query) -> Finding:
 def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
     """How WordNet ties the phrase's meaning to one of its words."""
     lexicon, word = query.lexicon, query.phrase.words[at]
-    senses = [sense.synset for sense in lexicon.senses(query.phrase.lemmas[at])]
-    alike = [sense for sense in senses if sense.tag == meaning.tag]
-    above = ancestors(lexicon, meaning)
-    related = {
-        lemma
-        for sense in senses[:3]
-        for number in (sense.number, *sense.derived, *sense.hypernyms)
-        for lemma in lexicon.synset(number).lemmas
-    }
+    alike = [sense.synset for sense in lexicon.senses(query.phrase.lemmas[at], meaning.tag)]
+    above = _ancestors(lexicon, meaning)
     forms = {form for tag in OPEN_CLASSES for form in lexicon.forms(word, tag)}
     said = set(tokenised(meaning.definition))
     said |= {analysis.lemma for term in said for analysis in lexicon.analyses(term)}
-    features = {
-        "repeated": float(not forms.isdisjoint(said)),
-        "related_word": float(not (forms | related).isdisjoint(said)),
-    }
+    features = {"repeated": float(not forms.isdisjoint(said))}
     if alike:
         features |= {
             "kind_of": float(any(sense.number in above for sense in alike)),
             "same_field": float(alike[0].field == meaning.field),
             "shared_ancestors": max(
-                _overlap(above, ancestors(lexicon, sense)) * 0.9**rank
+                _overlap(above, _ancestors(lexicon, sense)) * 0.9**rank
                 for rank, sense in enumerate(alike[:5])
             ),
         }
     return features
 
 
-def ancestors(lexicon: Lexicon, synset: Synset) -> set[int]:
+def _ancestors(lexicon: Lexicon, synset: Synset) -> set[int]:
     """The synset's own number, and those of all that it is a kind or an instance of."""
     found, waiting = {synset.number}, [synset]
     while waiting:

@@ -15,6 +15,7 @@ from compositionality.store.collocations import OBJECT, pack
 
 SMOOTHING = 0.5
 """Added to a count, so that a pool of unseen phrases has a logarithm."""
+_NONE_ATTESTED = -6.0
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,6 @@ class _Pool:
     """One word and then its neighbours, each put in that word's place."""
 
     words: list[str]
-    cosines: Array
     alone: Array
     """How often each occurs in the corpus."""
     counts: Array
@@ -44,7 +44,7 @@ def substitution(query: Query) -> Finding:
     if not phrase.content:
         return Finding({"substitution": NO_CONTENT})
     pools = {at: pool for at in phrase.content if (pool := _pool(query, at))}
-    words = {at: _features(pool, seen) for at, pool in pools.items()}
+    words = {at: _features(pool) for at, pool in pools.items() if seen}
     evidence = {"substitutes": _substitutes(query, pools)} if query.settings.explain else {}
     value: float | Notice = NO_VECTORS if seen else UNSEEN
     parts = {}
@@ -54,27 +54,22 @@ def substitution(query: Query) -> Finding:
     return Finding({"substitution": value}, parts, word_features=words, evidence=evidence)
 
 
-def _features(pool: _Pool, seen: bool) -> dict[str, float]:
+def _features(pool: _Pool) -> dict[str, float]:
     attested = pool.counts[1:] > 0
-    features = {"density": float(pool.cosines[:5].mean())}
-    if seen:
-        features |= {
-            "attested": math.sqrt(attested.mean()),
-            "pooled": pool.pooled,
-            "best": float(pool.rates[1:][attested].max(initial=pool.rates[0] - 6) - pool.rates[0]),
-            "closest_attested": float(pool.cosines[attested].max(initial=pool.cosines[-1] - 0.1)),
-            "share": math.log(pool.counts[1:].sum() + SMOOTHING) - math.log(pool.counts.sum() + 1),
-            "word_share": math.log(max(pool.counts[0], 1) / pool.alone[0]),
-        }
-    return features
+    return {
+        "attested": math.sqrt(attested.mean()),
+        "pooled": pool.pooled,
+        "best": float((pool.rates[1:] - pool.rates[0])[attested].max(initial=_NONE_ATTESTED)),
+        "share": math.log((pool.counts[1:].sum() + SMOOTHING) / (pool.counts.sum() + 1)),
+        "word_share": math.log(pool.counts[0] / pool.alone[0]),
+    }
 
 
 def _pool(query: Query, at: int) -> _Pool | None:
     phrase, index, row = query.phrase, query.index, query.uses[at].row
     if row < 0 or not len(phrase.slots[at]):
         return None
-    rows, cosines = index.vectors.neighbours(row, phrase.tags[at])
-    lemmas = index.vectors.lemmas[rows]
+    lemmas = index.vectors.lemmas[index.vectors.neighbours(row, phrase.tags[at])[0]]
     if not len(lemmas):
         return None
     words = [index.vocabulary[lemma] for lemma in lemmas.tolist()]
@@ -92,7 +87,6 @@ def _pool(query: Query, at: int) -> _Pool | None:
     alone = np.bincount(owners, index.corpus.counts(terms), len(words))
     return _Pool(
         words,
-        cosines,
         np.concatenate([[max(index.corpus.counts(phrase.slots[at]).sum(), own)], alone]),
         np.concatenate([[own], counts]),
     )

@@ -12,13 +12,7 @@ CLIP = 3.0
 """Standard deviations. Evidence far outside what was fitted counts for no more than this."""
 _PRIOR_DOCUMENTS = 0.7
 _SEEN_IN_USE = ("context", "echo", "substitution", "lin", "fixedness")
-_OF_WORDS_ALONE = (
-    "context.word_contexts",
-    "context.word_vectors",
-    "context.coherence.",
-    "echo.meets_partner",
-    "substitution.density",
-)
+_OF_WORDS_ALONE = ("context.word_contexts", "context.word_vectors", "context.coherence.")
 
 
 def rests_on_occurrences(name: str) -> bool:
