@@ -89,7 +89,7 @@ class Lexicon:
 
     def _read_row(self, table: str, key: str | int) -> list[Any]:
         rows = self._query(f"SELECT value FROM {table} WHERE key = ?", key)
-        return orjson.loads(rows[0][0]) if rows else []  # type: ignore[no-any-return]
+        return orjson.loads(rows[0][0]) if rows else []
 
     def _read_synset(self, number: int) -> Synset:
         tag, *rest = self._read_row("synsets", number)

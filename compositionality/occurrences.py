@@ -10,7 +10,6 @@ from compositionality.text import CAPITAL, SENTENCE, tokenize
 EXAMPLES = 5
 _CONSIDERED = 60
 _REACH = 30
-_SENTENCE_END = set(".!?\"')]\u2019\u201d")
 
 
 def forms(index: Index, matches: Matches) -> list[Form]:
@@ -54,9 +53,12 @@ def _quote(index: Index, document: int, span: tuple[int, int, int, int]) -> Exam
     tokens = tokenize(text)
     left, start, stop, right = (position - int(index.corpus.bounds[document]) for position in span)
     begin, end = int(tokens.starts[left]), int(tokens.ends[right - 1])
-    while begin and text[begin - 1] in "\"'([\u2018\u201c":
+    # Punctuation and markup that cling to the first and the last word belong to the sentence.
+    lowest = max(int(tokens.ends[left - 1]) if left else 0, begin - _REACH)
+    highest = min(int(tokens.starts[right]) if right < len(tokens.ids) else len(text), end + _REACH)
+    while begin > lowest and not text[begin - 1].isspace():
         begin -= 1
-    while end < len(text) and text[end] in _SENTENCE_END:
+    while end < highest and not text[end].isspace():
         end += 1
     return Example(
         document=identifier,

@@ -87,7 +87,7 @@ class Matches:
 
     @property
     def stops(self) -> Array:
-        return self.starts + self.lengths  # type: ignore[no-any-return]
+        return self.starts + self.lengths
 
 
 def read_phrase(words: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:

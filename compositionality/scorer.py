@@ -182,7 +182,7 @@ class Scorer:
             result,
             score=verdict.score,
             label=model.label(verdict.score),
-            confidence=model.confidence(seen),
+            confidence=verdict.confidence,
             words=[WordLiteralness(w, verdict.words.get(at)) for at, w in enumerate(result.tokens)],
             evidence=evidence,
         )

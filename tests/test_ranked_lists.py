@@ -26,7 +26,7 @@ NAIVE = oracle.Oracle(TEXTS)
     [
         ("red car", "an"),
         ("red tape", "an"),
-        ("blue shirt", "an"),
+        ("blue truck", "an"),
         ("kick the ball", "v-n"),
         ("red cars", "an"),
         ("roll of yellow tape", "n-an"),

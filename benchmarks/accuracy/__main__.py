@@ -12,7 +12,6 @@ from benchmarks.accuracy.trials import Trial, held_out
 from compositionality import METRICS, Scorer, Settings, resources
 from compositionality.evaluation import BASELINES, evaluate, spearman
 from compositionality.gold import read_gold
-from compositionality.model import confidence
 from compositionality.model.observation import SOURCES
 
 STEPS = ("score", "word2vec", "metrics", "generalisation", "ablation")
@@ -91,7 +90,7 @@ def _score(trial: Trial, indexes: Iterable[str]) -> bool:
         _line(index, map(_with_interval, trial.by_set(index)))
     _heading("Mean error (rows), all indexes")
     for level in ("high", "medium", "low"):
-        at_level = trial.where(lambda row, at=level: confidence(row.rating.observation) == at)
+        at_level = trial.at_confidence(level)
         parts = [at_level.where(lambda row, s=rated: row.rating.source == s.name) for rated in SETS]
         cells = (f"{part.error:.3f} ({len(part.rows)})" if part.rows else None for part in parts)
         _line(f"{level}: {at_level.error:.3f}", cells)

@@ -17,7 +17,12 @@ class Trial:
     verdicts: Sequence[Verdict]
 
     def where(self, wanted: Callable[[Row], bool]) -> "Trial":
-        kept = [at for at, row in enumerate(self.rows) if wanted(row)]
+        return self._only([at for at, row in enumerate(self.rows) if wanted(row)])
+
+    def at_confidence(self, level: str) -> "Trial":
+        return self._only([at for at, v in enumerate(self.verdicts) if v.confidence == level])
+
+    def _only(self, kept: list[int]) -> "Trial":
         return Trial([self.rows[at] for at in kept], [self.verdicts[at] for at in kept])
 
     def by_set(self, index: str) -> list["Trial"]:

@@ -15,6 +15,7 @@ from compositionality.kernels import Array
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.lin_links import Link, links
 from compositionality.results import Collocation, LinEvidence, Notice
+from compositionality.settings import Settings
 from compositionality.store.collocations import RELATIONS, pack, unpack
 from compositionality.store.index import Index
 from compositionality.store.thesaurus import LEAST_SEEN, SIMILAR_WORDS
@@ -142,12 +143,11 @@ def lin(query: Query) -> Finding:
         return Finding({"lin": UNSEEN})
     if not found:
         return Finding({"lin": _NO_COLLOCATION})
-    level = query.settings.lin_level
-    tables = [
-        judge(query.index, link.relation, np.array([link.head]), np.array([link.modifier]), level)
-        for link in found
-    ]
-    link, table = min(zip(found, tables, strict=True), key=lambda pair: _precedence(pair[1]))
+    link, table, tables = _decide(query.index, found, query.settings.lin_level)
+    # The score's model was fitted at the default level, and no setting changes the score.
+    fitted_link, fitted = link, table
+    if query.settings.lin_level != Settings.lin_level:
+        fitted_link, fitted, _ = _decide(query.index, found, Settings.lin_level)
     verdict, parts = float(table.verdicts[0]), _parts(table)
     if len(tables) > 1:
         parts["triples"] = len(tables)
@@ -162,14 +162,26 @@ def lin(query: Query) -> Finding:
     return Finding(
         {"lin": _NO_ENTRY if math.isnan(verdict) else verdict},
         parts={"lin": parts},
-        features=_features(table),
+        features=_features(fitted),
         word_features={
-            at: _substitution_features(table, side)
-            for at, side in zip((link.head_at, link.modifier_at), _SIDES, strict=True)
+            at: _substitution_features(fitted, side)
+            for at, side in zip((fitted_link.head_at, fitted_link.modifier_at), _SIDES, strict=True)
         },
         evidence={"lin": _evidence(query, link, table)} if query.settings.explain else {},
         warnings=warnings,
     )
+
+
+def _decide(
+    index: Index, found: list[Link], level: float
+) -> tuple[Link, Judgements, list[Judgements]]:
+    """The deciding triple, its table, and every triple's table."""
+    tables = [
+        judge(index, link.relation, np.array([link.head]), np.array([link.modifier]), level)
+        for link in found
+    ]
+    link, table = min(zip(found, tables, strict=True), key=lambda pair: _precedence(pair[1]))
+    return link, table, tables
 
 
 def _precedence(table: Judgements) -> tuple[float, float]:
@@ -193,7 +205,6 @@ def _parts(table: Judgements) -> dict[str, float]:
 def _features(table: Judgements) -> dict[str, float]:
     features = {
         "lin_mi": float(table.information[0, 0]),
-        "lin_log_count": math.log(table.counts[0, 0]),
         **_substitution_features(table, slice(None)),
     }
     if not math.isnan(table.verdicts[0]):

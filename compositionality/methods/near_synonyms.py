@@ -1,14 +1,23 @@
 """Lioma and Hansen's near-synonym (section 4.1): WordNet proposes, and the corpus votes."""
 
+import threading
 from collections.abc import Iterable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache
 
 from compositionality.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
 from compositionality.kernels import Array, kernel
 from compositionality.lexicon import Lexicon, Synset
 from compositionality.methods.base import Query
 from compositionality.results import NearSynonym
+from compositionality.store.index import Index
+
+_CACHED = 4096
+_chosen: WeakKeyDictionary[Index, LRUCache[object, NearSynonym]] = WeakKeyDictionary()
+_lock = threading.Lock()
 
 
 def candidates(word: str, tag: Tag | None, lexicon: Lexicon) -> list[str]:
@@ -55,21 +64,42 @@ def near_synonym(query: Query, at: int) -> NearSynonym:
     to_the_letter = settings.preset == "paper"
     if not to_the_letter and word in CLOSED_CLASSES and tag != Tag.NOUN:
         return NearSynonym(word, None, "function_word", [], {})
-    proposed = candidates(word, None if to_the_letter else tag, query.lexicon)
+    key = (word, None if to_the_letter else tag, settings.top_documents)
+    with _lock:
+        chosen = _chosen.setdefault(index, LRUCache(_CACHED)).get(key)
+    if chosen is None:
+        chosen = _elect(index, query.lexicon, *key)
+        with _lock:
+            _chosen[index][key] = chosen
+    return replace(chosen, candidates=list(chosen.candidates), votes=dict(chosen.votes))
+
+
+def _elect(index: Index, lexicon: Lexicon, word: str, tag: Tag | None, count: int) -> NearSynonym:
+    proposed = candidates(word, tag, lexicon)
     found = sorted(zip(index.vocabulary.ids(proposed).tolist(), proposed, strict=True))
     ids = np.array([term for term, _ in found if term >= 0], np.int64)
     names = [name for term, name in found if term >= 0]
     if not names:
         return NearSynonym(word, None, "none", [], {})
-    documents = np.array(index.lucene.top_documents(word, names, settings.top_documents))
-    votes = _vote(index.corpus.tokens, index.corpus.bounds, documents, ids)
+
+    def ballots(documents: list[int]) -> Array:
+        voters = np.array(documents, np.int64)
+        return _ballots(index.corpus.tokens, index.corpus.bounds, voters, ids, count)
+
+    # Lucene answers a flat query in half the time. Its best documents are the right ones, once
+    # those without a candidate are passed over; only if too few remain is the nested query needed.
+    hits = index.lucene.top_documents_of_any([word, *names], 2 * count)
+    votes = ballots(hits)
+    if votes.sum() < count and len(hits) == 2 * count:
+        votes = ballots(index.lucene.top_documents(word, names, count))
     ranking = np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]
     tally = {names[place]: int(votes[place]) for place in ranking}
     return NearSynonym(word, names[ranking[0]], "vote", sorted(names), tally)
 
 
 @kernel
-def _vote(tokens: Array, bounds: Array, documents: Array, ascending: Array) -> Array:
+def _ballots(tokens: Array, bounds: Array, documents: Array, ascending: Array, most: int) -> Array:
+    """Each candidate's votes from the first documents that hold any."""
     # Nearly every token is no candidate, and a small filter says so without a search.
     maybe = np.zeros(1 << 14, np.bool_)
     for term in ascending:
@@ -82,5 +112,8 @@ def _vote(tokens: Array, bounds: Array, documents: Array, ascending: Array) -> A
                 place = np.searchsorted(ascending, np.int64(term))
                 if place < len(ascending) and ascending[place] == term:
                     counts[place] += 1
-        votes[counts.argmax()] += 1
+        if counts.any():
+            votes[counts.argmax()] += 1
+            if votes.sum() == most:
+                break
     return votes

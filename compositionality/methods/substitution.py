@@ -30,7 +30,7 @@ class _Pool:
 
     @functools.cached_property
     def rates(self) -> Array:
-        return np.log((self.counts + SMOOTHING) / self.alone)  # type: ignore[no-any-return]
+        return np.log((self.counts + SMOOTHING) / self.alone)
 
     @property
     def pooled(self) -> float:

@@ -28,8 +28,8 @@ class WordUse:
 
 def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: Lexicon) -> WordUse:
     word, tag = phrase.words[at], phrase.tags[at]
-    # "Older" and "oldest" are words of their own, more than forms of "old".
-    forms = [word] if tag == Tag.ADJECTIVE else lexicon.forms(word, tag)
+    # "Older" is more than a form of "old", but "olives" is the "olive" of "olive oil".
+    forms = lexicon.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
     terms = index.vocabulary.known(list(dict.fromkeys([phrase.lemmas[at], word, *forms])))
     count = int(index.corpus.counts(terms).sum())
     rows = index.vectors.rows[terms]

@@ -16,6 +16,8 @@ from compositionality.results import Confidence, Contribution, Label
 WEIGHTS = Path(__file__).with_name("weights.json")
 IDIOMATIC_BELOW = 0.4
 LITERAL_FROM = 0.6
+_DIVIDED = 0.15
+_LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
 PHRASE_ODDS = "phrase.log_odds"
 """The feature through which the phrase's own score bears on each word's literalness."""
 
@@ -23,6 +25,7 @@ PHRASE_ODDS = "phrase.log_odds"
 @dataclass(frozen=True)
 class Verdict:
     score: float
+    confidence: Confidence
     baseline: float
     contributions: list[Contribution]
     words: dict[int, float]
@@ -54,7 +57,7 @@ class Model:
             own = features | {PHRASE_ODDS: linear.intercept + total}
             parts = self.word.sums(own, {}, seen.listed, seen.documents)
             words[at] = logistic(self.word.intercept + sum(parts.values()))
-        return Verdict(score, baseline, contributions, words)
+        return Verdict(score, confidence(seen, score), baseline, contributions, words)
 
 
 @dataclass(frozen=True)
@@ -95,12 +98,11 @@ def label(score: float) -> Label:
     return "partly_literal" if score < LITERAL_FROM else "literal"
 
 
-def confidence(seen: Observation) -> Confidence:
-    """Documents count, and not occurrences, since one document's uses say the same thing."""
+def confidence(seen: Observation, score: float) -> Confidence:
+    """How many documents show the phrase in use; one level less if the evidence is divided."""
     documents = seen.documents if "context.cosine" in seen.features else 0
-    if documents >= (5 if seen.listed else 20):
-        return "high"
-    return "medium" if documents >= (1 if seen.listed else 3) else "low"
+    level = sum(documents >= least for least in ((1, 5) if seen.listed else (3, 20)))
+    return _LEVELS[max(level - (abs(score - 0.5) < _DIVIDED), 0)]
 
 
 def phrase_hash(phrase: str) -> str:

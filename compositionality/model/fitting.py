@@ -181,5 +181,5 @@ def _mean(vectors: Array) -> Array:
     return vectors.sum(axis=0) / max(len(vectors), 1)  # type: ignore[no-any-return]
 
 
-def _short(value: float) -> float:
+def _short(value: float | Array) -> float:
     return round(float(value), _DIGITS)

@@ -55,7 +55,8 @@ class Observation:
 
 
 def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
-    features, vectors = {}, {}
+    features: dict[str, float] = {}
+    vectors: dict[str, Array] = {}
     words: dict[int, dict[str, float]] = {at: {} for at in query.phrase.content}
     for source in SOURCES:
         finding, prefix = findings[source.method], f"{source.name}."

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 from compositionality.errors import CompositionalityError, ResourceError
 from compositionality.kernels import Array
@@ -256,7 +257,7 @@ class _Reading:
     reader: Any
     segment: Any
     stored: Any
-    searches: dict[int, Any] = field(default_factory=dict)
+    searches: LRUCache[int, Any] = field(default_factory=lambda: LRUCache(8))
 
 
 # Held here and not by their `Lucene`, because a thread that frees one becomes a Java thread.
@@ -321,16 +322,23 @@ class Lucene:
         rows = np.frombuffer(sink.toByteArray().tostring(), [("df", ">i4"), ("cf", ">i8")])
         return rows["df"].astype(np.int64), rows["cf"].astype(np.int64)
 
-    @_on_java_thread
     def top_documents(self, word: str, candidates: Sequence[str], count: int) -> list[int]:
         """The documents with a candidate, by summed frequency of word and candidates.
 
         Ties go to the earlier document. All arguments are terms, which hold no query syntax.
         """
+        return self._search(f"+({' '.join(candidates)}) {word}", count)
+
+    def top_documents_of_any(self, terms: Sequence[str], count: int) -> list[int]:
+        """The same among the documents with any of the terms."""
+        return self._search(" ".join(terms), count)
+
+    @_on_java_thread
+    def _search(self, query: str, count: int) -> list[int]:
         java = self._java
         if count not in java.searches:
-            java.searches = {count: self._search_handle(count)}
-        hits = java.searches[count].invokeWithArguments(_list(f"+({' '.join(candidates)}) {word}"))
+            java.searches[count] = self._search_handle(count)
+        hits = java.searches[count].invokeWithArguments(_list(query))
         return [int(hit.partition(" ")[0]) for hit in hits.split("doc=")[1:]]
 
     def _search_handle(self, count: int) -> Any:

@@ -1,0 +1,101 @@
+"""The model's arithmetic, and its fitting on made-up evidence with a known answer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from benchmarks.accuracy.data import Row, fold_of
+from benchmarks.accuracy.trials import held_out
+from compositionality import model
+from compositionality.model.fitting import Rating, fit
+from compositionality.model.linear import Direction, Linear, Term
+from compositionality.model.observation import Observation
+
+
+def seen(features, vector=(0, 0, 0), verbal=False, listed=False, documents=1000):
+    words = {0: {"context.cosine": features.get("context.cosine", 0)}}
+    vectors = {"embedding.phrase": np.array(vector, float)}
+    return Observation(features, vectors, words, verbal, listed, documents)
+
+
+def made_up(rows=3000):
+    """Context raises the rating; letters raise it for verbs and lower it for the rest."""
+    chance = np.random.default_rng(0)
+    for row in range(rows):
+        context, letters, noise, *vector = chance.normal(size=6)
+        verbal = row % 2 == 1
+        features = {"context.cosine": context, "word_types.letters": letters, "echo.lift": noise}
+        value = expit(context + (0.5 if verbal else -0.5) * letters + 0.4 * vector[1] + 0.3)
+        yield Rating(
+            seen(features, vector, verbal), value, "set", 5, row, True, {0: expit(context)}
+        )
+
+
+def test_the_sum_on_paper():
+    terms = {
+        "context.cosine": Term(0.5, 0.25, 2),
+        "gloss.cosine.head": Term(0, 0.1, 1, if_listed=0.5),
+        "echo.lift.head": Term(0, 1, 9),
+    }
+    linear = Linear(1, terms, {"embedding.phrase": Direction(0.25, [1, 2, 0])})
+    features = {"context.cosine": 0.25, "gloss.cosine.head": 0.9}
+    observation = seen(features, (0.5, -0.5, 7), listed=True, documents=7)
+    verdict = model.Model(linear, Linear(0, {}), Linear(0, {})).judge(observation)
+    sums = {"context": -2 * 7 / 7.7, "embedding": -0.75, "gloss": 3 * 1.5}
+    assert verdict.score == pytest.approx(expit(1 + sum(sums.values())))
+    slope = (verdict.score - expit(1)) / sum(sums.values())
+    assert {c.name: c.value / slope for c in verdict.contributions} == pytest.approx(sums)
+
+
+@pytest.mark.parametrize(
+    ("documents", "listed", "score", "level"),
+    [
+        (0, True, 0.1, "low"),
+        (2, False, 0.9, "low"),
+        (3, False, 0.9, "medium"),
+        (20, False, 0.9, "high"),
+        (5, True, 0.1, "high"),
+        (500, True, 0.6, "medium"),
+    ],
+)
+def test_confidence(documents, listed, score, level):
+    observation = seen({"context.cosine": 0}, listed=listed, documents=documents)
+    assert model.confidence(observation, score) == level
+
+
+def test_fitting_finds_the_weights_that_made_the_ratings():
+    fitted = fit(list(made_up()))
+    for linear, letters in ((fitted.nominal, -0.5), (fitted.verbal, 0.5)):
+        weights = {name: term.weight / term.spread for name, term in linear.terms.items()}
+        expected = {"context.cosine": 1, "word_types.letters": letters, "echo.lift": 0}
+        assert weights == pytest.approx(expected, abs=0.07)
+        assert linear.directions["embedding.phrase"].weights == pytest.approx([0, 0.4, 0], abs=0.07)
+        assert linear.intercept == pytest.approx(0.3, abs=0.1)
+    low, high = (fitted.judge(seen({"context.cosine": x})).words[0] for x in (-1, 1))
+    assert (low, high) == pytest.approx((expit(-1), expit(1)), abs=0.07)
+
+
+def test_no_phrase_is_scored_by_a_model_that_saw_its_rating():
+    rows = [Row("full", f"phrase {n % 150}", "", r) for n, r in enumerate(made_up(300))]
+    changed = [
+        replace(row, rating=replace(row.rating, value=9)) if row.phrase == "phrase 7" else row
+        for row in rows
+    ]
+    before, after = (held_out(each, lambda row: fold_of(row.phrase)) for each in (rows, changed))
+    same = [a == b for a, b in zip(before.scores, after.scores, strict=True)]
+    assert same == [fold_of(row.phrase) == fold_of("phrase 7") for row in rows]
+
+
+def test_the_shipped_weights_are_what_a_refit_writes_and_name_real_features(scorer):
+    weights = model.load_weights()
+    assert weights.to_json() == model.WEIGHTS.read_text("ascii")
+    assert f"model:{weights.name}" in scorer.signature()
+    assert weights.encoder == scorer.encoder.name
+    made = set(scorer.observe("red tape").features) - {"gloss.listed"}
+    assert made - set(weights.with_encoder.nominal.terms) <= {
+        "word_types.adjective.head",
+        "word_types.physical_verb.head",
+    }
+    assert model.fitted_rows(["Academy Award", "zorb quenk"]) == 1
