@@ -67,10 +67,14 @@ class Vectors:
         """Each term's row, or -1."""
         self.lemmas = arrays.load(folder, "vector_lemmas")
         """Each row's term."""
-        self.neighbours = functools.lru_cache(_CACHED)(self._neighbours)
         frequent = self.lemmas[:NEIGHBOUR_WORDS]
         tags = np.where(words.tags[frequent] == Tag.UNKNOWN, Tag.NOUN, words.tags[frequent])
-        self._classes = np.where(words.capitalised[frequent] > 0.8, Tag.UNKNOWN, tags)
+        classes = np.where(words.capitalised[frequent] > 0.8, Tag.UNKNOWN, tags)
+        # A cached method would make a cycle, and keep a replaced index's files on disk.
+        self.neighbours = functools.lru_cache(_CACHED)(
+            functools.partial(_neighbours, self.table, self.scales, classes)
+        )
+        """Of (row, tag): the rows and cosines of the closest words of that class, names aside."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -78,16 +82,18 @@ class Vectors:
     def centred(self, row: int) -> Array:
         return self.table[row] * self.scales[row] - self.centre  # type: ignore[no-any-return]
 
-    def _neighbours(self, row: int, tag: Tag) -> tuple[Array, Array]:
-        """The rows and cosines of the closest other words of a class, names aside."""
-        others = np.flatnonzero(self._classes == (Tag.NOUN if tag == Tag.UNKNOWN else tag))
-        others = others[others != row]
-        cosines = _products(self.table, others, row) * self.scales[others] * self.scales[row]
-        kept = np.arange(len(others))
-        if len(others) > NEIGHBOURS:
-            kept = np.flatnonzero(cosines >= np.partition(cosines, -NEIGHBOURS)[-NEIGHBOURS])
-        kept = kept[np.argsort(-cosines[kept], kind="stable")][:NEIGHBOURS]
-        return others[kept], cosines[kept]
+
+def _neighbours(
+    table: Array, scales: Array, classes: Array, row: int, tag: Tag
+) -> tuple[Array, Array]:
+    others = np.flatnonzero(classes == (Tag.NOUN if tag == Tag.UNKNOWN else tag))
+    others = others[others != row]
+    cosines = _products(table, others, row) * scales[others] * scales[row]
+    kept = np.arange(len(others))
+    if len(others) > NEIGHBOURS:
+        kept = np.flatnonzero(cosines >= np.partition(cosines, -NEIGHBOURS)[-NEIGHBOURS])
+    kept = kept[np.argsort(-cosines[kept], kind="stable")][:NEIGHBOURS]
+    return others[kept], cosines[kept]
 
 
 @kernel
