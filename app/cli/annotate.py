@@ -28,8 +28,7 @@ _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
 @options.option(
     "--threshold",
     type=click.FloatRange(0, 1),
-    default=annotation.THRESHOLD,
-    help="Mark the phrases that score below this.",
+    help="Mark the phrases that score below this. By default 0.35 to 0.65, by the evidence.",
 )
 @options.terms_options("allow", "A phrase to mark whatever its score.")
 @options.terms_options("deny", "A phrase never to mark.")
@@ -39,7 +38,7 @@ def annotate(
     text: str | None,
     index: Path | None,
     output: str,
-    threshold: float,
+    threshold: float | None,
     allow: tuple[str, ...],
     allow_file: Path | None,
     deny: tuple[str, ...],
@@ -68,7 +67,7 @@ def annotate(
         write(records_csv(Span, spans))
     else:
         if not spans:
-            note("No idiom was found. A higher --threshold marks more.")
+            note("No idiom was found. --threshold 0.7 marks more.")
         header = ("line", "column", "text", "phrase", "score")
         show(table(header, _rows(content, spans)), f"signature  {scorer.signature()}")
 

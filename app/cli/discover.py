@@ -66,12 +66,13 @@ def discover(
     idioms = discovery.discover(scorer, top=top or None, exclude=known, **choices)
     if not idioms:
         note("No phrase passes the filters. Loosen them, or index more text.")
+    signature = discovery.signature(scorer, choices["wordnet_phrases"])
     if output == "json":
-        show_json({"signature": scorer.signature(), "results": idioms})
+        show_json({"signature": signature, "results": idioms})
     elif output == "table":
         header = ("rank", "phrase", "score", "frequency", "documents", "pattern", "other forms")
         rows = (_row(rank, idiom) for rank, idiom in enumerate(idioms, 1))
-        show(table(header, rows), f"signature  {scorer.signature()}")
+        show(table(header, rows), f"signature  {signature}")
     else:
         write(idioms_file(output, idioms))
 

@@ -77,13 +77,14 @@ async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) 
     output = query.output or accepted_output(request)
 
     def reply() -> Response:
+        from compositionality.discovery import signature
+
+        signed = signature(scorer, query.wordnet_phrases)
         listed = idioms[: query.top]
         limit = query.limit or (PAGE if output == "json" else len(listed))
         page = listed[query.offset : query.offset + limit]
         if output == "json":
-            answer = json_reply(
-                IdiomsPage(scorer.signature(), len(listed), query.offset, limit, page)
-            )
+            answer = json_reply(IdiomsPage(signed, len(listed), query.offset, limit, page))
         else:
             kind, name = (
                 ("text/csv", "idioms.csv") if output == "csv" else ("text/plain", "synonyms.txt")

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from compositionality.annotation.markup import mask
 from compositionality.annotation.spotting import Mention, Spotter
-from compositionality.annotation.syntax import stands_as_phrase
+from compositionality.annotation.syntax import Prose, stands_as_phrase
 from compositionality.candidates.glossary import Glossary, user_glossary
 from compositionality.errors import SettingError
 from compositionality.results import Span
@@ -18,9 +18,9 @@ from compositionality.scorer import SCORE, Scorer
 from compositionality.settings import MAX_WORDS
 from compositionality.text import BREAK, tokenize
 
-__all__ = ["THRESHOLD", "annotate"]
+__all__ = ["annotate"]
 
-THRESHOLD = 0.45
+_LEAST_ESTRANGEMENT = 4.0
 _CACHED_SCORES = 1 << 16
 
 
@@ -40,24 +40,26 @@ def annotate(
     scorer: Scorer,
     text: str,
     *,
-    threshold: float = THRESHOLD,
+    threshold: float | None = None,
     allow: Iterable[str] = (),
     deny: Iterable[str] = (),
 ) -> list[Span]:
     """The phrases that score below the threshold, in order and without overlaps.
 
-    A phrase of `allow` is marked whatever its score, and one of `deny` never. A score describes
-    the phrase in general, not that one use.
+    Without a threshold, each phrase gets one of 0.35 to 0.65, by how clearly the corpus uses it as
+    an idiom. A phrase of `allow` is marked whatever its score, and one of `deny` never. A score
+    describes the phrase in general, not that one use.
     """
     if not isinstance(text, str):
         raise SettingError(f"The text is a {type(text).__name__}: give a string.")
-    if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise SettingError(f"threshold is {threshold!r}: give a number from 0 to 1.")
     allowing = user_glossary(allow, scorer.lexicon, "allow")
     denying = user_glossary(deny, scorer.lexicon, "deny")
     memory = _memory(scorer)
     tokens = tokenize(mask(text))
     words = tokens.words
+    prose = Prose(words, tokens.flags.tolist(), scorer.lexicon)
     breaks = [*np.flatnonzero(tokens.flags & BREAK).tolist(), len(words)]
     clauses = list(map(range, breaks, breaks[1:]))
 
@@ -66,14 +68,13 @@ def annotate(
     found = [
         mention
         for mention in memory.spotter.mentions(words, clauses)
-        if stands_as_phrase(mention, words, tokens.flags, scorer.lexicon)
+        if stands_as_phrase(mention, prose)
         and not _is_nested(mention, denied)
         and not denying.holds(mention.phrase.split())
     ]
     scores = _scores(scorer, memory, {mention.phrase for mention in allowed + found})
-    below = {phrase for phrase, score in scores.items() if score is not None and score < threshold}
-    found = [mention for mention in found if mention.phrase in below]
-    found.sort(key=lambda m: (not m.listed, m.first - m.stop, scores[m.phrase]))
+    found = [mention for mention in found if _is_below(mention, scores[mention.phrase], threshold)]
+    found.sort(key=_precedence)
     allowed.sort(key=lambda m: m.first - m.stop)
 
     spans, taken = [], np.zeros(len(words), bool)
@@ -83,6 +84,29 @@ def annotate(
             start, end = int(tokens.starts[mention.first]), int(tokens.ends[mention.stop - 1])
             spans.append(Span(start, end, text[start:end], mention.phrase, scores[mention.phrase]))
     return sorted(spans, key=lambda span: span.start)
+
+
+def _is_below(mention: Mention, score: float | None, threshold: float | None) -> bool:
+    return score is not None and score < (_automatic(mention) if threshold is None else threshold)
+
+
+def _automatic(mention: Mention) -> float:
+    """The more there is besides the score to show an idiom, the higher the score may be."""
+    if mention.attested:
+        # The score leans on WordNet, so it is mild on an idiom that only the corpus shows.
+        clear = not mention.listed and mention.attested.estrangement >= _LEAST_ESTRANGEMENT
+        return 0.65 if clear else 0.5
+    # Most of WordNet's pairs are mere terms, unlike its longer verb phrases.
+    if mention.verbal:
+        return 0.5 if mention.phrase.count(" ") > 1 else 0.4
+    return 0.35
+
+
+def _precedence(mention: Mention) -> tuple[bool, int, float]:
+    """Where mentions overlap, WordNet's longest wins, and after WordNet's the one of most merit."""
+    length = mention.stop - mention.first
+    merit = mention.attested.merit if mention.attested else 0
+    return not mention.listed, -length * mention.listed, -merit
 
 
 def _memory(scorer: Scorer) -> _Memory:
@@ -97,7 +121,7 @@ def _listed(glossary: Glossary, words: Sequence[str], clauses: list[range]) -> I
         for first in clause:
             ahead = words[first : min(first + MAX_WORDS, clause.stop)]
             for length, phrase in glossary.matches(ahead):
-                yield Mention(first, first + length, phrase, True)
+                yield Mention(first, first + length, phrase)
 
 
 def _is_nested(mention: Mention, others: set[tuple[int, int]]) -> bool:

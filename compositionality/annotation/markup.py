@@ -2,27 +2,35 @@
 
 import re
 
+_ATTRIBUTE = (
+    r"""\s++[\w:@-]++(?:\.[\w-]++)*+(?:\s*+=\s*+(?:"[^"]{0,9999}+"|'[^']{0,9999}+'|[^\s<>]++))?+"""
+)
+
 # Every repeat is bounded or cannot run over the sign that opens it, so the time stays linear.
 _NOT_PROSE = re.compile(
     r"""
-      <!--(?:(?!<!--).)*?-->
-    | <(script|style|code|pre)\b[^<>]*>(?:(?!<\1\b).)*?</\1\s*>
-    | <[/?!]?[a-z](?:"[^"<]*"|'[^'<]*'|[^<>"'])*+>      # Tags, with their attributes.
-    | <[/?!]?[a-z][^<>]*+>
+      (?P<space>&(?:nbsp|\#160|\#xa0);)
     | &\#?\w{1,32};
-    | ^[ ]{0,3}(```|~~~).*?(?:^[ ]{0,3}\2|\Z)           # Markdown's code and link targets.
-    | (?<!`)`[^`\n]{1,500}`(?!`)
+    | <!--(?:(?!<!--).)*?-->
+    | <(?P<element>script|style|code|pre)\b[^<>]*+>(?:(?!<(?P=element)\b).)*?</(?P=element)\s*>
+    | </?[a-z][\w:.-]*+(?:ATTRIBUTE){0,99}+\s*+/?>
+    | <[?!][a-z][^<>]*+>
+    # Markdown's code and link targets. A backtick that an apostrophe closes is a quotation mark.
+    | ^[ ]{0,3}(?P<fence>```|~~~).*?(?:^[ ]{0,3}(?P=fence)|\Z)
+    | (?<!`)`[^`\n]{1,500}+(?<!\s)`(?![`\w])
     | (?<=\])\([^()\s]*+(?:\s"[^"\n]{0,200}")?\)
-    | \[/?(?:url|img|color|size|font|quote)(?:=[^\[\]]*+)?\]
-    | \\[a-z]+                                          # LaTeX commands and escapes.
-    | \{\{[^{}]*+\}\} | \{%[^{}]*?%\}                   # Placeholders.
-    | \{[^{}"\n]{0,100}\}
+    # Escapes in a program's strings, and LaTeX's commands with an argument.
+    | \\[a-z]++(?=[{\[]) | \\[nrt]
+    # Placeholders. The branches of an ICU message, which have several words, are prose.
+    | \{\{[^{}]*+\}\} | \{%[^{}]*?%\}
+    | \{\s*+[^{}\s"]*+(?:\s++[^{}\s"]++){0,2}+\s*+\}
     | %[a-z_]\w*+%
-    | %(?:\(\w+\)|\d+\$)?[-+\#0]?\d{0,9}(?:\.\d{1,9})?[sdif@]
+    | %(?:\(\w++\)|\d++\$)?[-+\#0]?\d{0,9}(?:\.\d{1,9})?[sdif@]
     | (?<!\w)(?:[$@]|(?<![^\s(]):)[a-z_][\w.-]*+
-    | \b(?:[a-z]{2,10}://|www\.)[^\s<>"]*+              # Addresses.
+    # Addresses.
+    | \b(?:[a-z]{2,10}://|www\.)[^\s<>"]*+
     | (?<![\w.+-])[\w.+-]++@[\w.-]++
-    """,
+    """.replace("ATTRIBUTE", _ATTRIBUTE),
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 
@@ -33,4 +41,4 @@ def mask(text: str) -> str:
     >>> mask('<a title="red tape">{name}</a> fell')
     '|||||||||||||||||||||||||||||| fell'
     """
-    return _NOT_PROSE.sub(lambda match: "|" * len(match[0]), text)
+    return _NOT_PROSE.sub(lambda match: (" " if match["space"] else "|") * len(match[0]), text)

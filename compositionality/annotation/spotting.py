@@ -1,4 +1,4 @@
-"""The phrases of a clause that may be idioms: WordNet's, and those that the corpus singles out."""
+"""The phrases of a text that may be idioms: WordNet's, and those that the corpus singles out."""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.candidates.glossary import wordnet_glossary
-from compositionality.candidates.merit import association, merit, promise
-from compositionality.candidates.reading import is_filler, read
+from compositionality.candidates import merit, reading
+from compositionality.candidates.glossary import Glossary
 from compositionality.candidates.shapes import LONGEST, has_shape
 from compositionality.candidates.usage import Observer
+from compositionality.grammar import PARTICLES, Tag
+from compositionality.kernels import Array
 from compositionality.lexicon import Lexicon
 from compositionality.settings import MAX_WORDS
 from compositionality.store.index import Index
 
 LEAST_COUNT = 3
 LEAST_DOCUMENTS = 2
-LEAST_MERIT = 7.0
-_LEAST_ASSOCIATION = 1.0
+_BOUND = 2.0
 _CACHED = 1 << 16
+
+
+@dataclass(frozen=True)
+class Attested:
+    """A run that the corpus uses as it would an idiom."""
+
+    reading: reading.Reading
+    merit: float
+    estrangement: float
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,12 @@ class Mention:
     first: int
     stop: int
     phrase: str
-    listed: bool
+    listed: bool = True
+    attested: Attested | None = None
+    """None where the corpus does not single the phrase out."""
+    verbal: bool = False
+    bound: bool = True
+    """False for a verb and its next word that meet in the corpus little more than by chance."""
 
 
 class Spotter:
@@ -37,45 +51,67 @@ class Spotter:
 
     def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._observer, self._lexicon = Observer(index), lexicon
-        self._wordnet = wordnet_glossary(lexicon)
+        self._wordnet = Glossary({phrase: phrase for phrase in lexicon.phrases()}, lexicon)
         self._attested = functools.lru_cache(_CACHED)(self._look_up)
 
     def mentions(self, words: Sequence[str], clauses: Sequence[range]) -> Iterator[Mention]:
         stems = self._observer.stems
         terms = self._observer.index.vocabulary.ids(words)
-        letters = stems.spell(terms)
-        run = stems.of_term[terms].tolist()
+        letters, run = stems.spell(terms), stems.of_term[terms].tolist()
         for clause in clauses:
             for first in clause:
-                listed: dict[int, str] = {}
-                ahead = words[first : min(first + MAX_WORDS, clause.stop)]
-                for length, phrase in self._wordnet.matches(ahead):
-                    listed.setdefault(first + length, phrase)
-                for stop, phrase in listed.items():
+                listed = self._listed(words[first : min(first + MAX_WORDS, clause.stop)])
+                for length, phrase in listed.items():
                     if self._is_plain(phrase):
-                        yield Mention(first, stop, phrase, True)
+                        verbal = bool(self._lexicon.senses(phrase, Tag.VERB))
+                        bound = not verbal or self._is_bound(terms[first : first + 2])
+                        stop = first + length
+                        seen = length <= LONGEST and terms[first:stop].min() >= 0
+                        attested = self._attested(tuple(run[first:stop])) if seen else None
+                        yield Mention(first, stop, phrase, True, attested, verbal, bound)
                 for stop in range(first + 2, min(first + LONGEST, clause.stop) + 1):
-                    if stop in listed or not has_shape(letters[first:stop]):
+                    if stop - first in listed or not has_shape(letters[first:stop]):
                         continue
-                    if phrase := self._attested(tuple(run[first:stop])):
-                        yield Mention(first, stop, phrase, False)
+                    if attested := self._attested(tuple(run[first:stop])):
+                        read = attested.reading
+                        verbal = read.shape in ("verbal", "phrasal")
+                        yield Mention(first, stop, read.phrase, False, attested, verbal)
+
+    def _listed(self, words: Sequence[str]) -> dict[int, str]:
+        """WordNet's phrase of each length that the words open with."""
+        matches = list(self._wordnet.matches(words))
+        if matches and words[1] in PARTICLES:
+            # WordNet has "carrying out" as a noun, but running text mostly has the verb.
+            matches.sort(key=lambda match: not self._lexicon.senses(match[1], Tag.VERB))
+        return dict(reversed(matches))
 
     def _is_plain(self, phrase: str) -> bool:
         senses = self._lexicon.senses(phrase)
-        return not (all(sense.proper for sense in senses) or is_filler(phrase.split(), senses))
+        if all(sense.proper for sense in senses) or reading.is_filler(phrase, senses):
+            return False
+        words = phrase.split()
+        return not reading.is_no_idiom(self._lexicon, words, senses)
 
-    def _look_up(self, stems: tuple[int, ...]) -> str:
-        """The run's dictionary form if the corpus uses it as it would an idiom, else nothing."""
+    def _is_bound(self, terms: Array) -> bool:
+        count = self._observer.count_pair(*terms) if terms.min() >= 0 else 0
+        return count > 0 and self._association(self._observer.stems.of_term[terms], count) > _BOUND
+
+    def _association(self, run: Array, count: int) -> float:
+        return float(merit.association(self._observer, run[None], np.array([count]))[0])
+
+    def _look_up(self, stems: tuple[int, ...]) -> Attested | None:
         observer, run = self._observer, np.array(stems)
         starts = observer.find(run)
         if len(starts) < LEAST_COUNT:
-            return ""
-        if association(observer, run[None], np.array([len(starts)]))[0] < _LEAST_ASSOCIATION:
-            return ""
+            return None
+        if self._association(run, len(starts)) < merit.LEAST_ASSOCIATION:
+            return None
         usages = observer.observe(starts, np.array([[0, len(starts)]]), len(run))
-        reading = read(observer, self._lexicon, usages[0], len(run))
-        if not reading or reading.kind != "plain" or usages[0]["documents"] < LEAST_DOCUMENTS:
-            return ""
-        promised = float(promise(observer, usages, len(run))[0])
-        worth = merit(observer, self._lexicon, usages[0], reading, promised)
-        return reading.phrase if worth >= LEAST_MERIT else ""
+        read = reading.read(observer, self._lexicon, usages[0], len(run))
+        if not read or read.kind != "plain" or usages[0]["documents"] < LEAST_DOCUMENTS:
+            return None
+        promised = float(merit.promise(observer, usages, len(run))[0])
+        worth = merit.merit(observer, self._lexicon, usages[0], read, promised)
+        if worth is None or worth < merit.least_merit(len(observer.index.corpus)):
+            return None
+        return Attested(read, worth, float(merit.estrangement(usages)[0]))

@@ -66,11 +66,6 @@ class Glossary:
         return not senses or any(sense.synset.tag == Tag.VERB for sense in senses)
 
 
-@functools.lru_cache(4)
-def wordnet_glossary(lexicon: Lexicon) -> Glossary:
-    return Glossary({phrase: phrase for phrase in lexicon.phrases()}, lexicon)
-
-
 def user_glossary(phrases: Iterable[str], lexicon: Lexicon, name: str) -> Glossary:
     """A caller's list, whose phrases may be inflected themselves."""
     given = [text.words(phrase) for phrase in checked(phrases, name)]

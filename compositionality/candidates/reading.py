@@ -1,5 +1,6 @@
 """What a run of words is, going by its use: its dictionary form, its shape and its kind."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,18 @@ from compositionality.lexicon import Lexicon, Sense
 
 Kind = Literal["plain", "name", "filler"]
 
+# A prepositional phrase is a filler if it is this common, and is short or often opens a clause.
 _FILLER_RATE = 1e-5
+_FILLER_COUNT = 50
+_FILLER_OPENS = 0.25
+# These tie a text together in any corpus, however seldom a small one has them.
+_STOCK_FILLERS = re.compile(
+    "after all|at (all|any rate|first|last|least|the same time|the moment)|by the way|first of all"
+    "|for (example|instance|that matter)|on the (contrary|one hand|other hand|whole)"
+    "|in (addition|any case|any event|fact|general|other words|particular|short|the end|turn)"
+    "|(a )?(good|great) deal|(kind|sort) of|et al|once again|pretty much"
+)
+_PREFIXES = ("anti", "co", "ex", "inter", "mid", "multi", "neo", "non", "pre", "re", "semi", "un")
 
 
 @dataclass(frozen=True)
@@ -36,29 +48,53 @@ def read(observer: Observer, lexicon: Lexicon, usage: np.void, length: int) -> R
     spellings = _spellings(lexicon, usage, words, verbal, shape)
     entry = next((spelling for spelling in spellings if lexicon.senses(spelling)), None)
     senses = lexicon.senses(entry) if entry else []
-    is_name = usage["capitalised"] > 0.5
+    # In lower-cased text, only WordNet shows a name.
+    is_name = usage["capitalised"] > 0.5 or (bool(senses) and all(s.proper for s in senses))
     if not senses and not _is_well_formed(lexicon, words, letters, shape, is_name):
         return None
+    # "Cut red" ends in the middle of its object.
+    if not senses and index.words.tags[terms[-1]] == Tag.ADJECTIVE and usage["before_noun"] > 0.6:
+        return None
     if is_name:
-        return Reading(" ".join(words), letters, shape, "name", bool(senses))
-    rate = usage["count"] / len(index.corpus)
-    parenthetical = min(usage["opens_clause"], usage["closes_clause"])
-    filler = is_filler(words, senses) or (
-        shape == "prepositional" and (parenthetical > 0.3 or (length == 2 and rate > _FILLER_RATE))
+        return Reading(entry or " ".join(words), letters, shape, "name", bool(senses))
+    if is_no_idiom(lexicon, words, senses):
+        return None
+    glue = shape == "connective" or is_filler(entry or spellings[0], senses)
+    if letters[0] in "pto":
+        common = usage["count"] > max(_FILLER_RATE * len(index.corpus), _FILLER_COUNT)
+        glue |= common and (length == 2 or usage["opens_clause"] > _FILLER_OPENS)
+    return Reading(
+        entry or spellings[0], letters, shape, "filler" if glue else "plain", bool(senses)
     )
-    kind: Kind = "filler" if filler or shape == "connective" else "plain"
-    return Reading(entry or spellings[0], letters, shape, kind, bool(senses))
 
 
-def is_filler(words: list[str], senses: list[Sense]) -> bool:
+def is_filler(phrase: str, senses: list[Sense]) -> bool:
     """Whether the words alone show that a phrase is glue, such as "of course" or "as well"."""
-    tags = {sense.synset.tag for sense in senses}
+    words = phrase.split()
     content = [word for word in words if word not in CLOSED_CLASSES]
-    if Tag.VERB in tags and words[0] in ("do", "have"):
+    if words[0] in ("do", "have") and any(sense.synset.tag == Tag.VERB for sense in senses):
         return False
     opening = CLOSED_CLASSES.get(words[0])
     glue = opening not in (None, Tag.PARTICLE, Tag.PREPOSITION) or words[0] in ("of", "as")
-    return not content or (len(content) == 1 and glue)
+    return bool(_STOCK_FILLERS.fullmatch(phrase)) or not content or (len(content) == 1 and glue)
+
+
+def is_no_idiom(lexicon: Lexicon, words: list[str], senses: list[Sense]) -> bool:
+    """Whether the phrase is of a kind that has no place among idioms, even if WordNet lists it."""
+    # A hyphen makes two terms of "re-entry" and "e-mail", which are one word all the same.
+    if len(words) == 2 and (words[0] in _PREFIXES or (len(words[0]) == 1 and words[0] != "a")):
+        return True
+    if not senses:
+        return False
+    if any(word[0].isdigit() for word in words):
+        return True
+    # An adjective with the preposition that it governs: "proud of", "close to".
+    if len(words) == 2 and CLOSED_CLASSES.get(words[1]) == Tag.PREPOSITION:
+        return all(sense.synset.tag != Tag.VERB for sense in senses)
+    # A borrowing: "ad hoc", "de facto". "Spick and span" has an English frame.
+    content = [word for word in words if word not in CLOSED_CLASSES]
+    framed = any(word in CLOSED_CLASSES for word in words[1:])
+    return not framed and any("'" not in word and not lexicon.analyses(word) for word in content)
 
 
 def _is_verbal(lexicon: Lexicon, usage: np.void, words: list[str], letters: str) -> bool:
@@ -103,6 +139,11 @@ def _is_well_formed(
 ) -> bool:
     """Whether each content word can be what its place in the shape asks for."""
     if shape == "other" or any(len(w) < 2 for w, c in zip(words, letters, strict=True) if c == "w"):
+        return False
+    if words[0] == "to" and letters[1] == "w" and lexicon.lemma(words[1], Tag.VERB) == words[1]:
+        return False
+    # These mark a role or an agent, and hold no idiom together: "serve as a model".
+    if shape in ("verbal", "phrasal") and ("as" in words or words[-1] == "by"):
         return False
     if is_name:
         return shape in ("compound", "linked", "binomial")

@@ -8,10 +8,11 @@ from compositionality.candidates.shapes import LONGEST, Stems
 from compositionality.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.store.index import Index
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.text import BREAK, CAPITAL, DOCUMENT, HYPHEN, SENTENCE
 
 _SAMPLE = 48
 _WORD_SAMPLE = 192
+_SETTING = 3
 _WINDOW = 8
 _ECHO_WINDOW = 100
 
@@ -26,20 +27,17 @@ USAGE = np.dtype(
         ("partly_capitalised", "f4"),
         ("hyphenated", "f4"),
         ("opens_clause", "f4"),
-        ("closes_clause", "f4"),
         ("same_before", "f4"),  # Has the commonest content word beside it, articles aside.
         ("same_after", "f4"),
         ("same_link_before", "f4"),  # The same for function words.
         ("same_link_after", "f4"),
-        ("after_modifier", "f4"),
         ("after_article", "f4"),
         ("before_noun", "f4"),
-        ("before_article", "f4"),
         ("as_verb", "f4"),
         ("fresh", "f4"),  # Its surroundings are no copy of another occurrence's.
         ("foreign", "f4"),  # The share of words nearby that WordNet lacks, names aside.
         ("topical", "f4"),  # How alike the surroundings of its occurrences are.
-        # For each content word, in this run and then in the corpus at large: how close the words
+        # For each content word, in this run and then in its other uses: how close the words
         # around it are to its meaning, and how often it recurs nearby.
         ("affinity", "f4", LONGEST),
         ("usual_affinity", "f4", LONGEST),
@@ -99,6 +97,11 @@ class Observer:
         stems = self.stems
         return self.index.corpus.find([stems.terms(stem) for stem in stems.of_term[terms]])
 
+    def count_pair(self, first: int, second: int) -> int:
+        """How often two terms follow each other, in any of their forms."""
+        forms = (self.stems.terms(self.stems.of_term[term]) for term in (first, second))
+        return int(np.diff(self.index.corpus.pair_slices(*forms)).sum())
+
 
 @kernel
 def _observe(
@@ -122,22 +125,36 @@ def _observe(
         sample = _spread(own, _SAMPLE)
         _spelling(text, sample, length, usage)
         _edges(text, sample, length, usage)
+        _settings(text, sample, length, usage)
         # A name's surroundings decide nothing, and they are most of the work.
         if usage["capitalised"] > 0.5:
             continue
-        context, usage["topical"] = _context(text, space, sample, length)
-        for at in range(length):
-            term = usage["forms"][at]
-            if text.tags[term] >= Tag.NUMBER:
-                continue
-            if np.isnan(usual[term, 1]):
-                alone = text.positions[text.offsets[term] : text.offsets[term + 1]]
-                places = _spread(alone, _WORD_SAMPLE)
-                usual[term, 0] = _affinity(space, _context(text, space, places, 1)[0], term)
-                usual[term, 1] = _echo(text, places, 1, 0)
-            usage["affinity"][at] = _affinity(space, context, term)
-            usage["echo"][at] = _echo(text, sample, length, at)
-            usage["usual_affinity"][at], usage["usual_echo"][at] = usual[term, 0], usual[term, 1]
+        _company(text, space, usual, sample, length, usage)
+
+
+@kernel
+def _company(
+    text: _Text, space: _Space, usual: Array, sample: Array, length: int, usage: Array
+) -> None:
+    """`usual` remembers each term's affinity and echo over the whole corpus."""
+    context, usage["topical"] = _context(text, space, sample, length)
+    for at in range(length):
+        term = usage["forms"][at]
+        if text.tags[term] >= Tag.NUMBER:
+            continue
+        everywhere = text.positions[text.offsets[term] : text.offsets[term + 1]]
+        if np.isnan(usual[term, 0]) or np.isnan(usual[term, 1]):
+            places = _spread(everywhere, _WORD_SAMPLE)
+            usual[term, 0] = _affinity(space, _context(text, space, places, 1)[0], term)
+            usual[term, 1] = _echo(text, places, 1, 0)
+        affinity, echo = _affinity(space, context, term), _echo(text, sample, length, at)
+        usage["affinity"][at] = usage["usual_affinity"][at] = affinity
+        usage["echo"][at] = usage["usual_echo"][at] = echo
+        # The run's own part is taken out of the mean. A word with no life outside it loses nothing.
+        inside = usage["count"] * usage["form_shares"][at] / len(everywhere)
+        if inside < 0.95:
+            usage["usual_affinity"][at] += (usual[term, 0] - affinity) / max(1 - inside, 0.3)
+            usage["usual_echo"][at] = usual[term, 1]
 
 
 @kernel
@@ -194,7 +211,6 @@ def _is_nominal(tag: int) -> bool:
 def _edges(text: _Text, sample: Array, length: int, usage: Array) -> None:
     tokens, flags, tags, share = text.tokens, text.flags, text.tags, 1 / len(sample)
     before, after = np.full((2, len(sample)), -1), np.full((2, len(sample)), -1)
-    settings = np.zeros((2, len(sample)), np.int64)
     for row, start in enumerate(sample):
         stop, first = start + length, tokens[start]
         as_verb = text.conjugated[first]
@@ -204,32 +220,46 @@ def _edges(text: _Text, sample: Array, length: int, usage: Array) -> None:
             term = tokens[start - 1]
             article = _is_article(tags[term])
             usage["after_article"] += share * article
-            usage["after_modifier"] += share * _is_nominal(tags[term])
             as_verb &= not (article or tags[term] == Tag.ADJECTIVE)
             as_verb |= text.verb_cues[term]
             if not (article and flags[start - 1] & BREAK):
-                term = tokens[start - 1 - article]
-                before[int(tags[term] > Tag.NUMBER), row] = text.stems[term]
+                at = start - 1 - article
+                before[int(tags[tokens[at]] > Tag.NUMBER), row] = _neighbour(text, at)
         usage["as_verb"] += share * as_verb
-        if stop == len(tokens) or flags[stop] & BREAK:
-            usage["closes_clause"] += share
-        elif _is_article(tags[tokens[stop]]):
-            usage["before_article"] += share
-        else:
+        if stop < len(tokens) and not flags[stop] & BREAK and not _is_article(tags[tokens[stop]]):
             usage["before_noun"] += share * _is_nominal(tags[tokens[stop]])
-            after[int(tags[tokens[stop]] > Tag.NUMBER), row] = text.stems[tokens[stop]]
-        for side, edge in enumerate((start - 3, stop)):
-            for at in range(max(edge, 0), min(edge + 3, len(tokens))):
-                tag = tags[tokens[at]]
-                # A template's copies differ in their names and figures.
-                slot = tag == Tag.NUMBER or flags[at] & CAPITAL != 0
-                settings[side, row] = settings[side, row] * 1_000_003 + (1 + tokens[at]) * (
-                    not slot
-                )
-                usage["foreign"] += share / 6 * (tag == Tag.UNKNOWN and not slot)
+            after[int(tags[tokens[stop]] > Tag.NUMBER), row] = _neighbour(text, stop)
     usage["same_before"], usage["same_link_before"] = _habit(before[0]), _habit(before[1])
     usage["same_after"], usage["same_link_after"] = _habit(after[0]), _habit(after[1])
-    usage["fresh"] = share * min(_distinct(settings[0]), _distinct(settings[1]))
+
+
+@kernel
+def _settings(text: _Text, sample: Array, length: int, usage: Array) -> None:
+    """The few words on each side within the sentence: how they vary, and whether in English."""
+    codes = np.zeros((2, len(sample)), np.int64)
+    for row, start in enumerate(sample):
+        for side in range(2):
+            for step in range(_SETTING):
+                at = start + length + step if side else start - 1 - step
+                if not 0 <= at < len(text.tokens) or text.flags[at + 1 - side] & SENTENCE:
+                    break
+                term = text.tokens[at]
+                # A template's copies differ in their names and figures.
+                is_word = text.tags[term] != Tag.NUMBER and not text.flags[at] & CAPITAL
+                if is_word and text.tags[term] == Tag.UNKNOWN:
+                    usage["foreign"] += 1 / (2 * _SETTING * len(sample))
+                codes[side, row] = codes[side, row] * 1_000_003 + 1 + (np.int64(term) + 1) * is_word
+        # To open or to close a sentence is no sign of a copy.
+        if (codes[0, row] == 0) != (codes[1, row] == 0):
+            codes[int(codes[0, row] != 0), row] = -1 - row
+    usage["fresh"] = min(_distinct(codes[0]), _distinct(codes[1])) / len(sample)
+
+
+@kernel
+def _neighbour(text: _Text, at: int) -> int:
+    """A token's stem. All numbers count as one, which is no term's id."""
+    term = text.tokens[at]
+    return len(text.stems) if text.tags[term] == Tag.NUMBER else int(text.stems[term])
 
 
 @kernel
@@ -250,6 +280,17 @@ def _distinct(values: Array) -> int:
 
 
 @kernel
+def _window(text: _Text, start: int, stop: int, reach: int) -> tuple[int, int]:
+    """So many tokens on each side, but none of another document."""
+    left, right = start, stop
+    while left > max(start - reach, 0) and not text.flags[left] & DOCUMENT:
+        left -= 1
+    while right < min(stop + reach, len(text.flags)) and not text.flags[right] & DOCUMENT:
+        right += 1
+    return left, right
+
+
+@kernel
 def _context(text: _Text, space: _Space, sample: Array, length: int) -> tuple[Array, float]:
     """The mean of the centred vectors around the run, and the mean cosine between occurrences."""
     size = space.table.shape[1]
@@ -257,7 +298,8 @@ def _context(text: _Text, space: _Space, sample: Array, length: int) -> tuple[Ar
     one, weight_sum, used = np.empty(size, np.float32), 0.0, 0
     for start in sample:
         one[:], weights = 0, np.float32(0)
-        for at in range(max(start - _WINDOW, 0), min(start + length + _WINDOW, len(text.tokens))):
+        left, right = _window(text, start, start + length, _WINDOW)
+        for at in range(left, right):
             row = space.rows[text.tokens[at]]
             if row >= 0 and not start <= at < start + length:
                 weights += space.weights[row]
@@ -273,7 +315,7 @@ def _context(text: _Text, space: _Space, sample: Array, length: int) -> tuple[Ar
             for dimension in range(size):
                 total[dimension] += one[dimension]
                 directions[dimension] += one[dimension] * scale
-            weight_sum, used = weight_sum + weights, used + 1
+            weight_sum, used = weight_sum + float(weights), used + 1
     alike = ((directions * directions).sum() - used) / (used * (used - 1)) if used > 1 else 0.0
     return total / np.float32(max(weight_sum, 1e-9)), alike
 
@@ -296,7 +338,8 @@ def _echo(text: _Text, sample: Array, length: int, place: int) -> float:
     for start in sample:
         stem = stems[tokens[start + place]]
         partner = stems[tokens[start + place + side]] if length > 1 else -1
-        for at in range(max(start - _ECHO_WINDOW, 1), min(start + _ECHO_WINDOW, len(tokens) - 1)):
+        left, right = _window(text, start, start + length, _ECHO_WINDOW)
+        for at in range(max(left, 1), min(right, len(tokens) - 1)):
             if stems[tokens[at]] != stem or start <= at < start + length:
                 continue
             if stems[tokens[at + side]] != partner:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from compositionality.candidates.glossary import user_glossary
+from compositionality.candidates.merit import least_merit
 from compositionality.discovery import cache
 from compositionality.discovery.filters import Filters, shortlist, standing
 from compositionality.discovery.rating import rate
 from compositionality.discovery.single_words import SingleWords
-from compositionality.discovery.survey import survey
+from compositionality.discovery.survey import find_candidates
 from compositionality.discovery.synonyms import synonyms_file
 from compositionality.errors import SettingError
 from compositionality.results import Idiom
@@ -47,7 +48,7 @@ def discover(
         scorer = Scorer(scorer.index, SingleWords(scorer.lexicon), scorer.encoder)
     search = cache.load(path) or _search(scorer, path, least, progress)
 
-    chosen = shortlist(search.candidates, filters, scorer.lexicon)
+    chosen = shortlist(search.candidates, search.ratings, filters, scorer.lexicon)
     chosen = [c for c in chosen if not known.holds(c.phrase.split())]
     unscored = [c for c in chosen if c.phrase not in search.ratings]
     ratings = search.ratings | rate(scorer, unscored, progress)
@@ -98,7 +99,8 @@ def _search(scorer: Scorer, path: Path, least: int, progress: bool) -> cache.Sea
     with cache.sole_search(path):
         search = cache.load(path)
         if search is None:
-            candidates = survey(scorer, least, progress)
-            search = cache.Search(candidates, rate(scorer, standing(candidates), progress))
+            candidates = find_candidates(scorer, least, progress)
+            best = standing(candidates, least_merit(len(scorer.index.corpus)))
+            search = cache.Search(candidates, rate(scorer, best, progress))
             cache.save(path, search)
     return search

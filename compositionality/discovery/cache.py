@@ -1,6 +1,7 @@
 """Searches kept in the cache folder, so that each is paid for once. The index is not written to."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import tempfile
@@ -16,9 +17,9 @@ from compositionality.discovery.rating import Rating
 from compositionality.discovery.survey import Candidate
 from compositionality.results import Idiom
 
-VERSION = 1
+VERSION = 4
 """Rises with every change to what a search finds."""
-MOST_FILES = 32
+MOST_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,20 @@ def path_for(signature: str, least: int) -> Path:
 def load(path: Path) -> Search | None:
     """None where the file is missing or damaged, so that the search is made again."""
     try:
-        saved = orjson.loads(path.read_bytes())
-        ratings = {
-            phrase: Rating(Idiom(**rating["idiom"]), rating["lin_rank"])
-            for phrase, rating in saved["ratings"].items()
-        }
-        return Search([Candidate(**fields) for fields in saved["candidates"]], ratings)
+        status = path.stat()
+        return _read(path, status.st_mtime_ns, status.st_size)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
+
+
+@functools.lru_cache(1)
+def _read(path: Path, _changed: int, _size: int) -> Search:
+    saved = orjson.loads(path.read_bytes())
+    ratings = {
+        phrase: Rating(Idiom(**rating["idiom"]), rating["lin_rank"])
+        for phrase, rating in saved["ratings"].items()
+    }
+    return Search([Candidate(**fields) for fields in saved["candidates"]], ratings)
 
 
 def save(path: Path, search: Search) -> None:
@@ -54,9 +61,12 @@ def save(path: Path, search: Search) -> None:
             partial = Path(folder) / path.name
             partial.write_bytes(orjson.dumps(search, option=orjson.OPT_SERIALIZE_NUMPY))
             partial.replace(path)
-        for old in sorted(path.parent.glob("*.json"), key=os.path.getmtime)[:-MOST_FILES]:
-            old.unlink()
-            old.with_suffix(".lock").unlink(missing_ok=True)
+        used = 0
+        for file in sorted(path.parent.glob("*.json"), key=os.path.getmtime, reverse=True):
+            used += file.stat().st_size
+            if used > MOST_BYTES and file != path:
+                file.unlink()
+                file.with_suffix(".lock").unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

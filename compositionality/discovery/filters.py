@@ -1,6 +1,6 @@
 """What a caller asks of the list, and which candidates that leaves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -15,10 +15,9 @@ from compositionality.phrase import PATTERNS, Pattern
 
 Names = Literal["exclude", "include", "only"]
 
-LEAST_MERIT = 6.5
 MOST_SCORED: dict[Kind, int] = {"plain": 5000, "name": 500, "filler": 300}
 FEWEST_SCORED = 100
-"""Where fewer candidates pass the filters and have that merit, the next best fill up to this."""
+"""Where fewer candidates pass the filters and are worth a score, the next best fill up to this."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Filters:
         return [kind for kind in wanted if wanted[kind]]
 
 
-def standing(candidates: Sequence[Candidate]) -> list[Candidate]:
+def standing(candidates: Sequence[Candidate], least_merit: float) -> list[Candidate]:
     """The candidates that every search scores. They come, and stay, in order of merit."""
     chosen = []
     for kind, most in MOST_SCORED.items():
@@ -69,19 +68,18 @@ def standing(candidates: Sequence[Candidate]) -> list[Candidate]:
         chosen += [
             candidate
             for rank, candidate in enumerate(own)
-            if kind != "plain" or candidate.merit >= LEAST_MERIT or rank < FEWEST_SCORED
+            if kind != "plain" or candidate.merit >= least_merit or rank < FEWEST_SCORED
         ]
     return chosen
 
 
 def shortlist(
-    candidates: Sequence[Candidate], filters: Filters, lexicon: Lexicon
+    candidates: Sequence[Candidate], scored: Container[str], filters: Filters, lexicon: Lexicon
 ) -> list[Candidate]:
     """The candidates to list, if their scored counts pass too. `exclude` is not applied."""
     wanted = [_forms(word, lexicon) for word in text.words(filters.contains or "")]
     if filters.contains and not wanted:
         return []
-    scored = {candidate.phrase for candidate in standing(candidates)}
     chosen = []
     for kind in filters.kinds:
         fitting = [

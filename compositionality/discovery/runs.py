@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from compositionality.candidates.merit import association
+from compositionality.candidates.merit import LEAST_ASSOCIATION, association
 from compositionality.candidates.shapes import LETTERS, LONGEST, has_shape
 from compositionality.candidates.usage import Observer
 from compositionality.grammar import Tag
@@ -17,8 +17,6 @@ from compositionality.text import BREAK
 
 _BATCH = 1_000_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_LEAST_ASSOCIATION = 1.0
-"""The log of how many times commoner than chance a run must be."""
 
 
 def batches(observer: Observer) -> list[range]:
@@ -66,7 +64,7 @@ def runs(
         run = stems.of_term[corpus.tokens[starts[slices[:, :1]] + np.arange(length)]]
         code = _code(run)
         known = listed[np.searchsorted(listed, code) % len(listed)] == code
-        bound = association(observer, run, sizes) >= _LEAST_ASSOCIATION
+        bound = association(observer, run, sizes) >= LEAST_ASSOCIATION
         kept = known | (bound & _shaped(stems.letters[run]))
         yield length, observer.observe(starts, slices[kept], length), known[kept]
 

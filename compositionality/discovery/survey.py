@@ -1,17 +1,21 @@
 """One pass over the corpus that finds the phrases worth considering, the best first."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
 from compositionality.candidates.merit import merit, promise
-from compositionality.candidates.reading import Kind, read
+from compositionality.candidates.reading import Kind, Reading, read
 from compositionality.candidates.usage import USAGE, Observer
 from compositionality.discovery import runs
+from compositionality.grammar import Tag
 from compositionality.kernels import Array
+from compositionality.lexicon import Lexicon
 from compositionality.phrase import Pattern, read_phrase
 from compositionality.scorer import Scorer
 
@@ -19,6 +23,8 @@ _READ = 80_000
 """The runs of most promise that are read, beside WordNet's and the names."""
 _NAMES = 5_000
 _KEPT = 40_000
+_SAME = 0.6
+"""A run and a part of it are one phrase if the run has this share of the part's uses."""
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
@@ -32,32 +38,72 @@ class Candidate:
     documents: int
 
 
-def survey(scorer: Scorer, least: int, progress: bool) -> list[Candidate]:
+class _Found(NamedTuple):
+    merit: float
+    phrase: str
+    reading: Reading
+    usage: np.void
+
+
+def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidate]:
     """The candidates among the runs that occur at least so often."""
     observer, lexicon = Observer(scorer.index), scorer.lexicon
     found = []
     best = _promising(observer, least, runs.codes(observer, lexicon.phrases()), progress)
     for usage, length, promised in zip(best["usage"], best["length"], best["promise"], strict=True):
-        if reading := read(observer, lexicon, usage, length):
-            worth = round(merit(observer, lexicon, usage, reading, float(promised)), 3)
-            found.append((-worth, reading.phrase, reading, usage))
-    found.sort(key=lambda row: row[:2])
-
-    kept: dict[tuple[int, ...], Candidate] = {}
-    phrases: set[str] = set()
-    plain = 0
-    for worth, phrase, reading, usage in found:
-        # "spill beans" and "spill his beans" are "spill the beans" again.
-        stems = observer.stems.of_term[usage["forms"]].tolist()
-        key = tuple(s for s, c in zip(stems, reading.letters, strict=False) if c not in "ds")
-        if key in kept or phrase in phrases or (reading.kind == "plain" and plain >= _KEPT):
+        if (reading := read(observer, lexicon, usage, length)) is None:
             continue
+        if (worth := merit(observer, lexicon, usage, reading, float(promised))) is not None:
+            found.append(_Found(round(worth, 3), reading.phrase, reading, usage))
+    found.sort(key=lambda row: (not row.reading.listed, -row.merit, row.phrase))
+    distinct = _distinct(observer, _in_present(lexicon, found))
+
+    candidates, plain = [], 0
+    for worth, phrase, reading, usage in sorted(distinct, key=lambda row: -row.merit):
         plain += reading.kind == "plain"
-        phrases.add(phrase)
-        pattern = read_phrase(phrase.split(), scorer.index, lexicon).pattern
-        counts = int(usage["count"]), int(usage["documents"])
-        kept[key] = Candidate(phrase, reading.kind, pattern, -worth, *counts)
-    return list(kept.values())
+        if reading.kind != "plain" or plain <= _KEPT:
+            pattern = read_phrase(phrase.split(), scorer.index, lexicon).pattern
+            counts = int(usage["count"]), int(usage["documents"])
+            candidates.append(Candidate(phrase, reading.kind, pattern, worth, *counts))
+    return candidates
+
+
+def _in_present(lexicon: Lexicon, found: list[_Found]) -> list[_Found]:
+    """Without "bore fruit": it reads as a verb of its own, but never conjugates as one."""
+    conjugated: set[str] = set()
+    for row in found:
+        if row.reading.shape in ("verbal", "phrasal"):
+            verb, rest = row.phrase.split(" ", 1)
+            conjugated.update(f"{f} {rest}" for f in lexicon.forms(verb, Tag.VERB) if f != verb)
+    return [r for r in found if r.phrase not in conjugated or r.usage["form_shares"][0] < 0.9]
+
+
+def _distinct(observer: Observer, found: list[_Found]) -> Iterator[_Found]:
+    """Of runs that are one phrase, only the first.
+
+    "Spill his beans" is "spill the beans" again. So is "crack down on" "crack down", since most
+    uses of the one are uses of the other.
+    """
+    phrases: set[str] = set()
+    seen: set[tuple[int, ...]] = set()
+    whole: dict[tuple[int, ...], int] = {}
+    trimmed: dict[tuple[int, ...], int] = {}
+    for row in found:
+        letters, count = row.reading.letters, int(row.usage["count"])
+        run = tuple(observer.stems.of_term[row.usage["forms"][: len(letters)]].tolist())
+        bare = tuple(stem for stem, letter in zip(run, letters, strict=True) if letter not in "ds")
+        parts = [run[a:b] for a in range(len(run)) for b in range(a + 2, len(run) + 1)]
+        if row.phrase in phrases or (bare in seen and row.reading.shape == "verbal"):
+            continue
+        if trimmed.get(run, 0) >= _SAME * count:
+            continue
+        if any(count >= _SAME * whole[part] for part in parts if part in whole):
+            continue
+        phrases.add(row.phrase)
+        seen.add(bare)
+        whole[run] = count
+        trimmed |= {part: max(trimmed.get(part, 0), count) for part in parts}
+        yield row
 
 
 def _promising(observer: Observer, least: int, listed: Array, progress: bool) -> dict[str, Array]:

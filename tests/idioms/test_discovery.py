@@ -1,0 +1,201 @@
+"""The ranked list, its filters and its cache."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from compositionality import Scorer, discovery, text
+from compositionality.candidates.shapes import LONGEST, has_shape
+from compositionality.candidates.usage import Observer
+from compositionality.discovery import cache, discover, is_cached, runs
+from compositionality.discovery.filters import FEWEST_SCORED, Filters, shortlist, standing
+from compositionality.discovery.survey import Candidate
+from compositionality.errors import SettingError
+
+pytestmark = pytest.mark.usefixtures("cases", "own_cache")
+
+COUNTED = {"blue moon": 4, "cold feet": 5, "hot potato": 6}
+
+
+@pytest.fixture(scope="session")
+def cases(make_index):
+    texts = ["zorb quenk. " * 20]
+    texts += [f"We flew to Kuala Lumpur. They blamed red tape in office {n}." for n in range(10)]
+    texts += [f"{n}: {phrase}." for phrase, count in COUNTED.items() for n in range(count)]
+    for n, owner in enumerate(["his", "her", "their", "my", "our", "your"]):
+        verb = ["dragged", "drags", "dragging"][n % 3]
+        texts.append(
+            f"{n}, {verb} {owner} heels, {n}. Guinea {'pigs' if n > 1 else 'pig'}. De facto."
+        )
+    return Scorer.open(make_index(texts))
+
+
+def phrases(scorer, **choices):
+    return [idiom.phrase for idiom in discover(scorer, top=None, **choices)]
+
+
+@pytest.mark.parametrize("wordnet_phrases", [True, False])
+def test_invented_idioms_are_found_and_rank_above_literal_phrases(planted, wordnet_phrases):
+    listed = phrases(planted, wordnet_phrases=wordnet_phrases)
+    for invented in ("wheel coach", "hammer the engine"):
+        assert not planted.lexicon.senses(invented)
+        for literal in ("red car", "wooden table", "read a book"):
+            assert listed.index(invented) < listed.index(literal)
+
+
+def test_a_row_has_the_scorers_own_figures_and_the_list_ascends(planted):
+    idioms = discover(planted, top=None)
+    results = planted.score_many([idiom.phrase for idiom in idioms], metrics=("score",))
+    scores = [idiom.score for idiom in idioms]
+    assert scores == sorted(scores) == pytest.approx([r.score for r in results], abs=1e-4)
+    assert [(i.frequency, i.documents) for i in idioms] == [
+        (r.frequency, r.documents) for r in results
+    ]
+    assert discover(planted, top=3) == idioms[:3]
+
+
+def test_phrases_of_every_kind_stand_once_in_dictionary_form(planted, cases):
+    listed = phrases(planted)
+    assert {"kick the bucket", "give up", "rule of thumb", "red tape"} <= set(listed)
+    assert not {"cut red", "cut red tape", "on red tape", "kicked the bucket"} & set(listed)
+    assert len(listed) == len(set(listed))
+    found = {idiom.phrase: idiom for idiom in discover(cases, top=None)}
+    assert found["guinea pig"].forms == ["guinea pigs", "guinea pig"]
+    assert found["drag one's heels"].frequency == 6
+
+
+@pytest.mark.parametrize("method", ["score", "lin"])
+def test_the_minimum_count_is_exact(cases, method):
+    assert set(phrases(cases, method=method)) & COUNTED.keys() == {"cold feet", "hot potato"}
+    assert set(phrases(cases, method=method, min_count=6)) & COUNTED.keys() == {"hot potato"}
+    assert set(phrases(cases, method=method, min_count=4)) >= COUNTED.keys()
+
+
+def test_one_documents_phrase_names_and_foreign_words_are_left_out(cases):
+    listed = phrases(cases)
+    assert listed.count("red tape") == 1
+    assert not {"zorb quenk", "kuala lumpur", "de facto", "red tape in office"} & set(listed)
+    assert "zorb quenk" in phrases(cases, min_documents=1)
+
+
+def test_names_are_marked(cases):
+    marked = {i.phrase: i.name for i in discover(cases, top=None, names="include")}
+    assert (marked["kuala lumpur"], marked["red tape"]) == (True, False)
+    assert phrases(cases, names="only") == ["kuala lumpur"]
+
+
+def test_fillers_are_listed_on_request(planted):
+    assert "of course" in set(phrases(planted, fillers=True)) - set(phrases(planted))
+
+
+def test_pattern_contains_and_exclude_take_any_form(planted):
+    objects = discover(planted, top=None, pattern="verb-object")
+    assert {idiom.pattern for idiom in objects} == {"verb-object"}
+    assert phrases(planted, contains="Kicked buckets") == ["kick the bucket"]
+    assert phrases(planted, contains="aardvark") == phrases(planted, contains="?!") == []
+    left = phrases(planted, exclude=["Red-Tape", "kicked the bucket", "wheel coaches", "tape"])
+    assert set(phrases(planted)) - set(left) == {"red tape", "kick the bucket", "wheel coach"}
+
+
+def test_lin_lists_no_phrase_that_its_rule_finds_compositional(planted):
+    listed = phrases(planted, method="lin")
+    assert listed
+    results = planted.score_many(phrases(planted), metrics=("lin",))
+    verdicts = {result.phrase: result.metrics["lin"].value for result in results}
+    assert {phrase for phrase in verdicts if verdicts[phrase] == 0} <= set(listed)
+    ranked = [verdicts[phrase] for phrase in listed]
+    assert ranked == [0] * ranked.count(0) + [None] * ranked.count(None)
+
+
+def test_without_wordnets_phrases_none_is_looked_up(cases, monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
+    asked, row = [], cases.lexicon._row
+    monkeypatch.setattr(cases.lexicon, "_row", lambda t, key: asked.append(key) or row(t, key))
+    assert "red tape" in phrases(cases, wordnet_phrases=False)
+    assert "tape" in asked
+    assert not [key for key in asked if " " in str(key)]
+    assert discovery.signature(cases, wordnet_phrases=False) != cases.signature()
+
+
+def test_one_search_serves_every_filter_and_a_damaged_one_is_redone(cases, monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
+    assert not is_cached(cases)
+    first = discover(cases)
+    assert is_cached(cases, method="lin", contains="red", min_count=1, names="only")
+    assert not is_cached(cases, wordnet_phrases=False)
+    with monkeypatch.context() as patch:
+        patch.delattr(discovery, "find_candidates")
+        assert discover(cases) == first
+    (file,) = tmp_path.glob("idioms/*.json")
+    for damage in (file.read_bytes()[:100], b"[]", b'{"ratings": {"a": 1}}'):
+        file.write_bytes(damage)
+        assert not is_cached(cases)
+    assert discover(cases) == first
+
+
+def test_the_cache_is_bounded_and_need_not_be_writable(cases, monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MOST_BYTES", 1)
+    first = discover(cases)
+    discover(cases, wordnet_phrases=False)
+    assert (is_cached(cases), is_cached(cases, wordnet_phrases=False)) == (False, True)
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "file"))
+    assert discover(cases) == first
+
+
+def test_a_narrow_filter_reaches_past_the_phrases_that_every_search_scores(planted):
+    names = [f"{'hand' if n >= 300 else 'foot'} x{n}" for n in range(600)]
+    candidates = [Candidate(name, "plain", "noun-noun", -n, 9, 9) for n, name in enumerate(names)]
+    scored = {candidate.phrase for candidate in standing(candidates, least_merit=-199)}
+    assert shortlist(candidates, scored, Filters(), planted.lexicon) == candidates[:200]
+    narrow = shortlist(candidates, scored, Filters(contains="hands"), planted.lexicon)
+    assert narrow == candidates[300 : 300 + FEWEST_SCORED]
+
+
+def test_runs_equal_a_naive_count_however_the_stems_are_batched(planted, monkeypatch):
+    observer, corpus = Observer(planted.index), planted.index.corpus
+    stems = observer.stems.of_term[corpus.tokens].tolist()
+    naive = Counter(
+        tuple(stems[at : at + length])
+        for length in range(2, LONGEST + 1)
+        for at in range(len(stems) - length + 1)
+        if not (corpus.flags[at + 1 : at + length] & text.BREAK).any()
+    )
+    wanted = {
+        run: count
+        for run, count in naive.items()
+        if count >= 3 and has_shape(observer.stems.spell(np.array(run)))
+    }
+    monkeypatch.setattr(runs, "LEAST_ASSOCIATION", -np.inf)
+    for size in (10**6, 100):
+        monkeypatch.setattr(runs, "_BATCH", size)
+        found = {
+            tuple(observer.stems.of_term[usage["forms"][:length]].tolist()): usage["count"]
+            for batch in runs.batches(observer)
+            for length, usages, _ in runs.runs(observer, batch, 3, runs.codes(observer, []))
+            for usage in usages
+        }
+        assert found == wanted
+    for run in random.Random(1).sample(sorted(wanted), 50):
+        assert len(observer.find(np.array(run))) == wanted[run]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"method": "pmi"},
+        {"pattern": "noun"},
+        {"names": True},
+        {"min_count": 0},
+        {"min_documents": "2"},
+        {"contains": ["red"]},
+        {"exclude": "red tape"},
+        {"top": -1},
+    ],
+)
+def test_a_wrong_choice_is_refused_by_name(cases, choice):
+    with pytest.raises(SettingError, match=next(iter(choice))):
+        discover(cases, **choice)
