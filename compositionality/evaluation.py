@@ -1,6 +1,7 @@
 """How well the score, every metric and two baselines agree with human ratings."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from compositionality.gold import Gold
+from compositionality.gold import Gold, read_gold
 from compositionality.results import Confidence, Label, Notice, Record, Result
 from compositionality.settings import Settings
 
@@ -118,8 +119,10 @@ class Report(Record):
         ]
 
 
-def evaluate(scorer: "Scorer", gold: Gold, settings: Settings | None = None) -> Report:
-    """Score the phrases of `read_gold(...)` and correlate each metric with the ratings.
+def evaluate(
+    scorer: "Scorer", gold: Gold | str | os.PathLike[str], settings: Settings | None = None
+) -> Report:
+    """Score the phrases of a gold file, or of `read_gold(...)`, and correlate with its ratings.
 
     `settings.metrics` narrows the report; the baselines are always there. No row is dropped.
     """
@@ -127,6 +130,7 @@ def evaluate(scorer: "Scorer", gold: Gold, settings: Settings | None = None) -> 
     from compositionality import METRICS
     from compositionality.model import fitted_rows
 
+    gold = gold if isinstance(gold, Gold) else read_gold(gold)
     settings = replace(settings or Settings(), explain=False)
     results = scorer.score_many(gold.phrases, settings)
     directions: dict[str, Direction] = {"score": 1}

@@ -50,6 +50,21 @@ MAIN_AUXILIARIES = {
     "have": _members("have has had having"),
     "do": _members("do does did done doing"),
 }
+# Past forms that are also verbs in their own right.
+AMBIGUOUS_PASTS = {
+    "bore": "bear",
+    "bound": "bind",
+    "fell": "fall",
+    "felt": "feel",
+    "found": "find",
+    "ground": "grind",
+    "lay": "lie",
+    "rent": "rend",
+    "saw": "see",
+    "smelt": "smell",
+    "spat": "spit",
+    "wound": "wind",
+}
 
 CLOSED_CLASSES: dict[str, Tag] = {
     word: tag

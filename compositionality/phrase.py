@@ -1,6 +1,6 @@
 """Reading a phrase: each word's part of speech, the phrase's pattern, and where it occurs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
@@ -10,7 +10,7 @@ import numpy as np
 from compositionality import grammar
 from compositionality.grammar import CLOSED_CLASSES, Tag
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon, Sense
+from compositionality.lexicon import Lexicon
 from compositionality.store.corpus import Corpus
 from compositionality.store.index import Index
 from compositionality.text import BREAK
@@ -60,6 +60,10 @@ class Phrase:
     def inflects(self, at: int) -> bool:
         return _inflects(self.tags, at, self.is_verbal)
 
+    def base(self, at: int) -> str:
+        """A word without its inflection, where that may vary."""
+        return self.lemmas[at] if self.inflects(at) else self.words[at]
+
     @cached_property
     def head(self) -> int:
         """The verb of a verbal phrase, else the last word of the first run of content words."""
@@ -90,18 +94,21 @@ class Matches:
         return self.starts + self.lengths
 
 
-def read_phrase(words: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:
+def read_phrase(given: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:
+    words = [_first_word(given, lexicon), *given[1:]]
     verbal = _opens_with_verb(words, index, lexicon)
     tags = _tags(words, verbal, lexicon)
     pattern = _pattern(tags, verbal)
     forms = [_forms(words, tags, at, verbal, lexicon) for at in range(len(words))]
+    if words[0] != given[0]:
+        forms[0] = sorted({given[0], *forms[0]})
     gap: Sequence[str] = ()
     if len(words) == 2 and pattern == "verb-object" and tags[1] != Tag.PRONOUN:
         gap = _GAP_DETERMINERS
     elif pattern == "verb-particle" and tags[1:] == [Tag.PARTICLE]:
         gap = grammar.OBJECT_PRONOUNS
     return Phrase(
-        words=tuple(words),
+        words=tuple(given),
         tags=tuple(tags),
         lemmas=tuple(lexicon.lemma(w, tag) or w for w, tag in zip(words, tags, strict=True)),
         pattern=pattern,
@@ -110,9 +117,12 @@ def read_phrase(words: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:
     )
 
 
-def find(corpus: Corpus, slots: Sequence[Array], gap: Array) -> Matches:
-    """Every occurrence of these slots, with or without a word of `gap` after the first."""
-    starts = corpus.find(slots)
+def find(corpus: Corpus, slots: Sequence[Array], gap: Array, marks: Array | None = None) -> Matches:
+    """Every occurrence of these slots, with or without a word of `gap` after the first.
+
+    `marks` are the flags of a phrase that was given with punctuation, which may then stand there.
+    """
+    starts = corpus.find(slots) if marks is None else corpus.find_punctuated(slots, marks)
     lengths = np.full(len(starts), len(slots), np.int8)
     if not len(gap) or not len(apart := corpus.find([slots[0], gap, *slots[1:]])):
         return Matches(starts, lengths)
@@ -120,32 +130,12 @@ def find(corpus: Corpus, slots: Sequence[Array], gap: Array) -> Matches:
     return Matches(starts, len(slots) + (first >= len(lengths)).astype(np.int8))
 
 
-def dictionary_senses(phrase: Phrase, lexicon: Lexicon) -> list[Sense]:
-    """WordNet's senses of the phrase: names last, and those of its own class first."""
-    for spelling, tag in _spellings(phrase, lexicon):
-        if senses := lexicon.senses(" ".join(spelling), tag):
-            verbal = phrase.is_verbal
-            return sorted(senses, key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != verbal))
-    return []
-
-
-def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str], Tag | None]]:
-    """How a dictionary may list the phrase, the likeliest first, and in which class."""
-    words, lemmas, tags = phrase.words, phrase.lemmas, phrase.tags
-    for last in (words[-1], lemmas[-1]):
-        for first in (words[0], lemmas[0] if phrase.head == 0 else words[0]):
-            yield (first, *words[1:-1], last), None
-    if phrase.pattern == "verb-object" and len(words) == 2:
-        # "Spill bean" stands for "spill the beans".
-        for noun in (words[1], *lexicon.forms(words[1], Tag.NOUN)):
-            for between in ((), ("the",), ("a",), ("an",), ("one's",)):
-                yield (lemmas[0], *between, noun), Tag.VERB
-    if Tag.POSSESSIVE in tags:
-        general = ["one's" if tags[at] == Tag.POSSESSIVE else w for at, w in enumerate(words)]
-        yield (lemmas[0] if phrase.is_verbal else general[0], *general[1:]), None
-    if tags[0] == Tag.DETERMINER and len(words) > 2:
-        yield words[1:], None
-        yield (*words[1:-1], lemmas[-1]), None
+def _first_word(words: Sequence[str], lexicon: Lexicon) -> str:
+    """The "bore" of "bore in mind" is a form of "bear", though it is a verb of its own too."""
+    verb = grammar.AMBIGUOUS_PASTS.get(words[0])
+    if verb and not lexicon.senses(" ".join(words), Tag.VERB):
+        return verb if lexicon.senses(" ".join([verb, *words[1:]]), Tag.VERB) else words[0]
+    return words[0]
 
 
 def _can_be(word: str, tag: Tag, lexicon: Lexicon) -> bool:
@@ -166,7 +156,8 @@ def _opens_with_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bo
     verb = lexicon.lemma(first, Tag.VERB)
     if verb is None or (first in CLOSED_CLASSES and following not in _LINKS):
         return False
-    if lexicon.senses(" ".join([verb, *words[1:]]), Tag.VERB) and (following or first != verb):
+    listed = lexicon.senses(" ".join([verb, *words[1:]]), Tag.VERB)
+    if listed and (following or first != verb or len(words) > 2):
         return True
     if following in (*_ARTICLES, Tag.PRONOUN) or (following == Tag.PARTICLE and len(words) == 2):
         return True

@@ -12,7 +12,9 @@ import numpy as np
 
 from compositionality import __version__, lexicon, model, occurrences, text
 from compositionality.encoder import Encoder, open_encoder
+from compositionality.entries import without_lead_in
 from compositionality.errors import ResourceError, SettingError
+from compositionality.kernels import Array
 from compositionality.methods import METRICS
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
 from compositionality.model.observation import SOURCES, Observation, observe
@@ -29,6 +31,9 @@ _NO_ENCODER = Notice(
     "no_encoder",
     "The sentence encoder is not available, so the score rests on the other evidence. "
     "`compositionality doctor` says why.",
+)
+_PUNCTUATED = Notice(
+    "punctuation_optional", "The phrase is counted both with its punctuation and without."
 )
 _OTHER_ENCODER = Notice(
     "other_encoder",
@@ -109,17 +114,19 @@ class Scorer:
         words = text.words(phrase)
         if _fault(phrase, words):
             return {"frequency": None, "pmi": None}
-        query, corpus = self.query(words), self.index.corpus
+        query, corpus = self.query(words, None, _marks(phrase)), self.index.corpus
         count = len(query.matches)
         if not count:
             return {"frequency": 0.0, "pmi": None}
         chance = sum(math.log(corpus.counts(s).sum() / len(corpus)) for s in query.phrase.slots)
         return {"frequency": float(count), "pmi": math.log(count / len(corpus)) - chance}
 
-    def query(self, words: Sequence[str], settings: Settings | None = None) -> Query:
+    def query(
+        self, words: Sequence[str], settings: Settings | None = None, marks: Array | None = None
+    ) -> Query:
         """Read and find a tokenised phrase: what a method takes. Not part of the public API."""
         phrase = read_phrase(words, self.index, self.lexicon)
-        matches = find(self.index.corpus, phrase.slots, phrase.gap)
+        matches = find(self.index.corpus, phrase.slots, phrase.gap, marks)
         return Query(
             phrase, matches, settings or Settings(), self.index, self.lexicon, self.encoder
         )
@@ -135,11 +142,13 @@ class Scorer:
         words = text.words(phrase) if len(phrase) <= MAX_CHARACTERS else []
         if fault := _fault(phrase, words):
             return Result(phrase, words, error=fault)
-        query = self.query(words, settings)
+        marks = _marks(phrase)
+        query = self.query(words, settings, marks)
         names = (*METRICS, SCORE) if settings.metrics is None else settings.metrics
         metrics = [metric for metric in METRICS.values() if metric.name in names]
         methods = [metric.method for metric in metrics]
-        if SCORE in names:
+        core = without_lead_in(words, self.index, self.lexicon) if SCORE in names else words
+        if SCORE in names and core == words:
             methods += [source.method for source in SOURCES]
         findings = _consult(query, methods)
         values = {}
@@ -159,18 +168,23 @@ class Scorer:
             words=[WordLiteralness(word, None) for word in words],
             metrics=values,
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
-            warnings=_warnings(phrase, query),
+            warnings=_warnings(query, punctuated=marks is not None),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
         )
         for method in dict.fromkeys(metric.method for metric in metrics):
             result.warnings.extend(findings[method].warnings)
         if not self._knows_encoder:
             result.warnings.append(_NO_ENCODER if self.encoder is None else _OTHER_ENCODER)
+        if core != words:
+            message = f'The score is that of "{" ".join(core)}"; the counts and metrics are not.'
+            result.warnings.append(Notice("scored_without_first_word", message))
+            query = self.query(core, None, None if marks is None else marks[1:])
+            findings = _consult(query, (source.method for source in SOURCES))
         if SCORE in names and _has_evidence(query):
-            return self._judged(result, observe(query, findings))
+            return self._judged(result, observe(query, findings), len(words) - len(core))
         return result
 
-    def _judged(self, result: Result, seen: Observation) -> Result:
+    def _judged(self, result: Result, seen: Observation, dropped: int) -> Result:
         weights = self._weights
         chosen = weights.with_encoder if self._knows_encoder else weights.without_encoder
         verdict, evidence = chosen.judge(seen), result.evidence
@@ -178,14 +192,21 @@ class Scorer:
             evidence = replace(
                 evidence, baseline=verdict.baseline, contributions=verdict.contributions
             )
+        places = enumerate(result.tokens, -dropped)
         return replace(
             result,
             score=verdict.score,
             label=model.label(verdict.score),
             confidence=verdict.confidence,
-            words=[WordLiteralness(w, verdict.words.get(at)) for at, w in enumerate(result.tokens)],
+            words=[WordLiteralness(w, verdict.words.get(at)) for at, w in places],
             evidence=evidence,
         )
+
+
+def _marks(phrase: str) -> Array | None:
+    """The flags of a phrase that has punctuation between its words."""
+    flags = text.tokenize(phrase).flags
+    return flags if np.any(flags[1:] & text.BREAK) else None
 
 
 def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:
@@ -198,7 +219,7 @@ def _has_evidence(query: Query) -> bool:
         len(query.matches) or use.row >= 0 or query.lexicon.analyses(query.phrase.words[at])
         for at, use in query.uses.items()
     )
-    return bool(query.senses) or any(known)
+    return bool(query.entry) or any(known)
 
 
 def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
@@ -235,7 +256,7 @@ def _fault(phrase: str, words: list[str]) -> Notice | None:
     return None
 
 
-def _warnings(phrase: str, query: Query) -> list[Notice]:
+def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
     read = query.phrase
     absent = [word for word, slot in zip(read.words, read.slots, strict=True) if not len(slot)]
     warnings = [
@@ -253,10 +274,8 @@ def _warnings(phrase: str, query: Query) -> list[Notice]:
                 "phrase_not_in_corpus", "The corpus lacks this phrase, so it cannot show its use."
             )
         )
-    if np.any(text.tokenize(phrase).flags[1:] & text.BREAK):
-        warnings.append(
-            Notice("punctuation_ignored", "The phrase is looked for without its punctuation.")
-        )
+    if punctuated:
+        warnings.append(_PUNCTUATED)
     if not read.content:
         warnings.append(NO_CONTENT)
     return warnings

@@ -118,3 +118,44 @@ def check(result):
         assert math.isclose(result.evidence.baseline + sum(parts), result.score, abs_tol=1e-9)
         assert 0 < result.score < 1
         assert result.label == label(result.score)
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["kick the bucket", "kicked the bucket", "to kick the bucket"],
+        ["couch potato", "Couch Potatoes", "a couch potato"],
+        ["red car", "red cars", "the red car"],
+        ["bear in mind", "bore in mind"],
+        ["grind to a halt", "ground to a halt"],
+    ],
+)
+def test_the_forms_of_a_phrase_have_one_score(scorer, forms):
+    assert scores(scorer, forms) == pytest.approx(scores(scorer, forms[:1]) * len(forms))
+
+
+def test_only_a_lead_in_is_left_out_of_the_score(scorer):
+    def dropped(phrase):
+        return "scored_without_first_word" in [w.code for w in scorer.score(phrase).warnings]
+
+    assert not any(map(dropped, ["to be sure", "to the garage", "a good deal", "the car"]))
+    assert dropped("a red tape")
+    given, core = scorer.score_many(["to kick the bucket", "kick the bucket"])
+    assert (given.tokens[0], given.frequency, given.words[0].literalness) == ("to", 0, None)
+    assert given.words[1:] == core.words
+
+
+def test_a_phrase_matches_its_own_punctuation_and_no_other(make_index):
+    texts = ["Lock, stock and barrel", "lock stock and barrel", "A lock. Stock and barrel", "lock"]
+    texts += ["stock and barrel", "The U.S. government in St. Louis", "It rains cats and dogs"]
+    scorer = Scorer.open(make_index(texts))
+    counts = {
+        "lock, stock and barrel": 2,
+        "lock stock and barrel": 1,
+        "lock. Stock and barrel": 2,
+        "U.S. government": 1,
+        "St. Louis": 1,
+        "zorb, quenk": 0,
+        "rain cats and dogs": 1,
+    }
+    assert {result.phrase: result.frequency for result in scorer.score_many(counts)} == counts

@@ -62,6 +62,8 @@ def evaluate(
     """
     from compositionality import Scorer
 
+    if choices["metrics"]:  # The baselines are always reported.
+        choices["metrics"] = tuple(m for m in choices["metrics"] if m not in evaluation.BASELINES)
     settings = Settings(**choices)
     options.check_metrics(settings)
     if plot:

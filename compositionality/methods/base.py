@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from compositionality.encoder import Encoder
+from compositionality.entries import Entry, entry
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon, Sense
+from compositionality.lexicon import Lexicon
 from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
-from compositionality.phrase import Matches, Phrase, dictionary_senses
+from compositionality.phrase import Matches, Phrase
 from compositionality.results import Notice, Perturbation
 from compositionality.settings import Settings
 from compositionality.store.index import Index
@@ -44,9 +47,23 @@ class Query:
         }
 
     @cached_property
-    def senses(self) -> list[Sense]:
-        """WordNet's meanings of the whole phrase."""
-        return dictionary_senses(self.phrase, self.lexicon)
+    def entry(self) -> Entry | None:
+        return entry(self.phrase, self.lexicon)
+
+    @cached_property
+    def wording(self) -> str:
+        """One spelling for all of the phrase's inflections, so that the encoder sees them alike."""
+        if self.entry:
+            return self.entry.spelling
+        phrase, words = self.phrase, list(self.phrase.words)
+        if phrase.is_verbal:
+            words[0] = phrase.lemmas[0]
+        if len(self.sample) and phrase.inflects(len(words) - 1):
+            lasts, counts = np.unique(
+                self.index.corpus.tokens[self.sample.stops - 1], return_counts=True
+            )
+            words[-1] = self.index.vocabulary[lasts[counts.argmax()]]
+        return " ".join(words)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ def embedding(query: Query) -> Finding:
     phrase = query.phrase
     if query.encoder is None or not phrase.content:
         return Finding({})
-    texts = [" ".join(phrase.words), *(phrase.words[at] for at in phrase.content)]
+    texts = [query.wording, *map(phrase.base, phrase.content)]
     whole, *alone = query.encoder.encode(texts)
     features = {}
     if len(alone) > 1:

@@ -21,9 +21,9 @@ _FIELDS = {
 
 
 def gloss(query: Query) -> Finding:
-    if not query.senses:
+    if not query.entry:
         return Finding({"gloss": _NOT_LISTED}, features={"listed": 0})
-    phrase, meaning = query.phrase, query.senses[0].synset
+    phrase, meaning = query.phrase, query.entry.senses[0].synset
     places = phrase.content or range(len(phrase.words))
     single = [lemma for lemma in meaning.lemmas if " " not in lemma]
     features = {
@@ -37,7 +37,7 @@ def gloss(query: Query) -> Finding:
     if query.encoder is None:
         return Finding({"gloss": _NO_ENCODER}, {}, features, words, evidence=evidence)
 
-    texts = [meaning.definition, " ".join(phrase.words), *(phrase.words[at] for at in places)]
+    texts = [meaning.definition, query.wording, *map(phrase.base, places)]
     definition, whole, *alone = query.encoder.encode(texts)
     for at, vector in zip(places, alone, strict=True):
         words[at]["cosine"] = float(definition @ vector)
@@ -52,7 +52,7 @@ def gloss(query: Query) -> Finding:
 
 def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
     """How WordNet ties the phrase's meaning to one of its words."""
-    lexicon, word = query.lexicon, query.phrase.words[at]
+    lexicon, word = query.lexicon, query.phrase.base(at)
     alike = [sense.synset for sense in lexicon.senses(query.phrase.lemmas[at], meaning.tag)]
     above = _ancestors(lexicon, meaning)
     forms = {form for tag in OPEN_CLASSES for form in lexicon.forms(word, tag)}

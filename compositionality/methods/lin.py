@@ -155,8 +155,8 @@ def lin(query: Query) -> Finding:
     warnings = []
     if parts["count"] <= LOW_COUNT and not math.isnan(verdict):
         message = (
-            f'The collocation database has "{_wording(query, link)}" with a count of only '
-            f"{parts['count']:.0f}. Lin's intervals need more than {LOW_COUNT}."
+            f"Lin's intervals need a count above {LOW_COUNT}. The collocation database, which "
+            f'counts the words of "{_wording(query, link)}" in any wording, has {parts["count"]:.0f}.'
         )
         warnings.append(Notice("low_count", message))
     return Finding(

@@ -27,10 +27,12 @@ class WordUse:
 
 
 def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: Lexicon) -> WordUse:
-    word, tag = phrase.words[at], phrase.tags[at]
+    word, tag = phrase.base(at), phrase.tags[at]
     # "Older" is more than a form of "old", but "olives" is the "olive" of "olive oil".
     forms = lexicon.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
-    terms = index.vocabulary.known(list(dict.fromkeys([phrase.lemmas[at], word, *forms])))
+    terms = index.vocabulary.known(
+        list(dict.fromkeys([phrase.lemmas[at], *forms, phrase.words[at]]))
+    )
     count = int(index.corpus.counts(terms).sum())
     rows = index.vectors.rows[terms]
     # Draw more where the phrase takes much of the word, so that enough is left.

@@ -74,5 +74,5 @@ def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
                 others.setdefault(f"{name}.other", []).append(value)
     features |= {name: fmean(values) for name, values in others.items()}
     return Observation(
-        features, vectors, words, query.phrase.is_verbal, bool(query.senses), query.documents
+        features, vectors, words, query.phrase.is_verbal, bool(query.entry), query.documents
     )

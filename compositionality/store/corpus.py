@@ -14,7 +14,7 @@ import numpy as np
 from compositionality.kernels import Array, kernel
 from compositionality.store import arrays
 from compositionality.store.vocabulary import Vocabulary
-from compositionality.text import BREAK
+from compositionality.text import BREAK, DOCUMENT, SENTENCE
 
 NO_FOLLOWER = 2**32 - 1
 """Stands for the following term where a break comes next. It sorts last."""
@@ -87,11 +87,21 @@ class Corpus:
         rarest = min(range(len(pairs)), key=lambda at: int(np.diff(pairs[at]).sum()))
         starts = _gather(self.positions, pairs[rarest], rarest)
         if len(slots) > 2:
-            ends = np.cumsum([0, *map(len, slots)])
-            starts = _verify(self.tokens, self.flags, starts, np.concatenate(slots), ends)
+            starts = self._verified(starts, slots, np.zeros(len(slots), np.uint8))
         if np.count_nonzero(np.diff(pairs[rarest])) > 1:
             starts.sort()
         return starts
+
+    def find_punctuated(self, slots: Sequence[Array], marks: Array) -> Array:
+        """As `find`, but a break may stand where `marks`, the phrase's own flags, have its like."""
+        rarest = min(range(len(slots)), key=lambda at: int(self.counts(slots[at]).sum()))
+        slices = np.column_stack([self.offsets[slots[rarest]], self.offsets[slots[rarest] + 1]])
+        return np.sort(self._verified(_gather(self.positions, slices, rarest), slots, marks))
+
+    def _verified(self, starts: Array, slots: Sequence[Array], marks: Array) -> Array:
+        ends = np.cumsum([0, *map(len, slots)])
+        breaks = marks & (BREAK | SENTENCE)
+        return _verify(self.tokens, self.flags, starts, np.concatenate(slots), ends, breaks)
 
     def document_of(self, positions: Array) -> Array:
         return np.searchsorted(self.bounds, positions, side="right") - 1
@@ -162,14 +172,17 @@ def _gather(positions: Array, slices: Array, shift: int) -> Array:
 
 
 @kernel
-def _verify(tokens: Array, flags: Array, starts: Array, terms: Array, ends: Array) -> Array:
+def _verify(
+    tokens: Array, flags: Array, starts: Array, terms: Array, ends: Array, breaks: Array
+) -> Array:
     length, count = len(ends) - 1, 0
     for start in starts:
         fits = start >= 0 and start + length <= len(tokens)
         slot = 0
         while fits and slot < length:
             fits = False
-            if slot == 0 or not flags[start + slot] & BREAK:
+            before = flags[start + slot] & (BREAK | SENTENCE | DOCUMENT)
+            if slot == 0 or not before & BREAK or before == breaks[slot]:
                 for at in range(ends[slot], ends[slot + 1]):
                     fits |= terms[at] == tokens[start + slot]
             slot += 1
