@@ -1,10 +1,13 @@
 // Between a form's fields and an address's parameters. An empty field means the default.
 
+/** Commas separate phrases, except inside double quotes. */
 export const splitPhrases = (text) =>
-  (text ?? "")
-    .split(/[,;\n]/)
-    .map((phrase) => phrase.trim())
+  [...(text ?? "").matchAll(/\s*["“]([^"“”]*)["”]\s*(?=[,;\n]|$)|[^,;\n]+/g)]
+    .map(([plain, quoted]) => (quoted ?? plain).trim())
     .filter(Boolean);
+
+export const joinPhrases = (phrases) =>
+  phrases.map((phrase) => (/[,;]/.test(phrase) ? `"${phrase}"` : phrase)).join(", ");
 
 export const readForm = (form) =>
   new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
@@ -35,6 +38,6 @@ export function pasteLinesAsCommas(field) {
       .split(/\s*[\r\n\t]\s*/);
     if (lines.length < 2) return;
     event.preventDefault();
-    field.setRangeText(lines.join(", "), field.selectionStart, field.selectionEnd, "end");
+    field.setRangeText(joinPhrases(lines), field.selectionStart, field.selectionEnd, "end");
   });
 }

@@ -156,7 +156,7 @@ def lin(query: Query) -> Finding:
     if parts["count"] <= LOW_COUNT and not math.isnan(verdict):
         message = (
             f"Lin's intervals need a count above {LOW_COUNT}. The collocation database, which "
-            f'counts the words of "{_wording(query, link)}" in any wording, has {parts["count"]:.0f}.'
+            f'counts "{_wording(query, link)}" in any wording, has {parts["count"]:.0f}.'
         )
         warnings.append(Notice("low_count", message))
     return Finding(

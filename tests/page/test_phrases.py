@@ -38,6 +38,15 @@ def expect_metrics(page, result):
         assert shown == pytest.approx(wanted, rel=1e-3)
 
 
+def test_quotes_keep_a_phrase_with_a_comma_whole(visit):
+    page = visit()
+    field = page.get_by_role("textbox", name="Phrases")
+    field.fill('red car, "lock, stock and barrel" ,red tape')
+    field.press("Enter")
+    expect(field).to_have_value('red car, "lock, stock and barrel", red tape')
+    expect(page.locator(".scale .phrase")).to_have_count(3)
+
+
 def test_phrases_stand_on_one_scale(visit, server):
     page = visit()
     page.get_by_role("textbox", name="Phrases").fill("red tape, red car; red tape, tape")

@@ -10,7 +10,7 @@ import { rankedLists } from "../figures/ranked-lists.js";
 import { scale } from "../figures/scale.js";
 import { usage } from "../figures/usage.js";
 import { verdict } from "../figures/verdict.js";
-import { onSubmit, pasteLinesAsCommas, splitPhrases } from "../forms.js";
+import { joinPhrases, onSubmit, pasteLinesAsCommas, splitPhrases } from "../forms.js";
 import { viewParts } from "../status.js";
 import { IN_GENERAL, VERDICTS } from "../wording.js";
 
@@ -35,7 +35,7 @@ onSubmit(form, () => {
 export function showPhrases(parameters) {
   const phrases = parameters.getAll("q");
   lists?.stop();
-  form.elements.q.value = phrases.join(", ");
+  form.elements.q.value = joinPhrases(phrases);
   if (!phrases.length) {
     status.rest();
     fill(output, suggestions());
