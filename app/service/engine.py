@@ -87,7 +87,7 @@ class Engine:
         scorer = Scorer.open(index)
         scorer.warm()
         info = scorer.info
-        log.info("Opened index %s: %d documents", info.fingerprint, info.documents)
+        log.info("Ready with index %s: %d documents", info.fingerprint, info.documents)
         return Generation(scorer, LRUCache(self.config.answer_cache_bytes, lambda kept: kept.size))
 
     async def _follow_rebuilds(self, index: Path) -> None:

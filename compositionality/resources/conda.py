@@ -46,11 +46,12 @@ def unpack(package: Package) -> Iterator[Members]:
         sha256=package.sha256,
         timeout=_SILENCE_SECONDS,
     )
-    announce(f"Unpacking {path.name}")
     size = path.stat().st_size
+    announce(f"Unpacking {path.name}{', once, which takes minutes' if size > 1e8 else ''}")
+    pause = 0.1 if sys.stderr.isatty() else 20
     with (
         path.open("rb") as file,
-        tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar,
+        tqdm(total=size, unit="B", unit_scale=True, leave=False, mininterval=pause, delay=pause) as bar,
         _decompress(file, path) as stream,
         tarfile.open(fileobj=stream, mode="r|") as archive,
     ):

@@ -162,7 +162,8 @@ def decompressed(stream: Stream, kind: Compression, budget: Budget) -> Iterator[
             file = stack.enter_context(kind.open(stream.file, budget))
 
         def read(size: int) -> bytes:
-            data: bytes = file.read(size)
+            # `read` would throw away what it had unpacked before it met a cut.
+            data: bytes = file.read1(size)
             # bz2 and lzma take a damaged later stream for padding, and stop without a word.
             if not data and stream.file.read(MEGABYTE).strip(b"\0"):
                 raise ValueError("more follows its end")

@@ -113,7 +113,7 @@ class _Reading:
             where = self.input.shown + name.removeprefix(self.input.name)
             raise InputError(
                 f"{where}{',' if fault.line else ':'} {fault.describe()} "
-                "With --skip-bad the build goes on past damage."
+                "With --skip-bad the build goes on without what it cannot read."
             ) from None
         rest = f" Documents kept from before the damage: {kept}." if kept else ""
         note(self.tally.skipped, name, fault.describe() + rest)

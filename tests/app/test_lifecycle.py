@@ -102,7 +102,7 @@ def test_no_request_is_dropped_by_a_rebuild_and_none_by_sigterm(start, tmp_path,
 
 
 def test_prometheus_counts_the_requests_of_all_workers(workers, until):
-    until(lambda: workers.log().count("Opened index") == 2)
+    until(lambda: workers.log().count("Ready with index") == 2)
     processes = [p for p in psutil.Process(workers.process.pid).children() if p.num_threads() > 3]
     assert len(processes) == 2
     # With one worker held, the other must take the connections.

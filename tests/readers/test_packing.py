@@ -3,6 +3,7 @@ import gzip
 import json
 import random
 import zipfile
+import zlib
 
 import ncompress
 import pytest
@@ -133,3 +134,10 @@ def test_records_have_a_ceiling(tmp_path, template):
     with pytest.raises(InputError, match=r"larger than 1 MB.*--max-record-mb"):
         read_all(path, max_record_mb=1)
     assert read_all(path, max_record_mb=2).texts[-1][-1].count("red tape") == 150_000
+
+
+def test_skipping_a_cut_file_keeps_every_whole_line_before_the_cut(tmp_path):
+    cut = gzip.compress(LINES)[:90_000]
+    whole = zlib.decompressobj(31).decompress(cut).count(b"\n")
+    kept = read_all(write(tmp_path / "cut", cut), skip_bad=True).texts
+    assert kept == [(text,) for text in TEXTS[:whole]]
