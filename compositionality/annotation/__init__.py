@@ -97,9 +97,9 @@ def _automatic(mention: Mention) -> float:
         clear = not mention.listed and mention.attested.estrangement >= _LEAST_ESTRANGEMENT
         return 0.65 if clear else 0.5
     # Most of WordNet's pairs are mere terms, unlike its longer verb phrases.
-    if mention.verbal:
-        return 0.5 if mention.phrase.count(" ") > 1 else 0.4
-    return 0.35
+    if mention.verbal and mention.phrase.count(" ") > 1:
+        return 0.5
+    return 0.4 if mention.verbal or mention.rare else 0.35
 
 
 def _precedence(mention: Mention) -> tuple[bool, int, float]:

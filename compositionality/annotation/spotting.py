@@ -44,6 +44,8 @@ class Mention:
     verbal: bool = False
     bound: bool = True
     """False for a verb and its next word that meet in the corpus little more than by chance."""
+    rare: bool = False
+    """Whether the corpus has too little of the phrase to tell how it is used."""
 
 
 class Spotter:
@@ -53,6 +55,7 @@ class Spotter:
         self._observer, self._lexicon = Observer(index), lexicon
         self._wordnet = Glossary({phrase: phrase for phrase in lexicon.phrases()}, lexicon)
         self._attested = functools.lru_cache(_CACHED)(self._look_up)
+        self._count = functools.lru_cache(_CACHED)(self._count_run)
 
     def mentions(self, words: Sequence[str], clauses: Sequence[range]) -> Iterator[Mention]:
         stems = self._observer.stems
@@ -63,12 +66,7 @@ class Spotter:
                 listed = self._listed(words[first : min(first + MAX_WORDS, clause.stop)])
                 for length, phrase in listed.items():
                     if self._is_plain(phrase):
-                        verbal = bool(self._lexicon.senses(phrase, Tag.VERB))
-                        bound = not verbal or self._is_bound(terms[first : first + 2])
-                        stop = first + length
-                        seen = length <= LONGEST and terms[first:stop].min() >= 0
-                        attested = self._attested(tuple(run[first:stop])) if seen else None
-                        yield Mention(first, stop, phrase, True, attested, verbal, bound)
+                        yield self._of_wordnet(first, phrase, terms[first : first + length])
                 for stop in range(first + 2, min(first + LONGEST, clause.stop) + 1):
                     if stop - first in listed or not has_shape(letters[first:stop]):
                         continue
@@ -76,6 +74,20 @@ class Spotter:
                         read = attested.reading
                         verbal = read.shape in ("verbal", "phrasal")
                         yield Mention(first, stop, read.phrase, False, attested, verbal)
+
+    def _of_wordnet(self, first: int, phrase: str, terms: Array) -> Mention:
+        verbal = bool(self._lexicon.senses(phrase, Tag.VERB))
+        run = tuple(self._observer.stems.of_term[terms].tolist())
+        rare = terms.min() < 0 or len(run) > LONGEST or self._count(run) < LEAST_COUNT
+        return Mention(
+            first,
+            first + len(terms),
+            phrase,
+            attested=None if rare else self._attested(run),
+            verbal=verbal,
+            bound=not verbal or self._is_bound(terms[:2]),
+            rare=rare,
+        )
 
     def _listed(self, words: Sequence[str]) -> dict[int, str]:
         """WordNet's phrase of each length that the words open with."""
@@ -95,6 +107,9 @@ class Spotter:
     def _is_bound(self, terms: Array) -> bool:
         count = self._observer.count_pair(*terms) if terms.min() >= 0 else 0
         return count > 0 and self._association(self._observer.stems.of_term[terms], count) > _BOUND
+
+    def _count_run(self, stems: tuple[int, ...]) -> int:
+        return len(self._observer.find(np.array(stems)))
 
     def _association(self, run: Array, count: int) -> float:
         return float(merit.association(self._observer, run[None], np.array([count]))[0])

@@ -17,7 +17,7 @@ from compositionality.discovery.rating import Rating
 from compositionality.discovery.survey import Candidate
 from compositionality.results import Idiom
 
-VERSION = 4
+VERSION = 5
 """Rises with every change to what a search finds."""
 MOST_BYTES = 256 * 2**20
 

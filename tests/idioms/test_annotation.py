@@ -140,6 +140,12 @@ def test_the_threshold_decides(planted):
     assert marked(planted, PARAGRAPH, threshold=0) == []
 
 
+def test_a_given_threshold_holds_for_wordnets_phrases_too(planted):
+    score = planted.score("olive oil").score
+    assert marked(planted, "olive oil") == []
+    assert marked(planted, "olive oil", threshold=score + 0.001) == ["olive oil"]
+
+
 def test_lists_take_any_form_and_deny_wins(planted):
     text = "Red cars, red tape, zorb quenks, and he kicks the bucket."
     lists = {"allow": ["red car", "Zorb Quenk"], "deny": ["kicked the bucket", "RED-TAPE"]}
