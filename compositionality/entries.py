@@ -34,8 +34,14 @@ def without_lead_in(words: Sequence[str], index: Index, lexicon: Lexicon) -> Seq
         return words
     if words[0] in _ARTICLES and rest[0] not in CLOSED_CLASSES:
         return words if read_phrase(rest, index, lexicon).is_verbal else rest
-    infinitive = words[0] == "to" and lexicon.lemma(rest[0], Tag.VERB) == rest[0]
-    return rest if infinitive and read_phrase(rest, index, lexicon).is_verbal else words
+    infinitive = is_infinitive(words, lexicon) and read_phrase(rest, index, lexicon).is_verbal
+    return rest if infinitive else words
+
+
+def is_infinitive(words: Sequence[str], lexicon: Lexicon) -> bool:
+    """Whether "to" opens a verb's phrase, and is no part of it as in "to be sure"."""
+    opens = len(words) > 2 and words[0] == "to" and lexicon.lemma(words[1], Tag.VERB) == words[1]
+    return opens and not lexicon.senses(" ".join(words))
 
 
 def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str], Tag | None]]:

@@ -130,7 +130,7 @@ def evaluate(
     from compositionality import METRICS
     from compositionality.model import fitted_rows
 
-    gold = gold if isinstance(gold, Gold) else read_gold(gold)
+    gold = gold if isinstance(gold, Gold) else read_gold(os.fspath(gold))
     settings = replace(settings or Settings(), explain=False)
     results = scorer.score_many(gold.phrases, settings)
     directions: dict[str, Direction] = {"score": 1}

@@ -28,7 +28,8 @@ _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
 @options.option(
     "--threshold",
     type=click.FloatRange(0, 1),
-    help="Mark the phrases that score below this. By default 0.35 to 0.65, by the evidence.",
+    help="Mark the candidates (WordNet's phrases, and those that the corpus singles out) that "
+    "score below this. The default is 0.35, and up to 0.65 for a clear idiom.",
 )
 @options.terms_options("allow", "A phrase to mark whatever its score.")
 @options.terms_options("deny", "A phrase never to mark.")

@@ -31,6 +31,9 @@ from compositionality.results import Idiom
 @option(
     "--min-documents", type=POSITIVE, default=Filters.min_documents, help="The fewest documents."
 )
+@option(
+    "--max-score", type=click.FloatRange(0, 1), default=Filters.max_score, help="The highest score."
+)
 @option("--contains", type=TEXT, metavar="WORD", help="Only phrases with this word.")
 @option(
     "--names",
@@ -59,11 +62,11 @@ def discover(
       compositionality discover --top 50
       compositionality discover --pattern verb-object --contains hand
       compositionality discover --exclude-file glossary.csv --output csv > new-terms.csv
-      compositionality discover --top 500 --output synonyms > synonyms.txt
+      compositionality discover --top 0 --max-score 0.4 --output synonyms > synonyms.txt
     """
     known = terms(exclude, exclude_file)
     scorer = Scorer.open(index_or_starter(index))
-    idioms = discovery.discover(scorer, top=top or None, exclude=known, **choices)
+    idioms = discovery.discover(scorer, top=top, exclude=known, **choices)
     if not idioms:
         note("No phrase passes the filters. Loosen them, or index more text.")
     signature = discovery.signature(scorer, choices["wordnet_phrases"])

@@ -80,7 +80,7 @@ async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) 
         from compositionality.discovery import signature
 
         signed = signature(scorer, query.wordnet_phrases)
-        listed = idioms[: query.top]
+        listed = idioms[: query.top or None]
         limit = query.limit or (PAGE if output == "json" else len(listed))
         page = listed[query.offset : query.offset + limit]
         if output == "json":

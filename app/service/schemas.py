@@ -95,7 +95,7 @@ class AnnotateRequest(Body):
     text: str
     """Raw text. Markup and placeholders such as `{name}` are left alone."""
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-    """Phrases that score below this are marked. By default the library's own."""
+    """Candidates that score below this are marked. By default it follows the evidence."""
     allow: Terms = Field(default_factory=list)
     """Phrases to mark whatever their score."""
     deny: Terms = Field(default_factory=list)
@@ -109,12 +109,13 @@ class IdiomsQuery(BaseModel):
     pattern: Pattern | None = Field(None, description="Only phrases of this kind.")
     min_count: int = Field(5, ge=1, le=10**12, description="The fewest occurrences.")
     min_documents: int = Field(2, ge=1, le=10**12, description="The fewest documents.")
+    max_score: float = Field(1, ge=0, le=1, description="The highest score.")
     contains: Term | None = Field(None, description="Only phrases with this word.")
     names: Literal["exclude", "include", "only"] = Field("exclude", description="Proper names.")
     fillers: bool = Field(False, description='Keep fillers such as "of course".')
     exclude: Terms = Field(default_factory=list, description="Known terms to leave out.")
     wordnet_phrases: bool = Field(True, description="Use WordNet's entries for phrases.")
-    top: int | None = Field(None, ge=1, le=10**12, description="Cut the whole list to this many.")
+    top: int = Field(0, ge=0, le=10**12, description="Cut the whole list to this many; 0 is all.")
     offset: int = Field(0, ge=0, le=10**12, description="The idioms to skip.")
     limit: int | None = Field(
         None, ge=1, le=MAX_PAGE, description="A page's size: 100 for JSON, else the whole list."

@@ -23,10 +23,12 @@ _NOT_PROSE = re.compile(
     | \\[a-z]++(?=[{\[]) | \\[nrt]
     # Placeholders. The branches of an ICU message, which have several words, are prose.
     | \{\{[^{}]*+\}\} | \{%[^{}]*?%\}
-    | \{\s*+[^{}\s"]*+(?:\s++[^{}\s"]++){0,2}+\s*+\}
+    | \{\s*+(?!\#\s)[^{}\s"]*+(?:\s++[^{}\s"]++){0,2}+\s*+\}
     | %[a-z_]\w*+%
     | %(?:\(\w++\)|\d++\$)?[-+\#0]?\d{0,9}(?:\.\d{1,9})?[sdif@]
     | (?<!\w)(?:[$@]|(?<![^\s(]):)[a-z_][\w.-]*+
+    # Keys and file names: red_tape=, red_tape.py, menu.red_tape
+    | (?<![\w.])(?=[a-z0-9.]*+_)(?:\w++(?:\.\w++)++|\w++(?=[ ]?=))
     # Addresses.
     | \b(?:[a-z]{2,10}://|www\.)[^\s<>"]*+
     | (?<![\w.+-])[\w.+-]++@[\w.-]++

@@ -10,7 +10,7 @@ from compositionality.candidates import merit, reading
 from compositionality.candidates.glossary import Glossary
 from compositionality.candidates.shapes import LONGEST, has_shape
 from compositionality.candidates.usage import Observer
-from compositionality.grammar import PARTICLES, Tag
+from compositionality.grammar import PARTICLES, POSSESSIVES, Tag
 from compositionality.kernels import Array
 from compositionality.lexicon import Lexicon
 from compositionality.settings import MAX_WORDS
@@ -18,6 +18,7 @@ from compositionality.store.index import Index
 
 LEAST_COUNT = 3
 LEAST_DOCUMENTS = 2
+_MAKE_LITERAL = ("a", "an", "the", *POSSESSIVES)
 _BOUND = 2.0
 _CACHED = 1 << 16
 
@@ -92,6 +93,9 @@ class Spotter:
     def _listed(self, words: Sequence[str]) -> dict[int, str]:
         """WordNet's phrase of each length that the words open with."""
         matches = list(self._wordnet.matches(words))
+        if matches and words[1] in _MAKE_LITERAL and words[2:3] and words[2] not in PARTICLES:
+            # WordNet spells out an idiom's article, so "took his place" is not "take place".
+            matches = [(length, p) for length, p in matches if length == len(p.split())]
         if matches and words[1] in PARTICLES:
             # WordNet has "carrying out" as a noun, but running text mostly has the verb.
             matches.sort(key=lambda match: not self._lexicon.senses(match[1], Tag.VERB))

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from compositionality import grammar, text
+from compositionality.entries import is_infinitive
 from compositionality.errors import SettingError
 from compositionality.grammar import CLOSED_CLASSES, Tag
 from compositionality.lexicon import Lexicon
@@ -74,6 +75,9 @@ def user_glossary(phrases: Iterable[str], lexicon: Lexicon, name: str) -> Glossa
     for words in given:
         phrase = " ".join(words)
         plain = ["one's" if word in grammar.PLACEHOLDER_POSSESSIVES else word for word in words]
+        # As in a dictionary's "to kick the bucket", which a text has as "kicked the bucket".
+        if is_infinitive(words, lexicon):
+            del plain[0]
         for first, _ in _variants(lexicon, plain[0], first=True):
             for last, _ in _variants(lexicon, plain[-1], first=False):
                 spellings[" ".join([first, *plain[1:-1], last])] = phrase

@@ -4,6 +4,7 @@ One search, which is cached, finds the candidates and scores the best. Both meth
 filters then read that search.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -29,19 +30,20 @@ _USUAL_LEAST = ((100_000, 1), (2_000_000, 2), (20_000_000, 3))
 
 def discover(
     scorer: Scorer,
+    filters: Filters | None = None,
     *,
     top: int | None = 100,
     method: Method = "score",
     progress: bool = False,
     **fields: Any,
 ) -> list[Idiom]:
-    """The most idiomatic phrases first; `top=None` is all. `fields` are those of `Filters`.
+    """The most idiomatic phrases first; a `top` of 0 or None is all.
 
-    The first call for an index searches it, which may take minutes.
+    `fields` are those of `Filters`. The first call searches the index, which may take minutes.
     """
-    filters = _settle(method, fields)
+    filters = _settle(method, filters, fields)
     if top is not None and (not isinstance(top, int) or top < 0):
-        raise SettingError(f"top is {top!r}: give a whole number, or None for all.")
+        raise SettingError(f"top is {top!r}: give a whole number, or 0 for all.")
     known = user_glossary(filters.exclude, scorer.lexicon, "exclude")
     path, least = _path(scorer, filters), _least(scorer, filters)
     if not filters.wordnet_phrases:
@@ -58,19 +60,22 @@ def discover(
         if (rating := ratings.get(candidate.phrase))
         and rating.idiom.frequency >= filters.min_count
         and rating.idiom.documents >= filters.min_documents
+        and rating.idiom.score <= filters.max_score
         and (method == "score" or rating.lin_rank)
     ]
     # The sorts are stable, so merit breaks ties.
     listed.sort(key=lambda rating: rating.idiom.score)
     if method == "lin":
         listed.sort(key=lambda rating: tuple(rating.lin_rank or ()))
-    return [rating.idiom for rating in listed[:top]]
+    return [rating.idiom for rating in listed[: top or None]]
 
 
-def is_cached(scorer: Scorer, *, method: Method = "score", **fields: Any) -> bool:
+def is_cached(
+    scorer: Scorer, filters: Filters | None = None, *, method: Method = "score", **fields: Any
+) -> bool:
     """Whether `discover` can answer these choices without searching the corpus."""
     fields = {name: value for name, value in fields.items() if name not in ("top", "progress")}
-    return cache.load(_path(scorer, _settle(method, fields))) is not None
+    return cache.load(_path(scorer, _settle(method, filters, fields))) is not None
 
 
 def signature(scorer: Scorer, wordnet_phrases: bool = True) -> str:
@@ -78,10 +83,10 @@ def signature(scorer: Scorer, wordnet_phrases: bool = True) -> str:
     return scorer.signature() + ("" if wordnet_phrases else "|wordnet_phrases:off")
 
 
-def _settle(method: str, fields: dict[str, Any]) -> Filters:
+def _settle(method: str, filters: Filters | None, fields: dict[str, Any]) -> Filters:
     if method not in get_args(Method):
         raise SettingError(f"Unknown method {method!r}: use score or lin.")
-    return Filters(**fields)
+    return replace(filters or Filters(), **fields)
 
 
 def _least(scorer: Scorer, filters: Filters) -> int:

@@ -27,6 +27,8 @@ class Filters:
     pattern: Pattern | None = None
     min_count: int = 5
     min_documents: int = 2
+    max_score: float = 1.0
+    """The list has no cut-off of its own, and ends in phrases that scored as literal."""
     contains: str | None = None
     """A word, in any of its forms, or several that must all be there."""
     names: Names = "exclude"
@@ -46,6 +48,8 @@ class Filters:
             value = getattr(self, name)
             if not isinstance(value, int) or value < 1:
                 raise SettingError(f"{name} is {value!r}: give a whole number, 1 or more.")
+        if not (isinstance(self.max_score, int | float) and 0 <= self.max_score <= 1):
+            raise SettingError(f"max_score is {self.max_score!r}: give a number from 0 to 1.")
         if not isinstance(self.contains, str | None):
             raise SettingError(f'contains is {self.contains!r}: give a word, such as "hand".')
         object.__setattr__(self, "exclude", checked(self.exclude, "exclude"))

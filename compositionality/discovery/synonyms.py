@@ -21,7 +21,9 @@ def synonyms_file(idioms: Iterable[Idiom]) -> str:
     taken = {idiom.phrase for idiom in listed}
     rules = [_HEADER]
     for idiom in listed:
-        forms = [idiom.phrase, *(form for form in idiom.forms if form not in taken)]
+        # A word put between may change the meaning: "make no sense", "take his place".
+        inflected = [form for form in idiom.forms if form.count(" ") == idiom.phrase.count(" ")]
+        forms = [idiom.phrase, *(form for form in inflected if form not in taken)]
         taken.update(forms)
         token = _escape("_".join(idiom.phrase.replace("'", "").split()))
         rules.append(f"{', '.join(map(_escape, forms))} => {token}\n")

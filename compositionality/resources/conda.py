@@ -51,7 +51,9 @@ def unpack(package: Package) -> Iterator[Members]:
     pause = 0.1 if sys.stderr.isatty() else 20
     with (
         path.open("rb") as file,
-        tqdm(total=size, unit="B", unit_scale=True, leave=False, mininterval=pause, delay=pause) as bar,
+        tqdm(
+            total=size, unit="B", unit_scale=True, leave=False, mininterval=pause, delay=pause
+        ) as bar,
         _decompress(file, path) as stream,
         tarfile.open(fileobj=stream, mode="r|") as archive,
     ):

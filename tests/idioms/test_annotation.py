@@ -129,6 +129,23 @@ def test_prose_that_looks_like_markup_is_read(planted, text):
     assert marked(planted, text) == ["red tape"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("red_tape=Hello, red_tape.py, menu.red_tape", []),
+        ("cut red_tape. Then rest", ["red_tape"]),
+        ("{n, plural, one {# red tape} other {none}}", ["red tape"]),
+        ("He took his place, and it took place", ["took place"]),
+    ],
+)
+def test_keys_file_names_and_near_misses(planted, text, expected):
+    assert marked(planted, text, threshold=0.5) == expected
+
+
+def test_a_list_may_give_a_verb_with_to(planted):
+    assert marked(planted, PARAGRAPH, deny=["to kick the bucket"]) == ["red tape"]
+
+
 def test_a_no_break_space_entity_joins_words(planted):
     assert marked(planted, "red&nbsp;tape &amp; red&amp;tape") == ["red&nbsp;tape"]
 

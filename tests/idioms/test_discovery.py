@@ -86,6 +86,13 @@ def test_names_are_marked(cases):
     assert phrases(cases, names="only") == ["kuala lumpur"]
 
 
+def test_the_highest_score_cuts_the_list(planted):
+    whole = discover(planted, top=0)
+    cut = discover(planted, Filters(max_score=0.4), top=0)
+    assert 0 < len(cut) < len(whole)
+    assert cut == [idiom for idiom in whole if idiom.score <= 0.4]
+
+
 def test_fillers_are_listed_on_request(planted):
     assert "of course" in set(phrases(planted, fillers=True)) - set(phrases(planted))
 

@@ -54,7 +54,11 @@ def test_lucene_keeps_every_form_of_every_phrase_whole(planted, own_cache):
         "dragged his feet in café society": ["drag_ones_feet", "in", "café_society"],
         "took place, take the place": ["take_place", "take_the_place"],
     }
-    expected |= {form: [i.phrase.replace(" ", "_")] for i in found for form in i.forms}
+    odd.append(idiom("make sense", "makes sense", "makes no sense"))
+    expected["makes sense, makes no sense"] = ["make_sense", "makes", "no", "sense"]
+    for each in found:
+        inflected = [form for form in each.forms if len(form.split()) == len(each.phrase.split())]
+        expected |= {form: [each.phrase.replace(" ", "_")] for form in inflected}
     given = json.dumps([synonyms_file(found + odd), list(expected)])
     done = subprocess.run(
         [sys.executable, "-c", ANALYSE], input=given, capture_output=True, text=True
