@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.exports import idioms_file
 from app.service.engine import engine_of
-from app.service.openapi import WITH_BODY, request_body, responses
+from app.service.openapi import LONG_ADDRESS, WITH_BODY, request_body, responses
 from app.service.replies import accepted_output, download, json_reply
 from app.service.schemas import (
     AnnotateRequest,
@@ -63,7 +63,7 @@ async def annotate_text(request: Request) -> Response:
 @router.get(
     "/idioms",
     summary="List the corpus's idioms",
-    responses=responses(IdiomsPage, 401, 422, 503, texts=("text/csv", "text/plain")),
+    responses=responses(IdiomsPage, 401, 422, 503, texts=("text/csv", "text/plain")) | LONG_ADDRESS,
 )
 async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) -> Response:
     """The corpus's own non-compositional phrases, the most idiomatic first.

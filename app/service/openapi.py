@@ -26,6 +26,10 @@ _REFUSALS = {
     503: "The service is busy: ask again after `Retry-After` seconds.",
 }
 WITH_BODY = tuple(_REFUSALS)
+# The HTTP parser gives this answer itself, so it is no `Problem`.
+LONG_ADDRESS: dict[int | str, dict[str, Any]] = {
+    400: {"description": "The address is over 64 KiB.", "content": {"text/plain": TEXT}}
+}
 
 
 def responses(

@@ -113,7 +113,9 @@ class IdiomsQuery(BaseModel):
     contains: Term | None = Field(None, description="Only phrases with this word.")
     names: Literal["exclude", "include", "only"] = Field("exclude", description="Proper names.")
     fillers: bool = Field(False, description='Keep fillers such as "of course".')
-    exclude: Terms = Field(default_factory=list, description="Known terms to leave out.")
+    exclude: Terms = Field(
+        default_factory=list, description="Known terms to leave out. An address holds 64 KiB."
+    )
     wordnet_phrases: bool = Field(True, description="Use WordNet's entries for phrases.")
     top: int = Field(0, ge=0, le=10**12, description="Cut the whole list to this many; 0 is all.")
     offset: int = Field(0, ge=0, le=10**12, description="The idioms to skip.")

@@ -1,6 +1,8 @@
 """The OpenAPI schema tells the truth."""
 
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -55,3 +57,14 @@ def test_schemathesis_finds_no_server_error_and_no_violation(server, idioms, spa
     assert process.returncode == 0, report
     assert "Tested: 8" in report
     assert "Traceback" not in server.log()
+
+
+def test_an_overlong_address_is_refused_as_the_schema_says(server, schema):
+    terms = "&".join(["exclude=red+tape"] * 4000)
+    connection = HTTPConnection(server.url.removeprefix("http://"), timeout=30)
+    with closing(connection):
+        connection.request("GET", f"/idioms?{terms}")
+        answer = connection.getresponse()
+    assert answer.status == 400
+    kinds = schema["paths"]["/idioms"]["get"]["responses"]["400"]["content"]
+    assert answer.headers.get_content_type() in kinds
