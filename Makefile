@@ -20,7 +20,7 @@ serve: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m compositionality.resources
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
