@@ -6,7 +6,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
 BIN = .venv/bin
 # The locks are complete, and leave out the gigabyte of pyserini's requirements that is not used.
-INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-compile --no-deps
+INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps
 LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
