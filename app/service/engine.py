@@ -1,6 +1,7 @@
 """What the routes share: the open index, its caches and the queues."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -73,6 +74,8 @@ class Engine:
     async def running(self, app: object) -> AsyncIterator[None]:
         index = index_or_starter(self.config.index)
         self.current = self._open(index)
+        # Or each full collection walks numba's and the libraries' objects, for over 100 ms.
+        gc.freeze()
         self.idioms = IdiomLists(index, self.lists)
         watcher = asyncio.create_task(self._follow_rebuilds(index))
         try:

@@ -1,5 +1,6 @@
 """The time of cold phrases: against a smaller corpus, and against plain code on pyserini."""
 
+import gc
 import random
 import time
 from dataclasses import dataclass
@@ -107,6 +108,7 @@ def _time_each(index: Path, practice: list[str], phrases: list[str]) -> list[flo
 
     scorer = Scorer.open(index)
     scorer.warm()
+    gc.freeze()  # As the service does.
     times = []
     for phrase in (*practice, *phrases):
         start = time.perf_counter()

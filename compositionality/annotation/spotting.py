@@ -55,8 +55,10 @@ class Spotter:
     def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._observer, self._lexicon = Observer(index), lexicon
         self._wordnet = Glossary({phrase: phrase for phrase in lexicon.phrases()}, lexicon)
-        self._attested = functools.lru_cache(_CACHED)(self._look_up)
-        self._count = functools.lru_cache(_CACHED)(self._count_run)
+        # A cached method would make a cycle, and keep a replaced index's files on disk.
+        cached = functools.lru_cache(_CACHED)
+        self._attested = cached(functools.partial(_look_up, self._observer, lexicon))
+        self._count = cached(functools.partial(_count_run, self._observer))
 
     def mentions(self, words: Sequence[str], clauses: Sequence[range]) -> Iterator[Mention]:
         stems = self._observer.stems
@@ -109,28 +111,32 @@ class Spotter:
         return not reading.is_no_idiom(self._lexicon, words, senses)
 
     def _is_bound(self, terms: Array) -> bool:
-        count = self._observer.count_pair(*terms) if terms.min() >= 0 else 0
-        return count > 0 and self._association(self._observer.stems.of_term[terms], count) > _BOUND
+        observer = self._observer
+        count = observer.count_pair(*terms) if terms.min() >= 0 else 0
+        return count > 0 and _association(observer, observer.stems.of_term[terms], count) > _BOUND
 
-    def _count_run(self, stems: tuple[int, ...]) -> int:
-        return len(self._observer.find(np.array(stems)))
 
-    def _association(self, run: Array, count: int) -> float:
-        return float(merit.association(self._observer, run[None], np.array([count]))[0])
+def _count_run(observer: Observer, stems: tuple[int, ...]) -> int:
+    return len(observer.find(np.array(stems)))
 
-    def _look_up(self, stems: tuple[int, ...]) -> Attested | None:
-        observer, run = self._observer, np.array(stems)
-        starts = observer.find(run)
-        if len(starts) < LEAST_COUNT:
-            return None
-        if self._association(run, len(starts)) < merit.LEAST_ASSOCIATION:
-            return None
-        usages = observer.observe(starts, np.array([[0, len(starts)]]), len(run))
-        read = reading.read(observer, self._lexicon, usages[0], len(run))
-        if not read or read.kind != "plain" or usages[0]["documents"] < LEAST_DOCUMENTS:
-            return None
-        promised = float(merit.promise(observer, usages, len(run))[0])
-        worth = merit.merit(observer, self._lexicon, usages[0], read, promised)
-        if worth is None or worth < merit.least_merit(len(observer.index.corpus)):
-            return None
-        return Attested(read, worth, float(merit.estrangement(usages)[0]))
+
+def _association(observer: Observer, run: Array, count: int) -> float:
+    return float(merit.association(observer, run[None], np.array([count]))[0])
+
+
+def _look_up(observer: Observer, lexicon: Lexicon, stems: tuple[int, ...]) -> Attested | None:
+    run = np.array(stems)
+    starts = observer.find(run)
+    if len(starts) < LEAST_COUNT:
+        return None
+    if _association(observer, run, len(starts)) < merit.LEAST_ASSOCIATION:
+        return None
+    usages = observer.observe(starts, np.array([[0, len(starts)]]), len(run))
+    read = reading.read(observer, lexicon, usages[0], len(run))
+    if not read or read.kind != "plain" or usages[0]["documents"] < LEAST_DOCUMENTS:
+        return None
+    promised = float(merit.promise(observer, usages, len(run))[0])
+    worth = merit.merit(observer, lexicon, usages[0], read, promised)
+    if worth is None or worth < merit.least_merit(len(observer.index.corpus)):
+        return None
+    return Attested(read, worth, float(merit.estrangement(usages)[0]))

@@ -61,6 +61,7 @@ def test_no_request_is_dropped_by_a_rebuild_and_none_by_sigterm(start, tmp_path,
 
     old = build(2)
     server = start("--index", index)
+    server.http.post("/annotate", json={"text": "It is red tape."}).raise_for_status()
     done, seen = Event(), []
 
     def keep_asking():
