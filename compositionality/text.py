@@ -187,29 +187,43 @@ def _same(codes: Array, start: int, end: int, other_start: int, other_end: int) 
 
 
 @kernel
+def _table_of(hashes: Array, size: int) -> Array:
+    table = np.zeros(size, np.uint32)
+    for number in range(len(hashes)):
+        slot = hashes[number] & (size - 1)
+        while table[slot]:
+            slot = (slot + 1) & (size - 1)
+        table[slot] = number + 1
+    return table
+
+
+@kernel
 def _intern(codes: Array, classes: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     """Number the distinct spellings, and list them one to a line."""
-    size = 16
-    while size < 2 * len(starts):
-        size *= 2
-    table = np.zeros(size, np.uint32)
-    first = np.empty(len(starts), np.uint32)
+    # The table grows with the spellings, not the tokens, so that it stays in the processor's cache.
+    table = np.zeros(16, np.uint32)
+    spellings = np.empty((len(starts), 3), np.uint32)  # Each one's hash, and its first offsets.
     ids = np.empty(len(starts), np.uint32)
     lines = np.empty(len(codes) + 1, np.uint32)
     count, used = 0, 0
     for token in range(len(starts)):
         start, end = starts[token], ends[token]
-        slot = 0
+        if 2 * count >= len(table):
+            table = _table_of(spellings[:count, 0], 4 * len(table))
+        code = 0
         for at in range(start, end):
-            slot = (slot ^ int(codes[at])) * 0x100000001B3 + 0x9E3779B9
-        slot = ((slot ^ (slot >> 32)) * 0x2545F4914F6CDD1D >> 30) & (size - 1)
+            code = (code ^ int(codes[at])) * 0x100000001B3 + 0x9E3779B9
+        code = ((code ^ (code >> 32)) * 0x2545F4914F6CDD1D >> 30) & 0xFFFFFFFF
+        slot = code & (len(table) - 1)
         while table[slot]:
-            other = first[table[slot] - 1]
-            if _same(codes, start, end, starts[other], ends[other]):
+            known = table[slot] - 1
+            if spellings[known, 0] == code and _same(
+                codes, start, end, spellings[known, 1], spellings[known, 2]
+            ):
                 break
-            slot = (slot + 1) & (size - 1)
+            slot = (slot + 1) & (len(table) - 1)
         if not table[slot]:
-            first[count] = token
+            spellings[count, 0], spellings[count, 1], spellings[count, 2] = code, start, end
             count += 1
             table[slot] = count
             for at in range(start, end):

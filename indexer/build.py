@@ -174,15 +174,22 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
     runs = [inverted(path) for path in shards]
     starts = [0, *accumulate(len(arrays.load(run, "tokens")) for run in runs)]
     with ThreadPoolExecutor(1) as beside:
-        segments = beside.submit(
-            lucene.merge_segments, [run / "lucene" for run in runs], job.generation / "lucene"
-        )
+        indexes = [run / "lucene" for run in runs]
+        started = [beside.submit(lucene.merge_segments, indexes, job.generation / "lucene")]
+
+        def join(_: tables.Job) -> None:
+            for future in started:
+                future.result()
+
         fingerprint = merge.merge_tokens(shards, job.generation, settings)
         steps: list[tables.Step] = [
             lambda job: merge.merge_positions(runs, starts, job.generation),
-            *tables.FROM_ARRAYS,
-            lambda _: segments.result(),
-            *tables.FROM_LUCENE,
+            *tables.FIRST,
+            join,
+            lambda job: started.extend(beside.submit(step, job) for step in tables.BESIDE),
+            *tables.THEN,
+            join,
+            *tables.LAST,
         ]
         for step in job.executor.bar(steps, "Merging", len(steps)):
             step(job)

@@ -73,7 +73,11 @@ def _weights(job: Job) -> None:
 
 Step = Callable[[Job], None]
 
-FROM_ARRAYS: tuple[Step, ...] = (_words, _matched_triples, _vectors)
+FIRST: tuple[Step, ...] = (_words,)
 """These run in order, while Lucene merges its segments."""
-FROM_LUCENE: tuple[Step, ...] = (_weights, _parsed_triples)
-"""These run in order after that."""
+BESIDE: tuple[Step, ...] = (_vectors,)
+"""These run after that on a thread of their own, so no other step may need their tables."""
+THEN: tuple[Step, ...] = (_matched_triples, _weights)
+"""These run in order meanwhile."""
+LAST: tuple[Step, ...] = (_parsed_triples,)
+"""These have the workers, and the memory, to themselves."""
