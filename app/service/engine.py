@@ -1,7 +1,6 @@
 """What the routes share: the open index, its caches and the queues."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from cachetools import LRUCache
 from fastapi import Request
 
 from app.config import Config
+from app.service import memory
 from app.service.idiom_lists import IdiomLists
 from app.service.lanes import Lane
 from app.service.monitoring import CACHE_BYTES, RELOADS, log
@@ -72,10 +72,10 @@ class Engine:
 
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
+        memory.limit_arenas()
         index = index_or_starter(self.config.index)
         self.current = self._open(index)
-        # Or each full collection walks numba's and the libraries' objects, for over 100 ms.
-        gc.freeze()
+        memory.exempt_from_collection()
         self.idioms = IdiomLists(index, self.lists)
         watcher = asyncio.create_task(self._follow_rebuilds(index))
         try:
