@@ -275,9 +275,15 @@ def test_a_useless_nltk_index_leads_to_conda(server, small_starter, monkeypatch,
 def test_simultaneous_first_uses_fetch_once(server, small_starter, monkeypatch):
     monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", "off")
     offer_from_conda(server, monkeypatch)
+
+    def archives(_):
+        # Another thread may still be clearing its scratch folder, so only the archives are read.
+        folder = resources.starter_dir()
+        return {name: (folder / name).read_bytes() for name in ("abc.zip", "brown.zip")}
+
     with ThreadPoolExecutor(8) as pool:
-        found = list(pool.map(lambda _: len(contents(resources.starter_dir())), range(8)))
-    assert found == [2] * 8
+        found = list(pool.map(archives, range(8)))
+    assert found == [contents(resources.starter_dir())] * 8
     assert len(server.requests) == 1
 
 
