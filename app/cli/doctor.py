@@ -70,8 +70,10 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
     if found["encoder"].ready:
         yield _attempt("loading the encoder", _encoder)
 
+    from compositionality.store.generations import CURRENT
+
     path = index or resources.starter_index_dir()
-    if index is None and not path.exists():
+    if index is None and not (path / CURRENT).exists():
         advice = "Built on first use, or now by: compositionality index starter"
         yield Check("index", "pending", f"None is named, so it is the starter index. {advice}")
         return

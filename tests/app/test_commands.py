@@ -178,6 +178,12 @@ def test_doctor_passes_a_sound_index_and_names_a_missing_one(run, small_index, t
     assert not (tmp_path / "cache").exists()
 
 
+def test_doctor_calls_a_starter_index_pending_until_its_first_build_ends(run, tmp_path):
+    (tmp_path / "starter-index/.unfinished-build").mkdir(parents=True)
+    shown = run("doctor", "-o", "csv", env={"COMPOSITIONALITY_CACHE": tmp_path}).stdout
+    assert {row["name"]: row["status"] for row in rows_of(shown)}["index"] == "pending"
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "remedy"),
     [
