@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from compositionality.grammar import CLOSED_CLASSES, Tag
+from compositionality.grammar import (
+    CLOSED_CLASSES,
+    OBJECT_PRONOUNS,
+    PARTICLES,
+    PLACEHOLDER_POSSESSIVES,
+    Tag,
+)
 from compositionality.lexicon import Lexicon, Sense
 from compositionality.phrase import Phrase, read_phrase
 from compositionality.store.index import Index
@@ -21,7 +27,11 @@ class Entry:
 def entry(phrase: Phrase, lexicon: Lexicon) -> Entry | None:
     """WordNet's entry for the phrase, under any of its spellings."""
     for words, tag in _spellings(phrase, lexicon):
-        if senses := lexicon.senses(" ".join(words), tag):
+        senses = lexicon.senses(" ".join(words), tag)
+        if words[-1] != phrase.words[-1]:
+            # "Two years" is no form of the adjective "two-year".
+            senses = [sense for sense in senses if sense.synset.tag in (Tag.NOUN, Tag.VERB)]
+        if senses:
             senses.sort(key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != phrase.is_verbal))
             return Entry(" ".join(words), senses)
     return None
@@ -55,9 +65,12 @@ def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str]
         for noun in (words[1], *lexicon.forms(words[1], Tag.NOUN)):
             for between in ((), ("the",), ("a",), ("an",), ("one's",)):
                 yield (lemmas[0], *between, noun), Tag.VERB
-    if Tag.POSSESSIVE in tags:
-        general = ["one's" if tags[at] == Tag.POSSESSIVE else w for at, w in enumerate(words)]
+    for anyones in PLACEHOLDER_POSSESSIVES if Tag.POSSESSIVE in tags else ():
+        general = [anyones if tags[at] == Tag.POSSESSIVE else w for at, w in enumerate(words)]
         yield (lemmas[0] if phrase.is_verbal else general[0], *general[1:]), None
+    split = len(words) == 3 and words[1] in OBJECT_PRONOUNS and words[2] in PARTICLES
+    if split and phrase.is_verbal:
+        yield (lemmas[0], words[2]), Tag.VERB
     if tags[0] == Tag.DETERMINER and len(words) > 2:
         yield words[1:], None
         yield (*words[1:-1], lemmas[-1]), None

@@ -147,10 +147,18 @@ def test_gloss_is_the_encoders_cosine_with_the_definition(scorer):
         ("rules of thumb", "a rule or principle that provides guidance"),
         ("a rule of thumb", "a rule or principle that provides guidance"),
         ("lost her temper", "get very angry"),
+        ("pulling my leg", "subject to a playful hoax"),
+        ("pull one's leg", "subject to a playful hoax"),
+        ("gave it up", "lose (s.th.) or lose the right"),
     ],
 )
 def test_wordnet_is_found_under_any_wording(scorer, phrase, definition):
     assert scorer.score(phrase, explain=True).evidence.definition.startswith(definition)
+
+
+def test_a_plural_is_no_form_of_an_adjective(scorer):
+    assert "two seasons" in scorer.score("two-year", explain=True).evidence.definition
+    assert scorer.score("two years").metrics["gloss"].reason.code == "not_in_wordnet"
 
 
 @pytest.mark.parametrize("phrase", ["red tape", "kicked the bucket", "stand by", "rule of thumb"])
