@@ -191,8 +191,12 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
             join,
             *tables.LAST,
         ]
-        for step in job.executor.bar(steps, "Merging", len(steps)):
-            step(job)
+        try:
+            for step in job.executor.bar(steps, "Merging", len(steps)):
+                step(job)
+        except KeyboardInterrupt:
+            job.executor.say("Stopping once the step that is being written has ended.")
+            raise
     return fingerprint
 
 

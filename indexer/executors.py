@@ -51,7 +51,7 @@ class Executor:
             steps,
             f"{label:<20}",
             total,
-            disable=not self.progress,
+            disable=not (self.progress and total),
             mininterval=0.1 if sys.stderr.isatty() else 10,
             bar_format="{l_bar}{bar:30}| {n}/{total} [{elapsed}<{remaining}]",
         )

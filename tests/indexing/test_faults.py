@@ -194,3 +194,14 @@ def test_opening_follows_a_rebuild_that_deletes_the_files_meanwhile(source, inde
 
     assert generations.open_current(index, overtaken).info.documents == 30
     assert len(tried) == 2
+
+
+def test_ctrl_c_in_the_merge_says_what_it_waits_for(source, index, capsys):
+    ctrl_c = mock.Mock(side_effect=KeyboardInterrupt)
+    with stages.at_stage("counting collocations", ctrl_c), pytest.raises(KeyboardInterrupt):
+        build_index(source, index, workers=1, progress=True)
+    assert "Stopping once" in capsys.readouterr().err
+    build_index(source, index, workers=1, progress=True)
+    resumed = capsys.readouterr().err
+    assert "Resuming" in resumed
+    assert "0/0" not in resumed
