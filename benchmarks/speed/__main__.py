@@ -63,8 +63,10 @@ def main() -> int:
     finally:
         if not asked.work:
             shutil.rmtree(work, ignore_errors=True)
-    print(f"\n{report.table()}")
-    return 0 if report.holds() else 1
+    print(f"\n{report.table()}\n\nA figure holds if it meets what is required; a goal is optional.")
+    for fault in report.faults():
+        print(f"Failed or missed: {fault}")
+    return 1 if report.faults() else 0
 
 
 def _arguments() -> argparse.Namespace:

@@ -79,8 +79,9 @@ class Report:
         self.failures[step] = str(error)
         self._save()
 
-    def holds(self) -> bool:
-        return not self.failures and all(figure.verdict != "MISSED" for figure in self.figures)
+    def faults(self) -> list[str]:
+        """The steps that failed, and the figures that miss what is required."""
+        return [*self.failures, *(f.name for f in self.figures if f.verdict == "MISSED")]
 
     def table(self) -> str:
         rows = [["What", "Measured", "Target", "Verdict", "Detail"], ["---"] * 5]
