@@ -174,21 +174,23 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
     runs = [inverted(path) for path in shards]
     starts = [0, *accumulate(len(arrays.load(run, "tokens")) for run in runs)]
     with ThreadPoolExecutor(1) as beside:
-        indexes = [run / "lucene" for run in runs]
-        started = [beside.submit(lucene.merge_segments, indexes, job.generation / "lucene")]
+        segments = beside.submit(
+            lucene.merge_segments, [run / "lucene" for run in runs], job.generation / "lucene"
+        )
 
-        def join(_: tables.Job) -> None:
-            for future in started:
-                future.result()
+        def side_by_side(job: tables.Job) -> None:
+            others = [beside.submit(step, job) for step in tables.BESIDE]
+            for step in tables.THEN:
+                step(job)
+            for other in others:
+                other.result()
 
         fingerprint = merge.merge_tokens(shards, job.generation, settings)
         steps: list[tables.Step] = [
             lambda job: merge.merge_positions(runs, starts, job.generation),
             *tables.FIRST,
-            join,
-            lambda job: started.extend(beside.submit(step, job) for step in tables.BESIDE),
-            *tables.THEN,
-            join,
+            lambda _: segments.result(),
+            side_by_side,
             *tables.LAST,
         ]
         try:
