@@ -14,10 +14,10 @@ from statistics import fmean
 import numpy as np
 
 from compositionality import Scorer
+from compositionality.english.grammar import Tag
 from compositionality.errors import CompositionalityError
-from compositionality.evaluation import agreement
-from compositionality.gold import Gold, read_gold
-from compositionality.grammar import Tag
+from compositionality.evaluation.gold import Gold, read_gold
+from compositionality.evaluation.ratings import agreement
 from compositionality.kernels import Array
 from compositionality.methods.lin import LOW_COUNT, judge_all
 from compositionality.resources import cache, conda, corpora

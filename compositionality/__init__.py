@@ -12,14 +12,14 @@ from compositionality.results import Result
 from compositionality.settings import Settings
 
 if TYPE_CHECKING:
-    from compositionality.methods import METRICS
+    from compositionality.methods.table import METRICS
     from compositionality.scorer import Scorer
 
 __version__ = "0.1.0"
 __all__ = ["METRICS", "CompositionalityError", "Result", "Scorer", "Settings", "__version__"]
 
 # Loaded on first use, so that `--help` and the readers do not wait for the compiler to import.
-_LAZY = {"METRICS": "methods", "Scorer": "scorer"}
+_LAZY = {"METRICS": "methods.table", "Scorer": "scorer"}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,15 +10,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from compositionality import __version__, lexicon, model, occurrences, text
-from compositionality.encoder import Encoder, open_encoder
-from compositionality.entries import without_lead_in
+from compositionality import __version__, text
+from compositionality.english import digest, lexicon
 from compositionality.errors import ResourceError, SettingError
 from compositionality.kernels import Array
-from compositionality.methods import METRICS
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
+from compositionality.methods.table import METRICS
+from compositionality.model import weights as model
 from compositionality.model.observation import SOURCES, Observation, observe
-from compositionality.phrase import find, read_phrase
+from compositionality.neural.encoder import Encoder, open_encoder
+from compositionality.phrases import occurrences
+from compositionality.phrases.entries import without_lead_in
+from compositionality.phrases.reading import find, read_phrase
 from compositionality.results import Evidence, MetricValue, Notice, Result, WordLiteralness
 from compositionality.settings import MAX_CHARACTERS, MAX_WORDS, Settings
 from compositionality.store.index import Index, open_index
@@ -85,7 +88,7 @@ class Scorer:
             "preset": chosen.preset,
             "substitutes": ",".join(f"{a}={b}" for a, b in sorted(chosen.substitutes.items())),
             "lin": f"{self.info.triples}@{chosen.lin_level}",
-            "wordnet": lexicon.VERSION,
+            "wordnet": digest.VERSION,
             "encoder": self.encoder.name if self.encoder else "none",
             "model": self._weights.name,
             "version": __version__,
@@ -216,7 +219,9 @@ def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:
 def _has_evidence(query: Query) -> bool:
     """WordNet has the phrase, the corpus shows it in use, or one of its words is known."""
     known = (
-        len(query.matches) or use.row >= 0 or query.lexicon.analyses(query.phrase.words[at])
+        len(query.matches)
+        or use.row >= 0
+        or query.lexicon.morphology.analyses(query.phrase.words[at])
         for at, use in query.uses.items()
     )
     return bool(query.entry) or any(known)
@@ -266,7 +271,7 @@ def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
     warnings += [
         Notice("word_not_in_wordnet", f'WordNet lacks the word "{word}".')
         for word in dict.fromkeys(read.words[at] for at in read.content)
-        if not query.lexicon.analyses(word)
+        if not query.lexicon.morphology.analyses(word)
     ]
     if not len(query.matches):
         warnings.append(

@@ -12,7 +12,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from compositionality import __version__, lexicon, text
+from compositionality import __version__, text
+from compositionality.english import digest, lexicon
 from compositionality.errors import BuildError, InputError, SettingError
 from compositionality.store import arrays, generations, lucene
 from compositionality.store.corpus import Corpus
@@ -112,7 +113,7 @@ def _build(
     settings = {
         "format": FORMAT,
         "tokenizer": text.VERSION,
-        "wordnet": lexicon.VERSION,
+        "wordnet": digest.VERSION,
         "window": job.window,
         "triples": tables.triple_source(job),
     }

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import BuildError
-from compositionality.lexicon import open_lexicon
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
 from compositionality.store.vectors import write_vectors

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from compositionality import resources, text
+from compositionality.english.grammar import MAIN_AUXILIARIES, Tag
 from compositionality.errors import ResourceError
-from compositionality.grammar import MAIN_AUXILIARIES, Tag
 from compositionality.kernels import Array
 from compositionality.store import arrays
 from compositionality.store.collocations import (

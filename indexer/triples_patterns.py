@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from compositionality import grammar
-from compositionality.grammar import Tag
+from compositionality.english import grammar
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.store.collocations import (
     ADJECTIVE,

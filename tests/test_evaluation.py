@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from compositionality import METRICS, Settings
-from compositionality.evaluation import (
+from compositionality.evaluation.gold import Gold, Rated, read_gold
+from compositionality.evaluation.ratings import (
     agreement,
     bootstrap_interval,
     evaluate,
     scott_bins,
     spearman,
 )
-from compositionality.gold import Gold, Rated, read_gold
 
 RATINGS = b"phrase,score\nred tape,1\nred car,5\n,3\nkick the bucket,0\ntape,2\nzorb quenk,4\n"
 

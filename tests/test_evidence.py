@@ -7,7 +7,7 @@ import pytest
 from small_corpus import TEXTS
 
 from compositionality import Scorer, text
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.store import factorisation
 
 DOCUMENTS = [text.words(document) for document in TEXTS]
@@ -110,7 +110,9 @@ def test_substitution_follows_from_its_counts(scorer, phrase):
         for substitute in pool:
             slots = [{scorer.index.vocabulary[term] for term in slot} for slot in read.slots]
             word = substitute.substitute
-            slots[at] = set(scorer.lexicon.forms(word, Tag.NOUN) if read.inflects(at) else [word])
+            slots[at] = set(
+                scorer.lexicon.morphology.forms(word, Tag.NOUN) if read.inflects(at) else [word]
+            )
             alone = math.prod(
                 sum(token in slot for token in tokens) / len(tokens) for slot in slots
             )
@@ -184,7 +186,9 @@ def test_context_words_are_those_of_the_phrases_own_topic(scorer):
     found = scorer.score("red tape", explain=True).evidence.context_words
     office = {word for words in DOCUMENTS[1::5] for word in words}
     assert len(found) > 5
-    assert all(office.intersection(scorer.lexicon.forms(e.word, Tag.VERB)) for e in found)
+    assert all(
+        office.intersection(scorer.lexicon.morphology.forms(e.word, Tag.VERB)) for e in found
+    )
     assert [e.keyness for e in found] == sorted((e.keyness for e in found), reverse=True)
 
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from benchmarks.accuracy.data import Row, fold_of
 from benchmarks.accuracy.trials import held_out
-from compositionality import model
+from compositionality.model import weights as model
 from compositionality.model.fitting import Rating, fit
 from compositionality.model.linear import Direction, Linear, Term
 from compositionality.model.observation import Observation

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compositionality.errors import InputError, SettingError
-from compositionality.gold import read_gold
+from compositionality.evaluation.gold import read_gold
 
 CLEAN = [("paper tiger", 0.25), ("café table", 4.125), ("tin cup", 5.0)]
 VOTES = "paper tiger,1,1,1,1\ncafé table,0,1,0,0\ntin cup,0,0,0,0\n"

@@ -1,9 +1,9 @@
 import pytest
 
 from compositionality.errors import SettingError
-from compositionality.evaluation import Report, agreement
-from compositionality.gold import Gold, Rated
-from compositionality.plot import draw_bins, plot_bins
+from compositionality.evaluation.gold import Gold, Rated
+from compositionality.evaluation.plot import draw_bins, plot_bins
+from compositionality.evaluation.ratings import Report, agreement
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from small_corpus import TEXTS
 
 from compositionality import METRICS, Scorer, text
-from compositionality.encoder import Encoder
-from compositionality.model import label
+from compositionality.model.weights import label
+from compositionality.neural.encoder import Encoder
 from compositionality.resources import encoder_dir
 
 IDIOMS = ["red tape", "couch potato", "kick the bucket", "spilled the beans"]

@@ -12,8 +12,8 @@ import click
 
 from app.exports import harmless
 from compositionality import __version__
-from compositionality.decoding import Decoder
 from compositionality.errors import CompositionalityError, SettingError
+from compositionality.formats.decoding import Decoder
 
 COMMANDS = {
     "index": "Build an index from a corpus.",

@@ -12,8 +12,8 @@ from app.cli.terminal import note, show, show_json, table, write
 from app.exports import Cell, records_csv
 from app.starter import index_or_starter
 from compositionality import Scorer, annotation
-from compositionality.decoding import decode
 from compositionality.errors import InputError
+from compositionality.formats.decoding import decode
 from compositionality.results import Span
 
 # PDF, zip (Word's too), gzip and older Office files: decoded as text, they would show no idiom.

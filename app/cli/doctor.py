@@ -124,7 +124,7 @@ def _cache() -> Check:
 
 
 def _encoder() -> str:
-    from compositionality.encoder import open_encoder
+    from compositionality.neural.encoder import open_encoder
 
     return f"{open_encoder().encode(['red tape']).shape[1]} dimensions"
 

@@ -9,11 +9,11 @@ from app.cli import options
 from app.cli.terminal import cell, note, section, show, show_csv, show_json, table
 from app.exports import Cell, to_csv, to_json
 from app.starter import index_or_starter
-from compositionality import evaluation
 from compositionality.errors import SettingError
-from compositionality.evaluation import Extreme, Report
-from compositionality.gold import Higher, read_gold
-from compositionality.plot import check_plot_path, plot_bins
+from compositionality.evaluation import ratings as evaluation
+from compositionality.evaluation.gold import Higher, read_gold
+from compositionality.evaluation.plot import check_plot_path, plot_bins
+from compositionality.evaluation.ratings import Extreme, Report
 from compositionality.settings import Settings
 
 

@@ -11,8 +11,8 @@ from click.types import OptionHelpExtra
 
 from app.config import SCORING, Config, variable
 from app.exports import metric_names
-from compositionality.decoding import Decoder
 from compositionality.errors import InputError
+from compositionality.formats.decoding import Decoder
 from compositionality.settings import Settings
 
 Command = Callable[..., Any]
@@ -152,7 +152,7 @@ def terms_options(name: str, summary: str) -> Decorator:
 
 
 def terms(given: Iterable[str], file: Path | None) -> tuple[str, ...]:
-    from compositionality.tables import read_phrases
+    from compositionality.formats.tables.reading import read_phrases
 
     listed = read_phrases(read_bytes(file), name=name_of(file)) if file else []
     return tuple(term for term in (*given, *listed) if term.strip())

@@ -10,8 +10,8 @@ from benchmarks.accuracy.data import SETS, Row, fold_of, gather, open_indexes
 from benchmarks.accuracy.refit import needs_no_encoder, refit
 from benchmarks.accuracy.trials import Trial, held_out
 from compositionality import METRICS, Scorer, Settings, resources
-from compositionality.evaluation import BASELINES, evaluate, spearman
-from compositionality.gold import read_gold
+from compositionality.evaluation.gold import read_gold
+from compositionality.evaluation.ratings import BASELINES, evaluate, spearman
 from compositionality.model.observation import SOURCES
 
 STEPS = ("score", "word2vec", "metrics", "generalisation", "ablation")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compositionality import Scorer
-from compositionality.gold import read_gold
+from compositionality.evaluation.gold import read_gold
 from compositionality.model.fitting import Rating
 from indexer import build_index
 

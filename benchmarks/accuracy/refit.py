@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from benchmarks.accuracy.data import Row
-from compositionality.model import WEIGHTS, Weights, phrase_hash
 from compositionality.model.fitting import fit
+from compositionality.model.weights import WEIGHTS, Weights, phrase_hash
 
 
 def needs_no_encoder(feature: str) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.accuracy.data import SETS, Row
-from compositionality.evaluation import bootstrap_interval, spearman
-from compositionality.model import Verdict
+from compositionality.evaluation.ratings import bootstrap_interval, spearman
 from compositionality.model.fitting import Keep, fit
+from compositionality.model.weights import Verdict
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality import Scorer, Settings
-from compositionality.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.methods.near_synonyms import candidates
 from compositionality.methods.ranked_lists import MEASURES
 

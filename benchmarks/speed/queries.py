@@ -75,7 +75,7 @@ def cold_phrases(index: Path) -> list[str]:
 
     No word stands in two phrases, so none finds another's work in a cache.
     """
-    from compositionality.grammar import CLOSED_CLASSES
+    from compositionality.english.grammar import CLOSED_CLASSES
     from compositionality.store.corpus import Corpus
     from compositionality.store.generations import open_current
     from compositionality.text import BREAK

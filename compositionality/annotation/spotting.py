@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.candidates import merit, reading
-from compositionality.candidates.glossary import Glossary
-from compositionality.candidates.shapes import LONGEST, has_shape
-from compositionality.candidates.usage import Observer
-from compositionality.grammar import PARTICLES, POSSESSIVES, Tag
+from compositionality.discovery.candidates import merit, reading
+from compositionality.discovery.candidates.glossary import Glossary
+from compositionality.discovery.candidates.shapes import LONGEST, has_shape
+from compositionality.discovery.candidates.usage import Observer
+from compositionality.english.grammar import PARTICLES, POSSESSIVES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
 from compositionality.settings import MAX_WORDS
 from compositionality.store.index import Index
 
@@ -54,7 +54,7 @@ class Spotter:
 
     def __init__(self, index: Index, lexicon: Lexicon) -> None:
         self._observer, self._lexicon = Observer(index), lexicon
-        self._wordnet = Glossary({phrase: phrase for phrase in lexicon.phrases()}, lexicon)
+        self._wordnet = Glossary({phrase: phrase for phrase in lexicon.wordnet.phrases()}, lexicon)
         # A cached method would make a cycle, and keep a replaced index's files on disk.
         cached = functools.lru_cache(_CACHED)
         self._attested = cached(functools.partial(_look_up, self._observer, lexicon))
@@ -79,7 +79,7 @@ class Spotter:
                         yield Mention(first, stop, read.phrase, False, attested, verbal)
 
     def _of_wordnet(self, first: int, phrase: str, terms: Array) -> Mention:
-        verbal = bool(self._lexicon.senses(phrase, Tag.VERB))
+        verbal = bool(self._lexicon.wordnet.senses(phrase, Tag.VERB))
         run = tuple(self._observer.stems.of_term[terms].tolist())
         rare = terms.min() < 0 or len(run) > LONGEST or self._count(run) < LEAST_COUNT
         return Mention(
@@ -100,11 +100,11 @@ class Spotter:
             matches = [(length, p) for length, p in matches if length == len(p.split())]
         if matches and words[1] in PARTICLES:
             # WordNet has "carrying out" as a noun, but running text mostly has the verb.
-            matches.sort(key=lambda match: not self._lexicon.senses(match[1], Tag.VERB))
+            matches.sort(key=lambda match: not self._lexicon.wordnet.senses(match[1], Tag.VERB))
         return dict(reversed(matches))
 
     def _is_plain(self, phrase: str) -> bool:
-        senses = self._lexicon.senses(phrase)
+        senses = self._lexicon.wordnet.senses(phrase)
         if all(sense.proper for sense in senses) or reading.is_filler(phrase, senses):
             return False
         words = phrase.split()

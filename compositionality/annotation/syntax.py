@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from compositionality.annotation.spotting import Mention
-from compositionality.grammar import CLOSED_CLASSES, Tag
-from compositionality.lexicon import Lexicon
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 _ARTICLES = (Tag.DETERMINER, Tag.POSSESSIVE)
@@ -33,7 +33,9 @@ class Prose:
         word = self.words[at]
         if word in CLOSED_CLASSES or word[0].isdigit():
             return CLOSED_CLASSES.get(word, Tag.NUMBER)
-        return next((analysis.tag for analysis in self.lexicon.analyses(word)), Tag.UNKNOWN)
+        return next(
+            (analysis.tag for analysis in self.lexicon.morphology.analyses(word)), Tag.UNKNOWN
+        )
 
 
 def stands_as_phrase(mention: Mention, prose: Prose) -> bool:
@@ -42,7 +44,7 @@ def stands_as_phrase(mention: Mention, prose: Prose) -> bool:
         return False
     if _is_name(mention, prose):
         return False
-    tags = {sense.synset.tag for sense in prose.lexicon.senses(mention.phrase)}
+    tags = {sense.synset.tag for sense in prose.lexicon.wordnet.senses(mention.phrase)}
     if stop - first == 2 and flags[first + 1] & HYPHEN:
         # "Best-selling" is a word, whereas "red-tape" is a spelling of a phrase.
         return not tags or not tags.isdisjoint((Tag.NOUN, Tag.VERB))
@@ -58,9 +60,9 @@ def _opens_with_noun(mention: Mention, prose: Prose) -> bool:
         return False
     is_modified = prose.tag(first - 1) in _ARTICLES or (
         prose.tag(first - 1) == Tag.ADJECTIVE
-        and not prose.lexicon.lemma(prose.words[first - 1], Tag.NOUN)
+        and not prose.lexicon.morphology.lemma(prose.words[first - 1], Tag.NOUN)
     )
-    return is_modified and prose.lexicon.lemma(prose.words[first], Tag.NOUN) is not None
+    return is_modified and prose.lexicon.morphology.lemma(prose.words[first], Tag.NOUN) is not None
 
 
 def _belongs_to_next(mention: Mention, prose: Prose) -> bool:

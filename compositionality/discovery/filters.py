@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from compositionality import text
-from compositionality.candidates.glossary import checked
-from compositionality.candidates.reading import Kind
+from compositionality.discovery.candidates.glossary import checked
+from compositionality.discovery.candidates.reading import Kind
 from compositionality.discovery.survey import Candidate
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
-from compositionality.grammar import CLOSED_CLASSES, Tag
-from compositionality.lexicon import Lexicon
-from compositionality.phrase import PATTERNS, Pattern
+from compositionality.phrases.reading import PATTERNS, Pattern
 
 Names = Literal["exclude", "include", "only"]
 
@@ -105,8 +105,12 @@ def shortlist(
 
 
 def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    tags = [analysis.tag for analysis in lexicon.analyses(word)] or [Tag.UNKNOWN]
-    return {word} if word in CLOSED_CLASSES else {f for t in tags for f in lexicon.forms(word, t)}
+    tags = [analysis.tag for analysis in lexicon.morphology.analyses(word)] or [Tag.UNKNOWN]
+    return (
+        {word}
+        if word in CLOSED_CLASSES
+        else {f for t in tags for f in lexicon.morphology.forms(word, t)}
+    )
 
 
 def _has_all(phrase: str, wanted: Iterable[set[str]]) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from compositionality import occurrences
 from compositionality.discovery.survey import Candidate
 from compositionality.methods.base import Query
 from compositionality.methods.lin import judge
 from compositionality.methods.lin_links import links
+from compositionality.phrases import occurrences
 from compositionality.results import Idiom
 from compositionality.scorer import SCORE, Scorer
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from compositionality.candidates.merit import LEAST_ASSOCIATION, association
-from compositionality.candidates.shapes import LETTERS, LONGEST, has_shape
-from compositionality.candidates.usage import Observer
-from compositionality.grammar import Tag
+from compositionality.discovery.candidates.merit import LEAST_ASSOCIATION, association
+from compositionality.discovery.candidates.shapes import LETTERS, LONGEST, has_shape
+from compositionality.discovery.candidates.usage import Observer
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.text import BREAK
 

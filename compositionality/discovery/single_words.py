@@ -1,13 +1,13 @@
 """WordNet without its phrases, as it is to a corpus whose jargon no dictionary has."""
 
-from compositionality.grammar import Tag
-from compositionality.lexicon import Lexicon, Sense, Synset
+from compositionality.english.grammar import Tag
+from compositionality.english.wordnet import Sense, Synset, WordNet
 
 
-class SingleWords(Lexicon):
-    """A view of an open lexicon that has no entry of more than one word."""
+class SingleWords(WordNet):
+    """A view of WordNet that has no entry of more than one word."""
 
-    def __init__(self, whole: Lexicon) -> None:
+    def __init__(self, whole: WordNet) -> None:
         vars(self).update(vars(whole))
 
     def senses(self, lemma: str, tag: Tag | None = None) -> list[Sense]:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from compositionality.candidates.merit import merit, promise
-from compositionality.candidates.reading import Kind, Reading, read
-from compositionality.candidates.usage import USAGE, Observer
 from compositionality.discovery import runs
-from compositionality.grammar import Tag
+from compositionality.discovery.candidates.merit import merit, promise
+from compositionality.discovery.candidates.reading import Kind, Reading, read
+from compositionality.discovery.candidates.usage import USAGE, Observer
+from compositionality.english.grammar import Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
-from compositionality.phrase import Pattern, read_phrase
+from compositionality.phrases.reading import Pattern, read_phrase
 from compositionality.scorer import Scorer
 
 _READ = 80_000
@@ -49,7 +49,7 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
     """The candidates among the runs that occur at least so often."""
     observer, lexicon = Observer(scorer.index), scorer.lexicon
     found = []
-    best = _promising(observer, least, runs.codes(observer, lexicon.phrases()), progress)
+    best = _promising(observer, least, runs.codes(observer, lexicon.wordnet.phrases()), progress)
     for usage, length, promised in zip(best["usage"], best["length"], best["promise"], strict=True):
         if (reading := read(observer, lexicon, usage, length)) is None:
             continue
@@ -74,7 +74,9 @@ def _in_present(lexicon: Lexicon, found: list[_Found]) -> list[_Found]:
     for row in found:
         if row.reading.shape in ("verbal", "phrasal"):
             verb, rest = row.phrase.split(" ", 1)
-            conjugated.update(f"{f} {rest}" for f in lexicon.forms(verb, Tag.VERB) if f != verb)
+            conjugated.update(
+                f"{f} {rest}" for f in lexicon.morphology.forms(verb, Tag.VERB) if f != verb
+            )
     return [r for r in found if r.phrase not in conjugated or r.usage["form_shares"][0] < 0.9]
 
 

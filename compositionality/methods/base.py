@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from compositionality.encoder import Encoder
-from compositionality.entries import Entry, entry
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
 from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
-from compositionality.phrase import Matches, Phrase
+from compositionality.neural.encoder import Encoder
+from compositionality.phrases.entries import Entry, entry
+from compositionality.phrases.reading import Matches, Phrase
 from compositionality.results import Notice, Perturbation
 from compositionality.settings import Settings
 from compositionality.store.index import Index

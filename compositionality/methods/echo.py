@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.uses import is_inside

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.methods.base import Finding, Query
 from compositionality.store.collocations import OBJECT, pack

@@ -5,8 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.grammar import OPEN_CLASSES
-from compositionality.lexicon import Lexicon, Synset
+from compositionality.english.grammar import OPEN_CLASSES
+from compositionality.english.lexicon import Lexicon
+from compositionality.english.wordnet import Synset
 from compositionality.methods.base import Finding, Query
 from compositionality.results import Notice
 from compositionality.text import words as tokenised
@@ -53,11 +54,11 @@ def gloss(query: Query) -> Finding:
 def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
     """How WordNet ties the phrase's meaning to one of its words."""
     lexicon, word = query.lexicon, query.phrase.base(at)
-    alike = [sense.synset for sense in lexicon.senses(query.phrase.lemmas[at], meaning.tag)]
+    alike = [sense.synset for sense in lexicon.wordnet.senses(query.phrase.lemmas[at], meaning.tag)]
     above = _ancestors(lexicon, meaning)
-    forms = {form for tag in OPEN_CLASSES for form in lexicon.forms(word, tag)}
+    forms = {form for tag in OPEN_CLASSES for form in lexicon.morphology.forms(word, tag)}
     said = set(tokenised(meaning.definition))
-    said |= {analysis.lemma for term in said for analysis in lexicon.analyses(term)}
+    said |= {analysis.lemma for term in said for analysis in lexicon.morphology.analyses(term)}
     features = {"repeated": float(not forms.isdisjoint(said))}
     if alike:
         features |= {
@@ -78,7 +79,7 @@ def _ancestors(lexicon: Lexicon, synset: Synset) -> set[int]:
         current = waiting.pop()
         new = {*current.hypernyms, *current.instance_of} - found
         found |= new
-        waiting += map(lexicon.synset, new)
+        waiting += map(lexicon.wordnet.synset, new)
     return found
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from compositionality.grammar import OPEN_CLASSES, Tag
-from compositionality.phrase import Phrase
+from compositionality.english.grammar import OPEN_CLASSES, Tag
+from compositionality.phrases.reading import Phrase
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,

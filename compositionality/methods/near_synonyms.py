@@ -8,9 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 
-from compositionality.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
+from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
+from compositionality.english.wordnet import Synset
 from compositionality.kernels import Array, kernel
-from compositionality.lexicon import Lexicon, Synset
 from compositionality.methods.base import Query
 from compositionality.results import NearSynonym
 from compositionality.store.index import Index
@@ -23,28 +24,32 @@ _lock = threading.Lock()
 def candidates(word: str, tag: Tag | None, lexicon: Lexicon) -> list[str]:
     """Single words from the first sense in `tag` or, with no tag, from every sense.
 
-    >>> from compositionality.lexicon import open_lexicon
+    >>> from compositionality.english.lexicon import open_lexicon
     >>> "scarlet" in candidates("red", Tag.ADJECTIVE, open_lexicon())
     True
     """
     synsets: list[Synset] = []
     own = {word}
     for open_class in OPEN_CLASSES if tag is None else (tag,):
-        own.update(lexicon.forms(word, open_class))
-        lemma = lexicon.lemma(word, open_class) or word
+        own.update(lexicon.morphology.forms(word, open_class))
+        lemma = lexicon.morphology.lemma(word, open_class) or word
         if tag is None:
-            synsets += [s.synset for w in {word, lemma} for s in lexicon.senses(w, open_class)]
-        elif first := lexicon.first_sense(lemma, open_class):
+            synsets += [
+                s.synset for w in {word, lemma} for s in lexicon.wordnet.senses(w, open_class)
+            ]
+        elif first := lexicon.wordnet.first_sense(lemma, open_class):
             synsets.append(first)
 
     def lemmas(numbers: Iterable[int]) -> list[str]:
-        found = {lemma for number in numbers for lemma in lexicon.synset(number).lemmas}
+        found = {lemma for number in numbers for lemma in lexicon.wordnet.synset(number).lemmas}
         return sorted(lemma for lemma in found - own if lemma and " " not in lemma)
 
-    parents = [lexicon.synset(number) for synset in synsets for number in synset.hypernyms]
+    parents = [lexicon.wordnet.synset(number) for synset in synsets for number in synset.hypernyms]
     if relatives := lemmas(n for parent in parents for n in (parent.number, *parent.hyponyms)):
         return relatives
-    classes = [lexicon.synset(number) for synset in synsets for number in synset.instance_of]
+    classes = [
+        lexicon.wordnet.synset(number) for synset in synsets for number in synset.instance_of
+    ]
     return lemmas(
         [n for synset in synsets for n in (synset.number, *synset.similar)]
         + [n for kind in classes for n in (kind.number, *kind.instances)]

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.results import Notice, Substitute
@@ -74,7 +74,10 @@ def _pool(query: Query, at: int) -> _Pool | None:
         return None
     words = [index.vocabulary[lemma] for lemma in lemmas.tolist()]
     tag = Tag.NOUN if phrase.tags[at] == Tag.UNKNOWN else phrase.tags[at]
-    forms = [query.lexicon.forms(word, tag) if phrase.inflects(at) else [word] for word in words]
+    forms = [
+        query.lexicon.morphology.forms(word, tag) if phrase.inflects(at) else [word]
+        for word in words
+    ]
     ids = index.vocabulary.ids([form for each in forms for form in each])
     owners = np.repeat(np.arange(len(forms)), [len(each) for each in forms])[ids >= 0]
     terms = ids[ids >= 0]

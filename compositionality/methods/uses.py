@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array, kernel
-from compositionality.lexicon import Lexicon
-from compositionality.phrase import Matches, Phrase
+from compositionality.phrases.reading import Matches, Phrase
 from compositionality.store.index import Index
 
 PHRASE_SAMPLE = 200
@@ -29,7 +29,7 @@ class WordUse:
 def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: Lexicon) -> WordUse:
     word, tag = phrase.base(at), phrase.tags[at]
     # "Older" is more than a form of "old", but "olives" is the "olive" of "olive oil".
-    forms = lexicon.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
+    forms = lexicon.morphology.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
     terms = index.vocabulary.known(
         list(dict.fromkeys([phrase.lemmas[at], *forms, phrase.words[at]]))
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.methods.base import Finding, Query
 
 # Names of things that can be seen and touched lend themselves to metaphor.
@@ -22,7 +22,7 @@ def word_types(query: Query) -> Finding:
     words = {}
     for at in phrase.content:
         words[at] = {"letters": math.log(len(phrase.lemmas[at]))}
-        senses = query.lexicon.senses(phrase.lemmas[at])
+        senses = query.lexicon.wordnet.senses(phrase.lemmas[at])
         if alike := [sense for sense in senses if sense.synset.tag == phrase.tags[at]]:
             weights = [sense.count + 1 / (rank + 1) for rank, sense in enumerate(alike)]
             shares = [weight / sum(weights) for weight in weights]

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import linalg, optimize, special
 
 from compositionality.kernels import Array
-from compositionality.model import PHRASE_ODDS, Model
 from compositionality.model.linear import CLIP, Direction, Linear, Term, rests_on_occurrences, trust
 from compositionality.model.observation import Observation
+from compositionality.model.weights import PHRASE_ODDS, Model
 
 PENALTY = 1000.0
 # A larger scale is a weaker penalty on the weights of that part.

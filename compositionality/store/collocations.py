@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.store import arrays
 

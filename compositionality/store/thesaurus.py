@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.store import arrays
 from compositionality.store.collocations import (

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
+from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array, kernel
-from compositionality.lexicon import Lexicon
 from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
 from compositionality.text import BREAK, CAPITAL
@@ -18,13 +18,13 @@ def write_words(folder: Path, corpus: Corpus, lexicon: Lexicon) -> None:
     lemmas = np.full((len(OPEN_CLASSES), size), -1, np.int32)
     tag_counts = np.zeros((len(OPEN_CLASSES), size), np.uint16)
 
-    forms = lexicon.all_forms()
+    forms = lexicon.morphology.all_forms()
     ids = vocabulary.ids(forms)
     present = sorted((int(ids[at]), forms[at]) for at in np.flatnonzero(ids >= 0))
     # A lemma is named by its own term or, where the corpus lacks that, by its commonest form.
     names = {form: term for term, form in present}
     for term, form in present:
-        analyses = lexicon.analyses(form)
+        analyses = lexicon.morphology.analyses(form)
         if tags[term] == Tag.UNKNOWN:
             tags[term] = analyses[0].tag
         for analysis in analyses:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from compositionality.decoding import uncoloured
+from compositionality.formats.decoding import uncoloured
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from compositionality.decoding import detect
+from compositionality.formats.decoding import detect
 
 _KINDS = (
     (rb"%PDF-", "a PDF. Extract its text first, for example with pdftotext"),

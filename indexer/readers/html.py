@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from compositionality.decoding import codec_name
 from compositionality.errors import SettingError
+from compositionality.formats.decoding import codec_name
 from indexer.readers.document import Document, titled, wrapped_paragraphs
 from indexer.readers.source import Source
 

@@ -3,7 +3,7 @@
 import os
 import re
 
-from compositionality.decoding import Decoder
+from compositionality.formats.decoding import Decoder
 from indexer.readers.options import ReadOptions
 
 CR_LEFT_OUT = "the Congressional Record, left out by --exclude-cr"

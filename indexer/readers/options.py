@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from compositionality.decoding import codec_name
 from compositionality.errors import SettingError
+from compositionality.formats.decoding import codec_name
 
 Split = Literal["file", "paragraph", "line"]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from compositionality.decoding import Decoder
+from compositionality.formats.decoding import Decoder
 from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.names import unpacked

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
 
-from compositionality.decoding import detect
+from compositionality.formats.decoding import detect
 from indexer.readers.faults import UnreadableError
 
 HEAD_BYTES = 1 << 16

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from compositionality import Scorer, discovery, text
-from compositionality.candidates.shapes import LONGEST, has_shape
-from compositionality.candidates.usage import Observer
 from compositionality.discovery import cache, discover, is_cached, runs
+from compositionality.discovery.candidates.shapes import LONGEST, has_shape
+from compositionality.discovery.candidates.usage import Observer
 from compositionality.discovery.filters import FEWEST_SCORED, Filters, shortlist, standing
 from compositionality.discovery.survey import Candidate
 from compositionality.errors import SettingError
@@ -40,7 +40,7 @@ def phrases(scorer, **choices):
 def test_invented_idioms_are_found_and_rank_above_literal_phrases(planted, wordnet_phrases):
     listed = phrases(planted, wordnet_phrases=wordnet_phrases)
     for invented in ("wheel coach", "hammer the engine"):
-        assert not planted.lexicon.senses(invented)
+        assert not planted.lexicon.wordnet.senses(invented)
         for literal in ("red car", "wooden table", "read a book"):
             assert listed.index(invented) < listed.index(literal)
 
@@ -118,8 +118,10 @@ def test_lin_lists_no_phrase_that_its_rule_finds_compositional(planted):
 
 def test_without_wordnets_phrases_none_is_looked_up(cases, monkeypatch, tmp_path):
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
-    asked, row = [], cases.lexicon._row
-    monkeypatch.setattr(cases.lexicon, "_row", lambda t, key: asked.append(key) or row(t, key))
+    asked, row = [], cases.lexicon.wordnet._row
+    monkeypatch.setattr(
+        cases.lexicon.wordnet, "_row", lambda t, key: asked.append(key) or row(t, key)
+    )
     assert "red tape" in phrases(cases, wordnet_phrases=False)
     assert "tape" in asked
     assert not [key for key in asked if " " in str(key)]

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from lin.sample import TEXTS
 
 from compositionality import resources
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.store.collocations import RELATIONS
 
 CLASSES = {"NN": Tag.NOUN, "VB": Tag.VERB, "JJ": Tag.ADJECTIVE}
@@ -83,7 +83,7 @@ def walk_trees(lexicon):
         if token.dep_ == "poss":
             return tag, f"{token.lower_}'s"
         # A lemma that the corpus lacks goes by its commonest form, and here each has only one.
-        lemma = lexicon.lemma(token.lower_, tag)
+        lemma = lexicon.morphology.lemma(token.lower_, tag)
         return tag, lemma if lemma in present else token.lower_
 
     names = {

@@ -1,7 +1,7 @@
 """The benchmark's figures, on a thesaurus whose overlap is known."""
 
 from benchmarks import lin
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 
 
 def entry(word, similar):

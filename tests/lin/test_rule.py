@@ -8,7 +8,7 @@ import pytest
 from lin.sample import database, spelled
 
 from compositionality import Scorer
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.methods.lin import interval, judge_all
 from compositionality.store import collocations
 

@@ -10,7 +10,7 @@ from lin.naive import Naive
 from lin.sample import database, spelled, tables, without_tables
 from scipy import stats
 
-from compositionality.grammar import Tag
+from compositionality.english.grammar import Tag
 from compositionality.store import collocations, corpus, thesaurus
 from compositionality.store.collocations import mutual_information
 from indexer import triples, triples_patterns

@@ -1,7 +1,7 @@
 import pytest
 
-from compositionality.decoding import Decoded, Decoder, decode
 from compositionality.errors import InputError
+from compositionality.formats.decoding import Decoded, Decoder, decode
 
 TEXT = "“café” society\r\n"
 

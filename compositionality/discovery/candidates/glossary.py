@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
-from compositionality import grammar, text
-from compositionality.entries import is_infinitive
+from compositionality import text
+from compositionality.english import grammar
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
-from compositionality.grammar import CLOSED_CLASSES, Tag
-from compositionality.lexicon import Lexicon
+from compositionality.phrases.entries import is_infinitive
 from compositionality.settings import MAX_WORDS
 
 _ARTICLES = (Tag.DETERMINER, Tag.POSSESSIVE)
@@ -38,7 +39,7 @@ class Glossary:
 
     def _has_gap(self, words: Sequence[str]) -> bool:
         """As in "gave it up" and "spilled the beans", where the phrase has two words."""
-        analyses = self._lexicon.analyses(words[0])
+        analyses = self._lexicon.morphology.analyses(words[0])
         if not any(analysis.tag == Tag.VERB for analysis in analyses):
             return False
         if words[2] in grammar.PARTICLES:
@@ -63,7 +64,7 @@ class Glossary:
 
     def _allows(self, spelling: str, as_verb: bool) -> bool:
         """Where WordNet knows a phrase as no verb, its first word does not conjugate."""
-        senses = self._lexicon.senses(spelling) if as_verb else []
+        senses = self._lexicon.wordnet.senses(spelling) if as_verb else []
         return not senses or any(sense.synset.tag == Tag.VERB for sense in senses)
 
 
@@ -100,9 +101,9 @@ def _variants(lexicon: Lexicon, word: str, first: bool) -> tuple[tuple[str, bool
     elif word in grammar.REFLEXIVES:
         variants["oneself"] = False
     elif word not in CLOSED_CLASSES:
-        is_known = bool(lexicon.analyses(word))
-        singular = lexicon.lemma(word, Tag.NOUN) if is_known else word.removesuffix("s")
+        is_known = bool(lexicon.morphology.analyses(word))
+        singular = lexicon.morphology.lemma(word, Tag.NOUN) if is_known else word.removesuffix("s")
         variants[singular or word] = False
     if first:
-        variants.setdefault(lexicon.lemma(word, Tag.VERB) or word, True)
+        variants.setdefault(lexicon.morphology.lemma(word, Tag.VERB) or word, True)
     return tuple(variants.items())

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from compositionality.tables.sheets import Row, number
+from compositionality.formats.tables.sheets import Row, number
 
 PHRASE_HEADERS = frozenset(
     {"phrase", "phrases", "expression", "expressions", "mwe", "mwes", "multiwordexpression"}

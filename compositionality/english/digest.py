@@ -1,4 +1,4 @@
-"""WordNet, and the only module that touches NLTK's reader of it.
+"""WordNet's files as a database, and the only module that touches NLTK's reader of it.
 
 That reader takes seconds to start, is not thread-safe and returns relations in hash order. So it
 is read once, into a SQLite digest in the cache folder that opens at once and has a fixed order.
@@ -12,7 +12,6 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,127 +19,43 @@ import orjson
 from filelock import FileLock
 
 from compositionality import resources
+from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag, regular_forms
 from compositionality.errors import ResourceError
-from compositionality.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag, regular_forms
 from compositionality.text import words
 
 VERSION = "3.0"
 _DIGEST = f"wordnet-{VERSION}-digest-1.sqlite"
-_CACHED = 1 << 16
+CACHED_ROWS = 1 << 16
 
 
-@dataclass(frozen=True)
-class Synset:
-    """One meaning. Relations hold synset numbers, for `Lexicon.synset`."""
+class Digest:
+    """Thread-safe rows of the tables `synsets`, `senses`, `analyses` and `forms`."""
 
-    number: int
-    tag: Tag
-    lemmas: list[str]
-    """Tokenised, with a space between words."""
-    field: str
-    """The lexicographer's file, such as `noun.artifact`."""
-    definition: str
-    examples: list[str]
-    hypernyms: list[int]
-    hyponyms: list[int]
-    instance_of: list[int]
-    instances: list[int]
-    similar: list[int]
-    derived: list[int]
-    usages: list[str]
-    """Labels such as `colloquialism` and `trope`."""
-
-
-@dataclass(frozen=True)
-class Sense:
-    """One meaning of a lemma."""
-
-    synset: Synset
-    count: int
-    """How often WordNet's tagged texts use the lemma in this sense."""
-    proper: bool
-    """Whether the lemma is written with a capital in this sense."""
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """One way to read a written word."""
-
-    tag: Tag
-    lemma: str
-    count: int
-    """The lemma's tag count in this part of speech."""
-
-
-class Lexicon:
-    """Thread-safe look-ups. All words are terms of the tokenizer."""
-
-    def __init__(self, digest: Path) -> None:
+    def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(
-            f"{digest.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+            f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
         self._lock = threading.Lock()
-        self._row = functools.lru_cache(_CACHED)(self._read_row)
-        self.synset = functools.lru_cache(_CACHED)(self._read_synset)
+        self.row = functools.lru_cache(CACHED_ROWS)(self.read)
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         with self._lock:
             return self._database.execute(sql, values).fetchall()
 
-    def _read_row(self, table: str, key: str | int) -> list[Any]:
+    def read(self, table: str, key: str | int) -> list[Any]:
         rows = self._query(f"SELECT value FROM {table} WHERE key = ?", key)
         return orjson.loads(rows[0][0]) if rows else []
 
-    def _read_synset(self, number: int) -> Synset:
-        tag, *rest = self._read_row("synsets", number)
-        return Synset(number, Tag(tag), *rest)
-
-    def analyses(self, word: str) -> list[Analysis]:
-        """The word's lemma in each open class that it can have, the likeliest first."""
-        rows = self._row("analyses", word)
-        return [Analysis(OPEN_CLASSES[tag], lemma, count) for tag, lemma, count in rows]
-
-    def lemma(self, word: str, tag: Tag) -> str | None:
-        """The word's lemma in one class; None if it cannot be of that class."""
-        return next((lemma for t, lemma, _ in self._row("analyses", word) if t == tag), None)
-
-    def forms(self, word: str, tag: Tag) -> list[str]:
-        """The word itself, its lemma in this class, and all of that lemma's inflections."""
-        lemma = self.lemma(word, tag)
-        if lemma is None:
-            if tag != Tag.UNKNOWN:
-                return [word]
-            singular = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word
-            return sorted({word, singular, *regular_forms(singular, Tag.NOUN)})
-        return sorted({word, lemma, *(form for t, form in self._row("forms", lemma) if t == tag)})
-
-    def senses(self, lemma: str, tag: Tag | None = None) -> list[Sense]:
-        """The senses of a lemma or of a phrase, the commonest of each class first."""
-        return [
-            Sense(self.synset(number), count, proper)
-            for t, number, count, proper in self._row("senses", lemma)
-            if tag is None or t == tag
-        ]
-
-    def first_sense(self, lemma: str, tag: Tag) -> Synset | None:
-        rows = self._row("senses", lemma)
-        return next((self.synset(number) for t, number, _, _ in rows if t == tag), None)
-
-    def all_forms(self) -> list[str]:
-        """Every word that has an analysis."""
-        return [key for (key,) in self._query("SELECT key FROM analyses")]
-
-    def phrases(self) -> list[str]:
-        """Every entry of more than one word."""
-        return [key for (key,) in self._query("SELECT key FROM senses WHERE key LIKE '% %'")]
+    def keys(self, table: str, like: str = "%") -> list[str]:
+        return [key for (key,) in self._query(f"SELECT key FROM {table} WHERE key LIKE ?", like)]
 
 
 @functools.cache
-def _open(digest: Path, _process: int) -> Lexicon:
-    return Lexicon(digest)
+def _open(digest: Path, _process: int) -> Digest:
+    return Digest(digest)
 
 
-def open_lexicon() -> Lexicon:
+def open_digest() -> Digest:
     """WordNet 3.0, fetched and digested on first use."""
     digest = resources.cache_dir() / _DIGEST
     try:
@@ -149,14 +64,14 @@ def open_lexicon() -> Lexicon:
             with FileLock(digest.with_suffix(".lock")):
                 if not digest.exists():
                     _write_digest(source, digest)
-        lexicon = _open(digest, os.getpid())
-        lexicon.senses("word")
+        opened = _open(digest, os.getpid())
+        opened.read("senses", "word")
     except (OSError, sqlite3.Error) as error:
         raise ResourceError(
             f"WordNet's digest {digest} cannot be used ({error}). Delete that file if it exists, "
             "and make sure that its folder is writable and has 100 MB free."
         ) from error
-    return lexicon
+    return opened
 
 
 def _write_digest(source: Path, digest: Path) -> None:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from compositionality.grammar import (
+from compositionality.english.grammar import (
     CLOSED_CLASSES,
     OBJECT_PRONOUNS,
     PARTICLES,
     PLACEHOLDER_POSSESSIVES,
     Tag,
 )
-from compositionality.lexicon import Lexicon, Sense
-from compositionality.phrase import Phrase, read_phrase
+from compositionality.english.lexicon import Lexicon
+from compositionality.english.wordnet import Sense
+from compositionality.phrases.reading import Phrase, read_phrase
 from compositionality.store.index import Index
 
 _ARTICLES = ("a", "an", "the")
@@ -27,7 +28,7 @@ class Entry:
 def entry(phrase: Phrase, lexicon: Lexicon) -> Entry | None:
     """WordNet's entry for the phrase, under any of its spellings."""
     for words, tag in _spellings(phrase, lexicon):
-        senses = lexicon.senses(" ".join(words), tag)
+        senses = lexicon.wordnet.senses(" ".join(words), tag)
         if words[-1] != phrase.words[-1]:
             # "Two years" is no form of the adjective "two-year".
             senses = [sense for sense in senses if sense.synset.tag in (Tag.NOUN, Tag.VERB)]
@@ -40,7 +41,7 @@ def entry(phrase: Phrase, lexicon: Lexicon) -> Entry | None:
 def without_lead_in(words: Sequence[str], index: Index, lexicon: Lexicon) -> Sequence[str]:
     """Drop the "to" of "to kick the bucket" or the "a" of "a couch potato", but not of "a lot"."""
     rest = words[1:]
-    if len(rest) < 2 or lexicon.senses(" ".join(words)):
+    if len(rest) < 2 or lexicon.wordnet.senses(" ".join(words)):
         return words
     if words[0] in _ARTICLES and rest[0] not in CLOSED_CLASSES:
         return words if read_phrase(rest, index, lexicon).is_verbal else rest
@@ -50,8 +51,12 @@ def without_lead_in(words: Sequence[str], index: Index, lexicon: Lexicon) -> Seq
 
 def is_infinitive(words: Sequence[str], lexicon: Lexicon) -> bool:
     """Whether "to" opens a verb's phrase, and is no part of it as in "to be sure"."""
-    opens = len(words) > 2 and words[0] == "to" and lexicon.lemma(words[1], Tag.VERB) == words[1]
-    return opens and not lexicon.senses(" ".join(words))
+    opens = (
+        len(words) > 2
+        and words[0] == "to"
+        and lexicon.morphology.lemma(words[1], Tag.VERB) == words[1]
+    )
+    return opens and not lexicon.wordnet.senses(" ".join(words))
 
 
 def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str], Tag | None]]:
@@ -62,7 +67,7 @@ def _spellings(phrase: Phrase, lexicon: Lexicon) -> Iterator[tuple[Sequence[str]
             yield (first, *words[1:-1], last), None
     if phrase.pattern == "verb-object" and len(words) == 2:
         # "Spill bean" stands for "spill the beans".
-        for noun in (words[1], *lexicon.forms(words[1], Tag.NOUN)):
+        for noun in (words[1], *lexicon.morphology.forms(words[1], Tag.NOUN)):
             for between in ((), ("the",), ("a",), ("an",), ("one's",)):
                 yield (lemmas[0], *between, noun), Tag.VERB
     for anyones in PLACEHOLDER_POSSESSIVES if Tag.POSSESSIVE in tags else ():

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from compositionality.decoding import uncoloured
 from compositionality.errors import InputError
+from compositionality.formats.decoding import uncoloured
 
 SEPARATORS = "\t;|,"
 """Rarest in ordinary text first: where a semicolon and a comma both fit, the comma is decimal."""

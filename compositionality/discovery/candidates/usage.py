@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from compositionality.candidates.shapes import LONGEST, Stems
-from compositionality.grammar import Tag
+from compositionality.discovery.candidates.shapes import LONGEST, Stems
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array, kernel
 from compositionality.store.index import Index
 from compositionality.text import BREAK, CAPITAL, DOCUMENT, HYPHEN, SENTENCE

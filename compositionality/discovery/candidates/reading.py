@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from compositionality import grammar
-from compositionality.candidates.shapes import Shape, shape_of
-from compositionality.candidates.usage import Observer
-from compositionality.grammar import CLOSED_CLASSES, Tag
-from compositionality.lexicon import Lexicon, Sense
+from compositionality.discovery.candidates.shapes import Shape, shape_of
+from compositionality.discovery.candidates.usage import Observer
+from compositionality.english import grammar
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
+from compositionality.english.wordnet import Sense
 
 Kind = Literal["plain", "name", "filler"]
 
@@ -46,8 +47,8 @@ def read(observer: Observer, lexicon: Lexicon, usage: np.void, length: int) -> R
     verbal = _is_verbal(lexicon, usage, words, letters)
     shape = shape_of(letters, verbal)
     spellings = _spellings(lexicon, usage, words, verbal, shape)
-    entry = next((spelling for spelling in spellings if lexicon.senses(spelling)), None)
-    senses = lexicon.senses(entry) if entry else []
+    entry = next((spelling for spelling in spellings if lexicon.wordnet.senses(spelling)), None)
+    senses = lexicon.wordnet.senses(entry) if entry else []
     # In lower-cased text, only WordNet shows a name.
     is_name = usage["capitalised"] > 0.5 or (bool(senses) and all(s.proper for s in senses))
     if not senses and not _is_well_formed(lexicon, words, letters, shape, is_name):
@@ -94,11 +95,13 @@ def is_no_idiom(lexicon: Lexicon, words: list[str], senses: list[Sense]) -> bool
     # A borrowing: "ad hoc", "de facto". "Spick and span" has an English frame.
     content = [word for word in words if word not in CLOSED_CLASSES]
     framed = any(word in CLOSED_CLASSES for word in words[1:])
-    return not framed and any("'" not in word and not lexicon.analyses(word) for word in content)
+    return not framed and any(
+        "'" not in word and not lexicon.morphology.analyses(word) for word in content
+    )
 
 
 def _is_verbal(lexicon: Lexicon, usage: np.void, words: list[str], letters: str) -> bool:
-    verb = lexicon.lemma(words[0], Tag.VERB)
+    verb = lexicon.morphology.lemma(words[0], Tag.VERB)
     if verb is None or letters[0] != "w":
         return False
     if letters[1] in "dsx":
@@ -121,10 +124,10 @@ def _spellings(
         else word
         for word, share in zip(words, shares, strict=False)
     ]
-    verb = lexicon.lemma(words[0], Tag.VERB) or words[0]
+    verb = lexicon.morphology.lemma(words[0], Tag.VERB) or words[0]
     head = 0 if shape == "linked" and words[1] in CLOSED_CLASSES else len(words) - 1
     singular = list(plain)
-    singular[head] = lexicon.lemma(plain[head], Tag.NOUN) or plain[head]
+    singular[head] = lexicon.morphology.lemma(plain[head], Tag.NOUN) or plain[head]
     if verbal:
         options = [[verb, *plain[1:]], [verb, *singular[1:]]]
     elif shape in ("compound", "linked") and shares[head] < 0.9:
@@ -140,7 +143,11 @@ def _is_well_formed(
     """Whether each content word can be what its place in the shape asks for."""
     if shape == "other" or any(len(w) < 2 for w, c in zip(words, letters, strict=True) if c == "w"):
         return False
-    if words[0] == "to" and letters[1] == "w" and lexicon.lemma(words[1], Tag.VERB) == words[1]:
+    if (
+        words[0] == "to"
+        and letters[1] == "w"
+        and lexicon.morphology.lemma(words[1], Tag.VERB) == words[1]
+    ):
         return False
     # These mark a role or an agent, and hold no idiom together: "serve as a model".
     if shape in ("verbal", "phrasal") and ("as" in words or words[-1] == "by"):
@@ -148,7 +155,7 @@ def _is_well_formed(
     if is_name:
         return shape in ("compound", "linked", "binomial")
     for at, word in enumerate(words):
-        analyses = lexicon.analyses(word)
+        analyses = lexicon.morphology.analyses(word)
         if (
             letters[at] != "w"
             or shape == "binomial"

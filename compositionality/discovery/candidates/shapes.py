@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from compositionality import grammar
-from compositionality.grammar import Tag
+from compositionality.english import grammar
+from compositionality.english.grammar import Tag
 from compositionality.kernels import Array
 from compositionality.store.index import Index
 

@@ -7,12 +7,12 @@ import math
 
 import numpy as np
 
-from compositionality.candidates.reading import Reading
-from compositionality.candidates.shapes import LETTERS
-from compositionality.candidates.usage import Observer
-from compositionality.grammar import Tag
+from compositionality.discovery.candidates.reading import Reading
+from compositionality.discovery.candidates.shapes import LETTERS
+from compositionality.discovery.candidates.usage import Observer
+from compositionality.english.grammar import Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
 
 LEAST_ASSOCIATION = 1.0
 
@@ -121,7 +121,7 @@ def _listing(lexicon: Lexicon, reading: Reading) -> float:
     """Most of WordNet's compounds are terms, whereas its other phrases are there as idioms."""
     if not reading.listed:
         return 0
-    if all(sense.synset.field in _SPECIES for sense in lexicon.senses(reading.phrase)):
+    if all(sense.synset.field in _SPECIES for sense in lexicon.wordnet.senses(reading.phrase)):
         return -1
     return 1.0 if reading.shape == "compound" else 2.5
 
@@ -168,8 +168,8 @@ def _kinship(observer: Observer, usage: np.void, letters: str) -> float:
 def _is_concrete(lexicon: Lexicon, reading: Reading) -> bool:
     verbs = int(reading.shape in ("verbal", "phrasal"))
     for word, letter in list(zip(reading.phrase.split(), reading.letters, strict=True))[verbs:]:
-        lemma = lexicon.lemma(word, Tag.NOUN) if letter == "w" else None
-        sense = lexicon.first_sense(lemma, Tag.NOUN) if lemma else None
+        lemma = lexicon.morphology.lemma(word, Tag.NOUN) if letter == "w" else None
+        sense = lexicon.wordnet.first_sense(lemma, Tag.NOUN) if lemma else None
         if sense and sense.field in _CONCRETE:
             return True
     return False

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from compositionality.decoding import decode
 from compositionality.errors import InputError
-from compositionality.tables import headers, sheets
-from compositionality.tables.headers import key, mostly, numeric_columns
-from compositionality.tables.sheets import Row, number
+from compositionality.formats.decoding import decode
+from compositionality.formats.tables import headers, sheets
+from compositionality.formats.tables.headers import key, mostly, numeric_columns
+from compositionality.formats.tables.sheets import Row, number
 
 Source = Path | str | bytes
 Column = str | int

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from compositionality.gold import Gold, read_gold
+from compositionality.evaluation.gold import Gold, read_gold
 from compositionality.results import Confidence, Label, Notice, Record, Result
 from compositionality.settings import Settings
 
@@ -128,7 +128,7 @@ def evaluate(
     """
     # These load the compiler, which `--help` and the statistics below should not wait for.
     from compositionality import METRICS
-    from compositionality.model import fitted_rows
+    from compositionality.model.weights import fitted_rows
 
     gold = gold if isinstance(gold, Gold) else read_gold(os.fspath(gold))
     settings = replace(settings or Settings(), explain=False)

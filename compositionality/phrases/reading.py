@@ -7,10 +7,10 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from compositionality import grammar
-from compositionality.grammar import CLOSED_CLASSES, Tag
+from compositionality.english import grammar
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.lexicon import Lexicon
 from compositionality.store.corpus import Corpus
 from compositionality.store.index import Index
 from compositionality.text import BREAK
@@ -110,7 +110,9 @@ def read_phrase(given: Sequence[str], index: Index, lexicon: Lexicon) -> Phrase:
     return Phrase(
         words=tuple(given),
         tags=tuple(tags),
-        lemmas=tuple(lexicon.lemma(w, tag) or w for w, tag in zip(words, tags, strict=True)),
+        lemmas=tuple(
+            lexicon.morphology.lemma(w, tag) or w for w, tag in zip(words, tags, strict=True)
+        ),
         pattern=pattern,
         slots=tuple(index.vocabulary.known(slot) for slot in forms),
         gap=index.vocabulary.known(gap),
@@ -133,17 +135,17 @@ def find(corpus: Corpus, slots: Sequence[Array], gap: Array, marks: Array | None
 def _first_word(words: Sequence[str], lexicon: Lexicon) -> str:
     """The "bore" of "bore in mind" is a form of "bear", though it is a verb of its own too."""
     verb = grammar.AMBIGUOUS_PASTS.get(words[0])
-    if verb and not lexicon.senses(" ".join(words), Tag.VERB):
-        return verb if lexicon.senses(" ".join([verb, *words[1:]]), Tag.VERB) else words[0]
+    if verb and not lexicon.wordnet.senses(" ".join(words), Tag.VERB):
+        return verb if lexicon.wordnet.senses(" ".join([verb, *words[1:]]), Tag.VERB) else words[0]
     return words[0]
 
 
 def _can_be(word: str, tag: Tag, lexicon: Lexicon) -> bool:
-    return lexicon.lemma(word, tag) is not None
+    return lexicon.morphology.lemma(word, tag) is not None
 
 
 def _likeliest(word: str, among: Sequence[Tag], lexicon: Lexicon) -> Tag:
-    tags = [analysis.tag for analysis in lexicon.analyses(word)]
+    tags = [analysis.tag for analysis in lexicon.morphology.analyses(word)]
     if not tags:
         return Tag.NUMBER if word[0].isdigit() else Tag.UNKNOWN
     return next((tag for tag in tags if tag in among), tags[0])
@@ -153,20 +155,20 @@ def _opens_with_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bo
     first, following = words[0], CLOSED_CLASSES.get(words[1])
     if first in _MAIN_AUXILIARY_FORMS:
         return following not in (Tag.AUXILIARY, Tag.FUNCTION)
-    verb = lexicon.lemma(first, Tag.VERB)
+    verb = lexicon.morphology.lemma(first, Tag.VERB)
     if verb is None or (first in CLOSED_CLASSES and following not in _LINKS):
         return False
-    listed = lexicon.senses(" ".join([verb, *words[1:]]), Tag.VERB)
+    listed = lexicon.wordnet.senses(" ".join([verb, *words[1:]]), Tag.VERB)
     if listed and (following or first != verb or len(words) > 2):
         return True
     if following in (*_ARTICLES, Tag.PRONOUN) or (following == Tag.PARTICLE and len(words) == 2):
         return True
-    if lexicon.senses(" ".join(words), Tag.NOUN) and following:
+    if lexicon.wordnet.senses(" ".join(words), Tag.NOUN) and following:
         return False
     usually = _likeliest(first, grammar.OPEN_CLASSES, lexicon) == Tag.VERB
     if following:
         return usually and not (words[1] == "of" and _can_be(first, Tag.NOUN, lexicon))
-    if not _can_be(words[1], Tag.NOUN, lexicon) and lexicon.analyses(words[1]):
+    if not _can_be(words[1], Tag.NOUN, lexicon) and lexicon.morphology.analyses(words[1]):
         return usually
     return _used_as_verb(words, index, lexicon)
 
@@ -174,7 +176,7 @@ def _opens_with_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bo
 def _used_as_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bool:
     """Tell "face problems" from "face masks", by how the corpus uses the pair."""
     first, corpus, known = words[0], index.corpus, index.vocabulary.known
-    analyses = lexicon.analyses(first)
+    analyses = lexicon.morphology.analyses(first)
     verb = next(analysis for analysis in analyses if analysis.tag == Tag.VERB)
     if len(analyses) == 1 and first == verb.lemma:
         return True
@@ -182,13 +184,13 @@ def _used_as_verb(words: Sequence[str], index: Index, lexicon: Lexicon) -> bool:
     # A bare pair is how compounds are written, and participles modify nouns too.
     if first.endswith(("ing", "ed")) or len(analyses) > 1:
         prior *= 0.25 if first.endswith("ing") else 0.7
-    lemma = lexicon.lemma(words[1], Tag.NOUN) or words[1]
-    if any(lexicon.senses(f"{first} {noun}", Tag.NOUN) for noun in (words[1], lemma)):
-        if not lexicon.senses(f"{verb.lemma} {words[1]}", Tag.VERB):
+    lemma = lexicon.morphology.lemma(words[1], Tag.NOUN) or words[1]
+    if any(lexicon.wordnet.senses(f"{first} {noun}", Tag.NOUN) for noun in (words[1], lemma)):
+        if not lexicon.wordnet.senses(f"{verb.lemma} {words[1]}", Tag.VERB):
             return False
         prior = 0.5
-    nouns, own = known(lexicon.forms(words[1], Tag.NOUN)), known([first])
-    verbs = known(lexicon.forms(first, Tag.VERB))
+    nouns, own = known(lexicon.morphology.forms(words[1], Tag.NOUN)), known([first])
+    verbs = known(lexicon.morphology.forms(first, Tag.VERB))
     as_verb = len(corpus.find([verbs, known(_GAP_DETERMINERS), nouns]))
     as_verb += int(np.diff(corpus.pair_slices(np.setdiff1d(verbs, own), nouns)).sum()) // 2
     starts = corpus.find([own, nouns])
@@ -227,7 +229,7 @@ def _tags(words: Sequence[str], verbal: bool, lexicon: Lexicon) -> list[Tag]:
 
 
 def _is_plural(word: str, lexicon: Lexicon) -> bool:
-    return lexicon.lemma(word, Tag.NOUN) not in (word, None)
+    return lexicon.morphology.lemma(word, Tag.NOUN) not in (word, None)
 
 
 def _pattern(tags: Sequence[Tag], verbal: bool) -> Pattern:
@@ -262,4 +264,4 @@ def _forms(
         return grammar.POSSESSIVES
     if word == "oneself":
         return grammar.REFLEXIVES
-    return lexicon.forms(word, tags[at]) if _inflects(tags, at, verbal) else [word]
+    return lexicon.morphology.forms(word, tags[at]) if _inflects(tags, at, verbal) else [word]

@@ -1,0 +1,1 @@
+"""English: word classes, morphology, WordNet and the rules of phrases."""

@@ -1,0 +1,1 @@
+"""Prose and tables out of files, with their places."""
