@@ -2,14 +2,15 @@
 
 import math
 import os
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from compositionality.array_types import Floats
 from compositionality.evaluation.gold import Gold, read_gold
 from compositionality.results import Confidence, Label, Notice, Record, Result
 from compositionality.settings import Settings
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from compositionality.scorer import Scorer
 
 Direction = Literal[1, -1]
-Floats = NDArray[np.float64]
 
 # The expectation behind each: a common phrase is an ordinary one, and a strong association is
 # a fixed one. A negative correlation shows that a set goes the other way.
@@ -201,7 +201,7 @@ def spearman(values: Sequence[float | None], ratings: Sequence[float]) -> float 
     x, y = _paired(values, ratings)
     if len(x) < 2:
         return None
-    rho = float(_correlations(x, y, np.arange(len(x))[None])[0])
+    rho = float(_correlations(x, y))
     return None if math.isnan(rho) else rho
 
 
@@ -221,15 +221,21 @@ def bootstrap_interval(
     >>> bootstrap_interval([1, 2, 3, 4], [2, 4, 6, 8])
     (1.0, 1.0)
     """
+    from scipy import stats
+
     if spearman(values, ratings) is None:
         return None
-    x, y = _paired(values, ratings)
-    random = np.random.default_rng(seed)
-    step = max(1, _CELLS_AT_ONCE // len(x))
-    sizes = [min(step, resamples - done) for done in range(0, resamples, step)]
-    rhos = np.concatenate(
-        [_correlations(x, y, random.integers(len(x), size=(size, len(x)))) for size in sizes]
-    )
+    # scipy warns of resamples without a correlation, and would give no interval for their sake.
+    with warnings.catch_warnings(action="ignore"):
+        rhos = stats.bootstrap(
+            _paired(values, ratings),
+            _correlations,
+            n_resamples=resamples,
+            batch=max(1, _CELLS_AT_ONCE // len(ratings)),
+            paired=True,
+            method="percentile",
+            rng=np.random.default_rng(seed),
+        ).bootstrap_distribution
     if np.isnan(rhos).all():
         return None
     low, high = np.nanquantile(rhos, [(1 - level) / 2, (1 + level) / 2])
@@ -274,14 +280,14 @@ def _warnings(results: Sequence[Result]) -> list[Notice]:
     ]
     counts = Counter(notice.code for notice, _ in notices)
     first = {notice.code: (notice.message, phrase) for notice, phrase in reversed(notices)}
-    warnings = [
+    summary = [
         Notice(code, f"{count} of {len(results)} rows, first {first[code][1]!r}: {first[code][0]}")
         for code, count in counts.items()
     ]
     if len(results) < FEW_ROWS:
         message = f"With only {len(results)} rows, neither correlations nor intervals mean much."
-        warnings.append(Notice("few_rows", message))
-    return warnings
+        summary.append(Notice("few_rows", message))
+    return summary
 
 
 def _paired(values: Sequence[float | None], ratings: Sequence[float]) -> tuple[Floats, Floats]:
@@ -296,19 +302,11 @@ def _paired(values: Sequence[float | None], ratings: Sequence[float]) -> tuple[F
     return x, y
 
 
-def _correlations(x: Floats, y: Floats, samples: NDArray[np.int64]) -> Floats:
-    """Spearman's correlation for each row of indices; NaN where it is undefined."""
-    a, b = _centred_ranks(x, samples), _centred_ranks(y, samples)
+def _correlations(x: Floats, y: Floats, axis: int = -1) -> Floats:
+    """Spearman's correlation along an axis; NaN where it is undefined."""
+    from scipy.stats import rankdata
+
+    a, b = (rankdata(side, axis=axis) - (side.shape[axis] + 1) / 2 for side in (x, y))
     with np.errstate(invalid="ignore"):
-        rhos: Floats = (a * b).sum(1) / np.sqrt((a * a).sum(1) * (b * b).sum(1))
+        rhos: Floats = (a * b).sum(axis) / np.sqrt((a * a).sum(axis) * (b * b).sum(axis))
     return rhos.clip(-1, 1)
-
-
-def _centred_ranks(values: Floats, samples: NDArray[np.int64]) -> Floats:
-    """Mean ranks within each sample, less their mean. Counting spares a sort for each sample."""
-    distinct, codes = np.unique(values, return_inverse=True)
-    cells = codes[samples] + len(distinct) * np.arange(len(samples))[:, None]
-    counts = np.bincount(cells.ravel(), minlength=len(samples) * len(distinct))
-    counts = counts.reshape(len(samples), -1)
-    ranks: Floats = (counts.cumsum(1) - (counts + len(values)) / 2).ravel()[cells]
-    return ranks
