@@ -9,6 +9,7 @@ import tarfile
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub.constants as hub
@@ -18,7 +19,8 @@ import zstandard
 
 from compositionality import __version__, resources
 from compositionality.errors import ResourceError
-from compositionality.resources import conda, corpora, models
+from compositionality.resources import catalogue, corpora, parser, transfer
+from compositionality.resources import hub as models
 
 BODY = bytes(range(256)) * 1024
 BROWN = {"ca01": b"red/jj tape/nn", "ca02": b"red/jj car/nn"}
@@ -32,12 +34,27 @@ def sha256(data):
 class Handler(BaseHTTPRequestHandler):
     """Serves `server.files`, after meeting one request with each of `server.faults`."""
 
+    def do_HEAD(self):
+        body = self.server.files.get(self.path)
+        self.send_response(404 if body is None else 200)
+        self.send_header("Content-Length", str(len(body or b"")))
+        self.send_header("ETag", f'"{sha256(body or b"")}"')
+        self.send_header("X-Repo-Commit", "a" * 40)
+        self.end_headers()
+
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
         fault = self.server.faults.pop(0) if self.server.faults else None
         body = self.server.files.get(self.path)
         if fault == "silent":
             self.rfile.read(1)
+            return
+        if fault == "hang up":
+            return
+        if isinstance(fault, dict):
+            self.send_response(429)
+            self.send_header("Retry-After", fault["Retry-After"])
+            self.end_headers()
             return
         if body is None or fault == "busy":
             self.send_error(503 if fault else 404)
@@ -98,10 +115,11 @@ def server(own_ports, tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "cache"))
         monkeypatch.delenv("COMPOSITIONALITY_ENCODER", raising=False)
+        monkeypatch.delenv("COMPOSITIONALITY_USE_ENCODER", raising=False)
+        monkeypatch.setenv("HF_TOKEN", "token-of-this-test")
         monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk_data")])
         monkeypatch.setattr(hub, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(hub, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(models, "_PARSER_MODULE", "a_parser_of_this_test")
         point_sources_at(server.url, monkeypatch)
         yield server
         server.shutdown()
@@ -119,15 +137,19 @@ def offline(server, own_ports, monkeypatch):
 
 @pytest.fixture
 def small_starter(monkeypatch):
-    rows = (corpora.Corpus("abc", r"\w+\.txt", 1), corpora.Corpus("brown", r"c[a-r]\d\d", 2))
+    rows = (replace(catalogue.CORPORA[0], files=1), replace(catalogue.CORPORA[1], files=2))
     monkeypatch.setattr(corpora, "CORPORA", rows)
 
 
 @pytest.fixture
 def small_encoder(server, monkeypatch):
     files = {"model.onnx": b"weights", "tokenizer.json": b"{}"}
-    rows = tuple((name, f"onnx/{name}", sha256(data)) for name, data in files.items())
-    monkeypatch.setattr(models, "ENCODER", models.HubModel("some/model", "a" * 40, rows))
+    rows = tuple(catalogue.HubFile(n, f"onnx/{n}", sha256(data)) for n, data in files.items())
+    monkeypatch.setattr(
+        models,
+        "ENCODER",
+        replace(catalogue.ENCODER, repository="some/model", revision="a" * 40, files=rows),
+    )
     for name, data in files.items():
         server.files[f"/some/model/resolve/{'a' * 40}/onnx/{name}"] = data
     return files
@@ -136,6 +158,9 @@ def small_encoder(server, monkeypatch):
 def point_sources_at(url, monkeypatch):
     monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", f"{url}/index.xml")
     monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", f"{url}/channel")
+    # The hub's client makes both from HF_ENDPOINT when it is imported.
+    template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
+    monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setattr(hub, "ENDPOINT", url)
 
 
@@ -172,12 +197,13 @@ def tarred(files, mode):
     return buffer.getvalue()
 
 
-def offer_from_nltk(server):
+def offer_from_nltk(server, attribute="sha256_checksum", algorithm="sha256"):
     packages = ""
     for name, files in (("abc", ABC), ("brown", BROWN | {"README": b"Not text"})):
         data = server.files[f"/{name}.zip"] = zipped(under(name, files))
         url = f"{server.url}/{name}.zip"
-        packages += f'<package id="{name}" url="{url}" sha256_checksum="{sha256(data)}"/>'
+        checksum = hashlib.new(algorithm, data).hexdigest()
+        packages += f'<package id="{name}" url="{url}" {attribute}="{checksum}"/>'
     server.files["/index.xml"] = f"<nltk_data><packages>{packages}</packages></nltk_data>".encode()
 
 
@@ -185,14 +211,17 @@ def offer_from_conda(server, monkeypatch):
     files = under("brown_tei", BROWN) | under("brown", dict(reversed(BROWN.items())))
     data = tarred(under("lib/nltk_data/corpora", files | under("abc", ABC)), "w:bz2")
     server.files["/channel/noarch/data.tar.bz2"] = data
-    monkeypatch.setattr(corpora, "NLTK_DATA", conda.Package("noarch/data.tar.bz2", sha256(data)))
+    monkeypatch.setattr(
+        corpora, "NLTK_DATA", catalogue.Package("noarch/data.tar.bz2", sha256(data))
+    )
 
 
-def offer_parser(server, monkeypatch, files):
-    inner = tarred(under("site-packages/en_core_web_sm/en_core_web_sm-3.8.0", files), "w")
+def offer_parser(server, files):
+    inner = tarred(under("site-packages/own_parser/own_parser-3.8.0", files), "w")
     data = zipped({"pkg-parser.tar.zst": zstandard.compress(inner)})
     server.files["/channel/noarch/parser.conda"] = data
-    monkeypatch.setattr(models, "PARSER", conda.Package("noarch/parser.conda", sha256(data)))
+    package = catalogue.Package("noarch/parser.conda", sha256(data))
+    return replace(catalogue.PARSER, module="own_parser", package=package)
 
 
 @pytest.mark.parametrize(
@@ -203,6 +232,7 @@ def offer_parser(server, monkeypatch, files):
         (["cut"], [None, "bytes=131072-"]),
         (["stall"], [None, "bytes=131072-"]),
         (["cut", "no ranges"], [None, "bytes=131072-"]),
+        (["cut", "hang up"], [None, "bytes=131072-", "bytes=131072-"]),
     ],
 )
 def test_download_survives(server, tmp_path, faults, ranges):
@@ -239,6 +269,31 @@ def test_download_names_the_cause_and_keeps_nothing(server, tmp_path, path, faul
     assert "secret" not in str(caught.value)
     assert not (tmp_path / "out/file").exists()
     assert len(server.requests) == 1
+
+
+def test_a_busy_server_gets_the_pause_that_it_asks_for(server, tmp_path, monkeypatch, capsys):
+    pauses = []
+    monkeypatch.setattr(transfer.time, "sleep", pauses.append)
+    monkeypatch.setenv("COMPOSITIONALITY_CONTACT", "me@example.org")
+    server.files["/file"], server.faults = BODY, [{"Retry-After": "10"}, {"Retry-After": "soon"}]
+    assert resources.download(f"{server.url}/file", tmp_path / "file").read_bytes() == BODY
+    assert pauses == [10, 0.5]
+    assert "in 10 s: the server answered 429" in capsys.readouterr().err
+    assert server.requests[0][1]["User-Agent"].endswith("; me@example.org)")
+
+    server.faults = [{"Retry-After": "3600"}]
+    with pytest.raises(ResourceError, match=r"429.*3,600 seconds"):
+        resources.download(f"{server.url}/file", tmp_path / "other")
+
+
+def test_a_mirror_with_only_md5_sums_is_used_and_checked(server, small_starter):
+    offer_from_nltk(server, "checksum", "md5")
+    sound = server.files["/brown.zip"]
+    server.files["/brown.zip"] = zipped(under("brown", BROWN))
+    with pytest.raises(ResourceError, match=r"brown\.zip: its checksum is wrong"):
+        resources.starter_dir()
+    server.files["/brown.zip"] = sound
+    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
 
 
 def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_path, monkeypatch):
@@ -335,7 +390,27 @@ def test_a_cache_that_cannot_be_written_names_the_variable(tmp_path):
 
 def test_encoder_is_downloaded_once(server, small_encoder):
     assert contents(resources.encoder_dir()) == contents(resources.encoder_dir()) == small_encoder
-    assert len(server.requests) == 2
+    fetched = [headers for path, headers in server.requests if "/resolve/" in path]
+    assert [headers["Authorization"] for headers in fetched] == ["Bearer token-of-this-test"] * 2
+
+
+def test_an_encoder_with_other_bytes_is_refused(server, small_encoder):
+    server.files[f"/some/model/resolve/{'a' * 40}/onnx/model.onnx"] = b"other"
+    with pytest.raises(ResourceError, match="checksum is wrong"):
+        resources.encoder_dir()
+    assert not models.model_status(models.ENCODER).ready
+
+
+def test_the_use_encoder_is_read_where_the_hubs_client_keeps_it(server, tmp_path, monkeypatch):
+    revision = catalogue.USE_ENCODER.revision
+    snapshot = tmp_path / f"hub/models--FacebookAI--roberta-base/snapshots/{revision}"
+    write(snapshot, {"model.safetensors": b"weights", "tokenizer.json": b"{}"})
+    assert resources.use_encoder_dir() == snapshot
+    assert not resources.cache_dir().exists()
+    monkeypatch.setenv("COMPOSITIONALITY_USE_ENCODER", "off")
+    assert list(resources.wanted_models()) == ["encoder"]
+    with pytest.raises(ResourceError, match="turned off"):
+        resources.use_encoder_dir()
 
 
 def test_encoder_comes_from_the_hub_clients_cache(offline, small_encoder, tmp_path):
@@ -358,7 +433,7 @@ def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeyp
         monkeypatch.setenv("COMPOSITIONALITY_ENCODER", value)
         with pytest.raises(ResourceError, match=cause):
             resources.encoder_dir()
-        assert models.encoder_status().broken == broken
+        assert models.model_status(models.ENCODER).broken == broken
     write(tmp_path / "own", small_encoder)
     assert resources.encoder_dir() == tmp_path / "own"
     assert not server.requests
@@ -366,22 +441,22 @@ def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeyp
 
 def test_parser_comes_from_conda_unless_installed(server, tmp_path, monkeypatch):
     files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
-    offer_parser(server, monkeypatch, files)
-    assert contents(resources.parser_dir()) == files
+    model = offer_parser(server, files)
+    assert contents(resources.parser_dir(model)) == files
 
-    installed = tmp_path / "site/a_parser_of_this_test"
-    write(installed, under("en_core_web_sm-3.8.0", files) | {"__init__.py": b""})
+    installed = tmp_path / "site/own_parser"
+    write(installed, under("own_parser-3.8.0", files) | {"__init__.py": b""})
     monkeypatch.syspath_prepend(installed.parent)
-    assert resources.parser_dir() == installed / "en_core_web_sm-3.8.0"
+    assert resources.parser_dir(model) == installed / "own_parser-3.8.0"
     assert len(server.requests) == 1
 
 
-def test_a_member_cannot_leave_its_folder(server, tmp_path, monkeypatch):
-    offer_parser(server, monkeypatch, {"config.cfg": b"[nlp]", "../../outside": b"text"})
+def test_a_member_cannot_leave_its_folder(server, tmp_path):
+    model = offer_parser(server, {"config.cfg": b"[nlp]", "../../outside": b"text"})
     with pytest.raises(ResourceError, match="unsafe path"):
-        resources.parser_dir()
+        resources.parser_dir(model)
     assert not (tmp_path / "outside").exists()
-    assert not models.parser_status().ready
+    assert not parser.parser_status(model).ready
 
 
 def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
@@ -391,9 +466,7 @@ def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
     assert not server.requests
 
 
-def test_status_fetches_and_writes_nothing(server, small_encoder):
-    assert [row.ready for row in resources.status()] == [False] * 4
+def test_status_fetches_and_writes_nothing(server):
+    assert [row.ready for row in resources.status()] == [False] * 5
     assert not server.requests
     assert not resources.cache_dir().exists()
-    resources.encoder_dir()
-    assert [row.name for row in resources.status() if row.ready] == ["encoder"]

@@ -32,7 +32,7 @@ class Check:
 @click.command()
 @index_option
 @output_option()
-@switch("fetch", "First download WordNet and the encoder, if the cache lacks them.")
+@switch("fetch", "First download WordNet and the encoders, if the cache lacks them.")
 def doctor(index: Path | None, output: str, fetch: bool) -> None:
     """Check Java, the resources and the index, and say how to mend each.
 
@@ -61,8 +61,10 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
     yield (java := _attempt("Java", _java))
     yield _cache()
     if fetch:
-        yield _attempt("fetching WordNet", lambda: str(resources.wordnet_dir()))
-        yield _attempt("fetching the encoder", lambda: str(resources.encoder_dir()))
+        models = {f"the {name}": get for name, get in resources.wanted_models().items()}
+        wanted = {"WordNet": resources.wordnet_dir, **models}
+        for name, outcome in zip(wanted, resources.start_fetching(wanted.values()), strict=True):
+            yield _attempt(f"fetching {name}", outcome.result)
     found = {status.name: status for status in resources.status()}
     for name, status in found.items():
         absent: Literal["failed", "pending"] = "failed" if status.broken else "pending"
@@ -79,14 +81,14 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
         return
     yield (whole := _attempt("index", lambda: _index(path)))
     # Opening a scorer would fetch an encoder that is neither here nor ruled out by its variable.
-    settled = found["encoder"].ready or os.environ.get("COMPOSITIONALITY_ENCODER")
+    settled = all(found[name].ready or found[name].broken for name in resources.wanted_models())
     if java.status == whole.status == "ok" and found["WordNet"].ready and settled:
         yield _attempt("scoring", lambda: _scoring(path))
 
 
-def _attempt(name: str, check: Callable[[], str]) -> Check:
+def _attempt(name: str, check: Callable[[], str | Path]) -> Check:
     try:
-        return Check(name, "ok", check())
+        return Check(name, "ok", str(check()))
     except CompositionalityError as error:
         return Check(name, "failed", str(error))
     except Exception as error:

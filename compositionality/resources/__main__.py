@@ -5,15 +5,17 @@ import sys
 from compositionality import resources
 from compositionality.errors import ResourceError
 
-faults = []
-for fetch in (
-    resources.wordnet_dir,
-    resources.starter_dir,
-    resources.encoder_dir,
-    resources.parser_dir,
-):
-    try:
-        print(fetch())
-    except ResourceError as error:
-        faults.append(str(error))
-sys.exit("\n".join(faults) or None)
+
+def main() -> None:
+    fetches = [resources.wordnet_dir, resources.starter_dir, resources.parser_dir]
+    faults = []
+    for outcome in resources.start_fetching([*fetches, *resources.wanted_models().values()]):
+        try:
+            print(outcome.result())
+        except ResourceError as error:
+            faults.append(str(error))
+    sys.exit("\n".join(faults) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -11,6 +11,7 @@ from typing import IO
 
 import platformdirs
 
+from compositionality import atomic
 from compositionality.errors import ResourceError
 
 
@@ -70,29 +71,24 @@ def locked(target: Path) -> Iterator[None]:
 
 @contextmanager
 def scratch(target: Path) -> Iterator[Path]:
-    """An empty folder beside `target`, whose lock the caller holds.
-
-    Its name is fixed, so that the next attempt clears what a killed one left.
-    """
-    folder = target.with_name(f".{target.name}.partial")
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    try:
+    """An empty folder beside `target`, whose lock the caller holds."""
+    atomic.remove_leftovers(target)
+    with atomic.scratch_path(target) as folder:
+        folder.mkdir(parents=True)
         yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """A scratch folder that replaces `target` if the block ends without an exception."""
-    with scratch(target) as folder:
+    """An empty folder that replaces `target` if the block ends without an exception."""
+    atomic.remove_leftovers(target)
+    with atomic.replacing(target) as folder:
+        folder.mkdir(parents=True)
         yield folder
         # Whatever the umask: NLTK refuses data that the group may write.
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o755 if path.is_dir() else 0o644)
         shutil.rmtree(target, ignore_errors=True)
-        folder.rename(target)
 
 
 def save(source: IO[bytes], folder: Path, name: str) -> None:

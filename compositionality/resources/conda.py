@@ -8,26 +8,17 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from compositionality.resources.cache import announce, cache_dir
+from compositionality.resources.catalogue import Package
 from compositionality.resources.transfer import download
 
 Members = Iterator[tuple[str, IO[bytes]]]
 
 # A mirror may have to fetch a large package itself before it sends the first byte.
 _SILENCE_SECONDS = 180.0
-
-
-@dataclass(frozen=True)
-class Package:
-    """One build of a package of data, which is the same on every platform."""
-
-    path: str
-    """Below the channel's address."""
-    sha256: str
 
 
 @contextmanager

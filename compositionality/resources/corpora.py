@@ -11,11 +11,11 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
+from compositionality.atomic import replacing
 from compositionality.errors import ResourceError
 from compositionality.resources import conda
 from compositionality.resources.cache import (
@@ -27,44 +27,8 @@ from compositionality.resources.cache import (
     scratch,
     staged,
 )
+from compositionality.resources.catalogue import CORPORA, NLTK_DATA, WORDNET, Corpus
 from compositionality.resources.transfer import download
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """One of NLTK's corpora, and the part of it that is kept."""
-
-    name: str
-    pattern: str
-    """Matches the path of each file that is kept."""
-    files: int
-    """How many match. A copy with fewer is incomplete."""
-
-
-WORDNET = Corpus(
-    "wordnet",
-    r"(data|index)\.(adj|adv|noun|verb)|(adj|adv|noun|verb)\.exc"
-    r"|index\.sense|cntlist\.rev|lexnames|LICENSE",
-    16,
-)
-CORPORA: tuple[Corpus, ...] = (
-    Corpus("abc", r"\w+\.txt", 2),
-    Corpus("brown", r"c[a-r]\d\d", 500),
-    Corpus("europarl_raw", r"english/[\w-]+\.en", 10),
-    Corpus("gutenberg", r"[\w-]+\.txt", 18),
-    # NLTK adds each new address, which would change the index.
-    Corpus("inaugural", r"(1\d\d\d|20[01]\d|2021)-\w+\.txt", 59),
-    Corpus("masc_tagged", r"(spoken|written)/[^/.][^/]*\.txt", 392),
-    Corpus("movie_reviews", r"(neg|pos)/\w+\.txt", 2000),
-    Corpus("reuters", r"(test|training)/\d+", 10788),
-    Corpus("state_union", r"\d{4}-[\w-]+\.txt", 65),
-    Corpus("webtext", r"\w+\.txt", 6),
-    WORDNET,
-)
-NLTK_DATA = conda.Package(
-    "linux-64/nltk_data-2022.05.27-ha770c72_0.tar.bz2",
-    "d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e",
-)
 
 
 def starter_dir() -> Path:
@@ -179,12 +143,14 @@ def _from_nltk_server(corpora: Sequence[Corpus]) -> None:
     packages = {package.get("id"): package.attrib for package in index.iter("package")}
     for corpus in corpora:
         package = packages.get(corpus.name, {})
-        if not {"url", "sha256_checksum"} <= package.keys():
+        if "url" not in package or not {"sha256_checksum", "checksum"} & package.keys():
             raise ResourceError(f"NLTK's index has no address and checksum for {corpus.name}.")
         path = download(
             urljoin(url, package["url"]),
             cache_dir() / "downloads" / f"{corpus.name}.zip",
-            sha256=package["sha256_checksum"],
+            sha256=package.get("sha256_checksum"),
+            # Mirrors of an older index have only this.
+            md5=package.get("checksum"),
         )
         _adopt(corpus, path)
         path.unlink()
@@ -221,11 +187,10 @@ def _adopt(corpus: Corpus, source: Path) -> bool:
     if corpus == WORDNET and b"WordNet 3.0 " not in files["data.noun"][:2000]:
         announce(f"Passing over {source}: it is not WordNet 3.0")
         return False
-    with scratch(_archive(corpus)) as folder:
-        with zipfile.ZipFile(folder / "new.zip", "w") as archive:
-            for name in sorted(files):
-                archive.writestr(zipfile.ZipInfo(name), files[name])
-        (folder / "new.zip").replace(_archive(corpus))
+    _archives().mkdir(exist_ok=True)
+    with replacing(_archive(corpus)) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name])
     return True
 
 

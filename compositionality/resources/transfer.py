@@ -1,11 +1,15 @@
-"""The one downloader: time-outs, resumption, a checksum and a progress bar."""
+"""The downloader: time-outs, resumption, patience with a busy server, a checksum and a bar."""
 
 import hashlib
+import os
+import re
 import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import compositionality
 from compositionality.errors import ResourceError
@@ -14,18 +18,37 @@ from compositionality.resources.cache import announce, locked
 if TYPE_CHECKING:
     import requests
 
+ATTEMPTS = 6
+"""How many times in a row a transfer may bring nothing new."""
+LONGEST_WAIT_SECONDS = 300
+"""A server that asks for a longer pause ends the transfer."""
+
 _CONNECT_SECONDS = 5.0
-_CHUNK = 1 << 16
+_PIECE_BYTES = 1 << 14  # A piece that a broken connection leaves unfinished is lost.
 _BUSY = frozenset({429, 500, 502, 503, 504})
+_NETWORK = "Check the network and the proxy settings, then try again."
+_RESUME = "Run the command again to resume."
 
 
 class _TransientError(Exception):
     """A transfer failed in a way that another attempt may not."""
 
+    def __init__(self, cause: str, wait: float = 0.0, *, answered: bool = True) -> None:
+        super().__init__(cause)
+        self.wait, self.answered = wait, answered
 
-def sha256_of(path: Path) -> str:
+
+def checksum_of(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.file_digest(file, lambda: hashlib.new(algorithm, usedforsecurity=False))
+    return digest.hexdigest()
+
+
+def failure(url: str, cause: str, remedy: str) -> ResourceError:
+    """The error for a download. It leaves out any password or token in a mirror's address."""
+    parts = urlsplit(url)
+    shown = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
+    return ResourceError(f"Cannot download {shown}: {cause}. {remedy}")
 
 
 def download(
@@ -33,126 +56,224 @@ def download(
     target: Path,
     *,
     sha256: str | None = None,
+    md5: str | None = None,
     timeout: float = 60.0,
-    attempts: int = 4,
+    attempts: int = ATTEMPTS,
     progress: bool = True,
 ) -> Path:
     """Fetch `url` to `target`, unless that exists (with the right checksum, if one is given).
 
-    `timeout` is the longest silence in seconds. A transfer that breaks is resumed, up to
-    `attempts` times in this call and again in a later one. A server that cannot be reached fails
-    at once.
+    `timeout` is the longest silence in seconds. A transfer that breaks is resumed, in this call
+    and in a later one. A server that cannot be reached at all fails at once.
     """
+    algorithm, expected = ("sha256", sha256) if sha256 else ("md5", md5)
 
     def intact(path: Path) -> bool:
-        return path.is_file() and (sha256 is None or sha256_of(path) == sha256)
+        return path.is_file() and (not expected or checksum_of(path, algorithm) == expected)
 
     if intact(target):
         return target
     with locked(target):
-        if intact(target):
-            return target
         part = target.with_name(f"{target.name}.part")
-        for attempt in range(1, attempts + 1):
-            try:
-                resumed = _transfer(url, part, timeout, progress, verified=sha256 is not None)
+        while not intact(target):
+            with closing(Transfer(url, part, timeout=timeout, attempts=attempts)) as transfer:
+                transfer.begin()
+                resumed = transfer.size > 0
+                _complete(transfer, target.name, progress)
                 if intact(part):
+                    part.replace(target)
+                    transfer.note.unlink(missing_ok=True)
                     break
-                part.unlink()
-                if not resumed:
-                    raise _failure(url, "its checksum is wrong", "Try again, or another mirror.")
-                raise _TransientError("its checksum is wrong")
-            except _TransientError as error:
-                if attempt == attempts:
-                    raise _failure(url, str(error), "Run the command again to resume.") from error
-                time.sleep(0.25 * attempt**2)
-        part.replace(target)
-        _version_file(part).unlink(missing_ok=True)
+                transfer.forget()
+            part.unlink()
+            if not resumed:
+                raise failure(url, "its checksum is wrong", "Try again, or another mirror.")
     return target
 
 
-def _failure(url: str, cause: str, remedy: str) -> ResourceError:
-    # A mirror's address may hold a password.
-    parts = urlsplit(url)
-    shown = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
-    return ResourceError(f"Cannot download {shown}: {cause}. {remedy}")
-
-
-def _version_file(part: Path) -> Path:
-    """Records which version of the remote file `part` is the beginning of."""
-    return part.with_name(f"{part.name}.version")
-
-
-def _transfer(url: str, part: Path, timeout: float, progress: bool, *, verified: bool) -> bool:
-    """Complete `part`, and say whether bytes from an earlier attempt were kept."""
-    import requests
+def _complete(transfer: "Transfer", name: str, progress: bool) -> None:
     from tqdm import tqdm
 
-    version_file = _version_file(part)
-    version = version_file.read_text() if version_file.exists() else ""
-    offset = part.stat().st_size if part.exists() else 0
-    headers = {"Range": f"bytes={offset}-"} if offset else {}
-    if offset and version and not verified:
-        headers["If-Range"] = version
+    total = transfer.total
+    if progress and total and total >= 1e6:
+        announce(f"Downloading {name} ({total / 1e6:,.0f} MB)")
+    hidden = None if progress else True
+    with tqdm(
+        total=total, initial=transfer.size, unit="B", unit_scale=True, leave=False, disable=hidden
+    ) as bar:
+        while piece := transfer.fetch():
+            bar.update(len(piece))
 
-    with _request(url, headers, timeout) as response:
-        resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
-        joins = response.headers.get("Content-Range", "").startswith(f"bytes {offset}-")
-        if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE or (
-            resumed and not joins
-        ):
-            part.unlink(missing_ok=True)
-            raise _TransientError("the server cannot resume it")
-        if not resumed:
-            offset = 0
-            tag = response.headers.get("ETag", "W/")
-            weak = tag.startswith("W/")  # If-Range takes no weak tag.
-            version_file.write_text(response.headers.get("Last-Modified", "") if weak else tag)
-        length = response.headers.get("Content-Length", "")
-        total = offset + int(length) if length.isdigit() else None
-        if progress and total and total >= 1e6:
-            announce(f"Downloading {part.stem} ({total / 1e6:,.0f} MB)")
-        hidden = None if progress else True
-        with (
-            part.open("ab" if resumed else "wb") as file,
-            tqdm(
-                total=total, initial=offset, unit="B", unit_scale=True, leave=False, disable=hidden
-            ) as bar,
-        ):
+
+class Transfer:
+    """Appends a remote file to its local copy, piece by piece, so that it can be read as it comes.
+
+    A note beside the copy holds the remote file's length and version, so that a later transfer
+    resumes it and never splices two versions. The caller holds the copy's lock.
+    """
+
+    def __init__(
+        self, url: str, path: Path, *, timeout: float = 60.0, attempts: int = ATTEMPTS
+    ) -> None:
+        self._url, self._timeout, self._attempts = url, timeout, attempts
+        self.note = path.with_name(f"{path.name}.version")
+        noted = self.note.read_text("latin-1") if self.note.exists() else ""
+        total, _, self._version = noted.partition(" ")
+        self.total = int(total) if total.isdecimal() else None
+        """The remote file's length, where the server has given it."""
+        self._copy = path.open("ab")
+        self.size = self._copy.tell()
+        """How much of it the copy holds."""
+        self._response: requests.Response | None = None
+        self._pieces: Iterator[bytes] = iter(())
+        self._begun = False
+        self._fault = _TransientError("nothing has been tried")
+
+    def begin(self) -> None:
+        """Ask the server now, while the copy of an older version can still be thrown away.
+
+        A server that is out of reach is an error only if there is no copy yet: what is there may
+        be all that the caller needs.
+        """
+        try:
+            for _ in self._tries():
+                if self.size == self.total:
+                    break
+                try:
+                    self._connect()
+                    break
+                except _TransientError as error:
+                    if not error.answered:
+                        raise failure(self._url, str(error), _NETWORK) from error
+                    self._fault = error
+        except ResourceError:
+            if not self.size:
+                raise
+        self._begun = True
+
+    def fetch(self) -> bytes:
+        """The next piece, which is also added to the copy; nothing at the end."""
+        import requests
+
+        for _ in self._tries():
+            if self.size == self.total:
+                break
             try:
-                for chunk in response.iter_content(_CHUNK):
-                    bar.update(file.write(chunk))
-            except requests.RequestException as error:
-                raise _TransientError("the transfer broke off or timed out") from error
-    return resumed
+                if self._response is None:
+                    self._connect()
+                if piece := next(self._pieces, b""):
+                    self.size += self._copy.write(piece)
+                    self._copy.flush()
+                    return piece
+                if self.total is None:
+                    break
+                self._fault = _TransientError("the transfer broke off")
+            except requests.RequestException:
+                self._fault = _TransientError("the transfer broke off or timed out")
+            except _TransientError as error:
+                self._fault = error
+            self._disconnect()
+        return b""
+
+    def forget(self) -> None:
+        """Empty the copy, so that the next transfer starts anew."""
+        self.size = self._copy.truncate(0)
+        self.note.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._disconnect()
+        self._copy.close()
+
+    def _tries(self) -> Iterator[None]:
+        """Yields for each attempt, after a pause that heeds `_fault`. Raises once they run out."""
+        yield
+        for attempt in range(self._attempts - 1):
+            if self._fault.wait > LONGEST_WAIT_SECONDS:
+                remedy = f"It asks for a pause of {self._fault.wait:,.0f} seconds. {_RESUME}"
+                raise failure(self._url, str(self._fault), remedy)
+            pause = max(self._fault.wait, 0.5 * attempt**2)
+            if pause >= 1:
+                announce(f"Trying again in {pause:.0f} s: {self._fault}")
+            time.sleep(pause)
+            yield
+        raise failure(self._url, str(self._fault), _RESUME)
+
+    def _disconnect(self) -> None:
+        if self._response is not None:
+            self._response.close()
+        self._response = None
+
+    def _connect(self) -> None:
+        wanted = {"Range": f"bytes={self.size}-"} if self.size else {}
+        response = self._response = _request(self._url, wanted, self._timeout)
+        headers = response.headers
+        span = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", headers.get("Content-Range", ""))
+        start, length = span.groups() if span else ("0", headers.get("Content-Length", ""))
+        total = int(length) if length.isdecimal() else None
+        version = headers.get("Last-Modified") or headers.get("ETag", "")
+        if self.size and (not response.ok or (total, version) != (self.total, self._version)):
+            self._disconnect()
+            self.forget()
+            if self._begun:
+                raise failure(self._url, "a new version has replaced it", "Run the command again.")
+            return self._connect()
+        if int(start) > self.size or not response.ok:
+            raise failure(self._url, "the server sent another part", "Use another mirror.")
+        self.total, self._version = total, version
+        self.note.write_text(f"{total} {version}", "latin-1")
+        self._pieces = _after(response.iter_content(_PIECE_BYTES), self.size - int(start))
+        return None
+
+
+def _after(pieces: Iterator[bytes], known: int) -> Iterator[bytes]:
+    """A server that cannot resume sends again what is already known."""
+    for piece in pieces:
+        if known < len(piece):
+            yield piece[known:]
+        known = max(known - len(piece), 0)
+
+
+def _user_agent() -> str:
+    """Wikimedia's policy asks that a tool say how its operator can be reached."""
+    contact = quote(os.environ.get("COMPOSITIONALITY_CONTACT", "").strip(), safe="@:/+;=?& ")
+    about = "; ".join(filter(None, ("corpus indexing tool", contact)))
+    return f"compositionality/{compositionality.__version__} ({about})"
 
 
 def _request(url: str, headers: dict[str, str], timeout: float) -> "requests.Response":
     import requests
 
-    headers = headers | {
-        "User-Agent": f"compositionality/{compositionality.__version__} (corpus indexing tool)",
-        # Ranges count the bytes as sent.
-        "Accept-Encoding": "identity",
-    }
-    network = "Check the network and the proxy settings, then try again."
+    # Ranges count the bytes as sent, so they must not be compressed on the way.
+    headers = headers | {"User-Agent": _user_agent(), "Accept-Encoding": "identity"}
     try:
         response = requests.get(
             url, headers=headers, stream=True, timeout=(min(_CONNECT_SECONDS, timeout), timeout)
         )
     except requests.Timeout as error:
-        raise _failure(url, "the server timed out", network) from error
+        raise _TransientError("the server timed out", answered=False) from error
     except requests.exceptions.SSLError as error:
         remedy = "If a proxy signs it, set REQUESTS_CA_BUNDLE to that proxy's certificate."
-        raise _failure(url, "the server's certificate is not trusted", remedy) from error
+        raise failure(url, "the server's certificate is not trusted", remedy) from error
     except requests.ConnectionError as error:
-        raise _failure(url, "the server cannot be reached", network) from error
+        raise _TransientError("the server cannot be reached", answered=False) from error
     except requests.RequestException as error:
-        raise _failure(url, "the address leads nowhere", "Check the address.") from error
+        raise failure(url, "the address leads nowhere", "Check the address.") from error
     if response.ok or response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
         return response
     response.close()
     cause = f"the server answered {response.status_code} {response.reason}"
     if response.status_code in _BUSY:
-        raise _TransientError(cause)
-    raise _failure(url, cause, "Check the address, or use another mirror.")
+        raise _TransientError(cause, _asked_pause(response))
+    remedy = "Check the address, or use another mirror."
+    if response.status_code == HTTPStatus.FORBIDDEN:
+        remedy += " Some servers want an e-mail address or a URL in COMPOSITIONALITY_CONTACT."
+    raise failure(url, cause, remedy)
+
+
+def _asked_pause(response: "requests.Response") -> float:
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    with suppress(InvalidHeader):
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    return 0.0
