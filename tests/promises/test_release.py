@@ -1,0 +1,56 @@
+"""Programs written against release 6073131, and indexes written by it, keep working."""
+
+import json
+from pathlib import Path
+
+import pytest
+from promises import answers, surface
+
+from compositionality import Scorer
+from compositionality.store import read_info
+
+HERE = Path(__file__).parent
+PROMISED = set((HERE / "surface.txt").read_text().splitlines())
+RECORDED = json.loads((HERE / "answers.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def facts(tmp_path_factory):
+    return surface.facts(tmp_path_factory.mktemp("inputs"))
+
+
+@pytest.fixture(scope="module")
+def found():
+    return answers.answers(Scorer.open(surface.INDEX))
+
+
+def test_every_name_argument_flag_route_and_field_is_still_there(facts):
+    assert sorted(fact for fact in PROMISED - facts if " requires " not in fact) == []
+
+
+def test_nothing_released_requires_more_than_it_did(facts):
+    new = (fact for fact in facts - PROMISED if " requires " in fact)
+    assert sorted(f for f in new if f"{f.partition(' requires ')[0]} exists" in PROMISED) == []
+
+
+def test_the_index_is_whole_and_describes_itself_as_it_did(found):
+    assert read_info(surface.INDEX, verify=True).documents == len(answers.TEXTS)
+    assert {name: found["info"][name] for name in RECORDED["info"]} == RECORDED["info"]
+
+
+def agreeing(recorded, value):
+    """`value` without new fields. The last digit of a logarithm differs between machines."""
+    if isinstance(recorded, dict) and isinstance(value, dict):
+        is_record = not recorded or not all(isinstance(v, float) for v in recorded.values())
+        names = recorded.keys() & value.keys() if is_record and recorded else value
+        return {name: agreeing(recorded.get(name), value[name]) for name in names}
+    if isinstance(recorded, list) and isinstance(value, list) and len(recorded) == len(value):
+        return list(map(agreeing, recorded, value))
+    if isinstance(recorded, float) and value == pytest.approx(recorded, rel=1e-13, abs=1e-15):
+        return recorded
+    return value
+
+
+@pytest.mark.parametrize("phrase", answers.PHRASES)
+def test_the_index_gives_the_recorded_answers(found, phrase):
+    assert agreeing(RECORDED[phrase], found[phrase]) == RECORDED[phrase]
