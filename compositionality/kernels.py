@@ -1,9 +1,11 @@
 """The one way in which loops over the corpus are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -12,10 +14,27 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
+class _MendingCache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, but a file that a full disk or a power cut left short is compiled again."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: object, data: object) -> None:
+        # The machine code is in memory by now, and works without its file.
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
-    try:
-        compiled = numba.njit(cache=True, nogil=True)(function)
-    except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        compiled = numba.njit(nogil=True)(function)
+    # Kernels are never passed to C, and the wrapper for that takes time to compile.
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
+        compiled._cache = _MendingCache(function)
     return cast(Callable[_P, _R], compiled)

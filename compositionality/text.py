@@ -9,10 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.kernels import Array, kernel
+from compositionality.array_types import Flags, Ints
+from compositionality.kernels import kernel
 
 VERSION = 1
 LONGEST_TERM = 64
+_LONGEST_SPELLING = 8 * LONGEST_TERM
+"""Normalising takes quadratic time in a run of accents, so only this much of a word is read.
+It joins at most four characters into one, so the cut lies far beyond the end of the term."""
 PARAGRAPH_BREAK = "\n\n"
 
 # A token's flags.
@@ -46,10 +50,10 @@ class Tokens:
     """A text's tokens. Token `i` is `terms[ids[i]]`, from `starts[i]` to `ends[i]`."""
 
     terms: list[str]
-    ids: Array
-    flags: Array
-    starts: Array
-    ends: Array
+    ids: Ints
+    flags: Flags
+    starts: Ints
+    ends: Ints
 
     @property
     def words(self) -> list[str]:
@@ -110,7 +114,7 @@ def _classify(character: str) -> int:
 
 
 @kernel
-def _unclassified(codes: Array, classes: Array) -> set[int]:
+def _unclassified(codes: Ints, classes: Ints) -> set[int]:
     found = set()
     for code in codes:
         if classes[code] == 0:
@@ -119,7 +123,7 @@ def _unclassified(codes: Array, classes: Array) -> set[int]:
 
 
 @kernel
-def _word_end(codes: Array, classes: Array, start: int) -> int:
+def _word_end(codes: Ints, classes: Ints, start: int) -> int:
     end = start + 1
     at = end
     while at < len(codes):
@@ -135,7 +139,7 @@ def _word_end(codes: Array, classes: Array, start: int) -> int:
 
 
 @kernel
-def _scan(codes: Array, classes: Array) -> tuple[Array, Array, Array]:
+def _scan(codes: Ints, classes: Ints) -> tuple[Ints, Ints, Flags]:
     most = len(codes) // 2 + 1
     starts, ends = np.empty(most, np.uint32), np.empty(most, np.uint32)
     flags = np.empty(most, np.uint8)
@@ -177,7 +181,7 @@ def _scan(codes: Array, classes: Array) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _same(codes: Array, start: int, end: int, other_start: int, other_end: int) -> bool:
+def _same(codes: Ints, start: int, end: int, other_start: int, other_end: int) -> bool:
     if end - start != other_end - other_start:
         return False
     for offset in range(end - start):
@@ -187,7 +191,7 @@ def _same(codes: Array, start: int, end: int, other_start: int, other_end: int) 
 
 
 @kernel
-def _table_of(hashes: Array, size: int) -> Array:
+def _table_of(hashes: Ints, size: int) -> Ints:
     table = np.zeros(size, np.uint32)
     for number in range(len(hashes)):
         slot = hashes[number] & (size - 1)
@@ -198,7 +202,7 @@ def _table_of(hashes: Array, size: int) -> Array:
 
 
 @kernel
-def _intern(codes: Array, classes: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+def _intern(codes: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Number the distinct spellings, and list them one to a line."""
     # The table grows with the spellings, not the tokens, so that it stays in the processor's cache.
     table = np.zeros(16, np.uint32)
@@ -226,9 +230,10 @@ def _intern(codes: Array, classes: Array, starts: Array, ends: Array) -> tuple[A
             spellings[count, 0], spellings[count, 1], spellings[count, 2] = code, start, end
             count += 1
             table[slot] = count
+            full = used + _LONGEST_SPELLING
             for at in range(start, end):
                 kind = classes[codes[at]]
-                if kind != _INVISIBLE:
+                if kind != _INVISIBLE and used < full:
                     lines[used] = 39 if kind == _APOSTROPHE else codes[at]
                     used += 1
             lines[used] = 10

@@ -15,13 +15,15 @@ from typing import Any
 from compositionality import __version__, text
 from compositionality.english import digest, lexicon
 from compositionality.errors import BuildError, InputError, SettingError
-from compositionality.store import arrays, generations, lucene
+from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
-from compositionality.store.manifest import FORMAT, IndexInfo, NamedFile, write_manifest
-from indexer import census, merge, shard, tables, workspace
+from compositionality.store.java import JavaError
+from compositionality.store.manifest import FORMAT, IndexInfo, NamedFile
+from indexer import census, merge, publishing, segments, shard, workspace
 from indexer.executors import Executor
 from indexer.invert import invert_shard, inverted
 from indexer.readers import KNOWN_TOTALS, ReadOptions, find_inputs
+from indexer.tables import steps as tables
 
 MAX_WINDOW = 100
 # Each worker needs about 0.8 GB, so more than this must be asked for.
@@ -29,12 +31,12 @@ DEFAULT_WORKERS = 3
 _SPOOLED = "input"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
-Source = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 
 
 def build_index(
-    sources: Source | Sequence[Source],
-    index: Source,
+    sources: Location | Sequence[Location],
+    index: Location,
     *,
     window: int = 5,
     workers: int | None = None,
@@ -64,7 +66,7 @@ def build_index(
     target = Path(index).expanduser().resolve()
     executor = Executor(workers or min(_cores(), DEFAULT_WORKERS), scheduler, progress)
     try:
-        with generations.locked_for_build(
+        with publishing.locked_for_build(
             target, lambda: executor.say(f"Waiting for another build of {target} to end.")
         ) as work:
             job = tables.Job(work / "generation", work, executor, window, parse)
@@ -76,8 +78,8 @@ def build_index(
                 if not any(work.glob("plan-*/*")):
                     shutil.rmtree(work, ignore_errors=True)
                 raise
-            generations.publish(target, job.generation)
-    except (OSError, lucene.JavaError) as error:
+            publishing.publish(target, job.generation)
+    except (OSError, JavaError) as error:
         raise BuildError(_write_failure(target, error)) from error
     return info
 
@@ -167,7 +169,7 @@ def _build(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         bytes=sum(path.stat().st_size for path in job.generation.rglob("*") if path.is_file()),
     )
-    write_manifest(job.generation, info)
+    publishing.write_manifest(job.generation, info)
     return info
 
 
@@ -175,8 +177,8 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
     runs = [inverted(path) for path in shards]
     starts = [0, *accumulate(len(arrays.load(run, "tokens")) for run in runs)]
     with ThreadPoolExecutor(1) as beside:
-        segments = beside.submit(
-            lucene.merge_segments, [run / "lucene" for run in runs], job.generation / "lucene"
+        joined = beside.submit(
+            segments.merge_segments, [run / "lucene" for run in runs], job.generation / "lucene"
         )
 
         def side_by_side(job: tables.Job) -> None:
@@ -190,7 +192,7 @@ def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job)
         steps: list[tables.Step] = [
             lambda job: merge.merge_positions(runs, starts, job.generation),
             *tables.FIRST,
-            lambda _: segments.result(),
+            lambda _: joined.result(),
             side_by_side,
             *tables.LAST,
         ]

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from compositionality.kernels import Array
+from compositionality.array_types import Ints
 from compositionality.store import arrays
+from indexer import saving
 
 _SHARDS_AT_ONCE = 32
 
@@ -41,7 +42,7 @@ def choose_documents(shards: Sequence[Path], keep_duplicates: bool) -> Census:
     collections: Counter[str] = Counter()
     masks = np.split(kept, np.cumsum([len(mask) for mask in worded])[:-1])
     for shard, mask in zip(shards, masks, strict=True):
-        arrays.save(shard, kept=mask)
+        saving.save(shard, kept=mask)
         names = orjson.loads((shard / "collections.json").read_bytes())
         collections.update(filter(None, compress(names, mask)))
     return Census(
@@ -69,17 +70,17 @@ def number_terms(shards: Sequence[Path], generation: Path) -> None:
         numbers = np.split(encoded.indices.to_numpy(), np.cumsum([len(terms) for terms in lists]))
         for shard, own in zip(group, numbers[1:], strict=False):
             counts[own] += _kept_counts(shard)
-            arrays.save(shard, term_numbers=own)
+            saving.save(shard, term_numbers=own)
 
     by_spelling = pa.compute.sort_indices(known).to_numpy().astype(np.int64)
     order = by_spelling[np.argsort(-counts[by_spelling], kind="stable")]
     ids = np.empty(len(order), np.uint32)
     ids[order] = np.arange(len(order))
     for shard in shards:
-        arrays.save(shard, term_ids=ids[arrays.read(shard, "term_numbers")])
+        saving.save(shard, term_ids=ids[arrays.read(shard, "term_numbers")])
     terms = known.take(order)
     bounds = np.frombuffer(terms.buffers()[1], np.int64, len(terms) + 1)
-    arrays.save(
+    saving.save(
         generation,
         term_bytes=np.frombuffer(terms.buffers()[2], np.uint8, bounds[-1]),
         term_bounds=bounds,
@@ -98,7 +99,7 @@ def _terms(shard: Path) -> Any:
     return pc.split_pattern(lines, "\n").flatten()
 
 
-def _kept_counts(shard: Path) -> Array:
+def _kept_counts(shard: Path) -> Ints:
     """A dropped document's terms all stand in its first copy, so no term loses its last count."""
     counts, kept = arrays.read(shard, "counts"), arrays.read(shard, "kept")
     dropped = np.repeat(~kept, arrays.read(shard, "lengths"))

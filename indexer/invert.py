@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from compositionality.kernels import Array, kernel
-from compositionality.store import arrays, lucene
+from compositionality.array_types import Bools, Bytes, Flags, Ints
+from compositionality.kernels import kernel
+from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER
 from compositionality.text import BREAK
+from indexer import saving, segments
 from indexer.workspace import once
 
 
@@ -35,7 +37,7 @@ def _fill(shard: Path, folder: Path) -> None:
     ranks[by_id] = np.arange(len(by_id))
     ids_by_rank = np.append(term_ids[by_id], NO_FOLLOWER).astype(np.uint64)
     positions, pairs, pair_bounds = _sort_by_pair(ranks[own], flags, ids_by_rank)
-    arrays.save(
+    saving.save(
         folder,
         tokens=term_ids[own],
         flags=flags,
@@ -45,11 +47,11 @@ def _fill(shard: Path, folder: Path) -> None:
         pair_bounds=pair_bounds,
     )
     del positions, pairs, pair_bounds
-    lucene.write_segment(folder / "lucene", _documents(shard, own, kept, lengths))
+    segments.write_segment(folder / "lucene", _documents(shard, own, kept, lengths))
 
 
 def _documents(
-    shard: Path, tokens: Array, kept: Array, lengths: Array
+    shard: Path, tokens: Ints, kept: Bools, lengths: Ints
 ) -> Iterator[tuple[str, str, str]]:
     lines = np.frombuffer((shard / "terms").read_bytes(), np.uint8)
     bounds = np.concatenate([[0], np.flatnonzero(lines == ord("\n")) + 1])
@@ -67,7 +69,7 @@ def _documents(
 
 
 @kernel
-def _list_counts(terms: Array, lines: Array, bounds: Array, counts: Array) -> Array:
+def _list_counts(terms: Ints, lines: Bytes, bounds: Ints, counts: Ints) -> Bytes:
     """`term|frequency ` for each distinct term, which spares Lucene two thirds of the tokens."""
     size = 0
     for term in terms:
@@ -99,7 +101,7 @@ def _list_counts(terms: Array, lines: Array, bounds: Array, counts: Array) -> Ar
 
 
 @kernel
-def _stable_order(keys: Array, order: Array, buckets: int) -> Array:
+def _stable_order(keys: Ints, order: Ints, buckets: int) -> Ints:
     starts = np.zeros(buckets + 1, np.uint32)
     for key in keys:
         starts[key + 1] += 1
@@ -114,7 +116,7 @@ def _stable_order(keys: Array, order: Array, buckets: int) -> Array:
 
 
 @kernel
-def _sort_by_pair(ranks: Array, flags: Array, ids: Array) -> tuple[Array, Array, Array]:
+def _sort_by_pair(ranks: Ints, flags: Flags, ids: Ints) -> tuple[Ints, Ints, Ints]:
     """Positions by (term, follower, position); the distinct pairs; where each pair starts."""
     size = len(ranks)
     followers, order = np.empty_like(ranks), np.empty(size, np.uint32)

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from compositionality.kernels import Array, kernel
+from compositionality.array_types import Ints
+from compositionality.kernels import kernel
 from compositionality.store import arrays
+from indexer import saving
 from indexer.invert import inverted
 
 BLOCK_POSITIONS = 4_000_000
@@ -19,14 +21,14 @@ def merge_tokens(shards: Sequence[Path], generation: Path, options: Mapping[str,
     """Write the tokens, flags and document bounds, and return the corpus's fingerprint."""
     lengths = np.concatenate([arrays.read(inverted(shard), "lengths") for shard in shards])
     bounds = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-    arrays.save(generation, document_bounds=bounds)
+    saving.save(generation, document_bounds=bounds)
 
     # Each hashed stream runs across the shards, so the way the input was packed leaves no trace.
     digest = hashlib.sha256(orjson.dumps(options, option=orjson.OPT_SORT_KEYS))
     for name in ("term_bytes", "term_bounds"):
         digest.update(arrays.load(generation, name).data)
     for name, dtype in (("tokens", np.uint32), ("flags", np.uint8)):
-        with arrays.writing(generation, name, dtype, (int(bounds[-1]),)) as file:
+        with saving.writing(generation, name, dtype, (int(bounds[-1]),)) as file:
             for shard in shards:
                 piece = arrays.load(inverted(shard), name).data
                 digest.update(piece)
@@ -39,14 +41,14 @@ def merge_tokens(shards: Sequence[Path], generation: Path, options: Mapping[str,
 
 def merge_positions(runs: Sequence[Path], starts: Sequence[int], generation: Path) -> None:
     """Merge sorted runs of positions. Run `i` holds tokens from `starts[i]` to `starts[i + 1]`."""
-    dtype = arrays.position_type(starts[-1])
+    dtype = saving.position_type(starts[-1])
     total = sum(len(arrays.load(run, "positions")) for run in runs)
     splitters = _splitters(runs)
     cuts = [
         [0, *np.searchsorted(pairs := arrays.load(run, "pairs"), splitters), len(pairs)]
         for run in runs
     ]
-    with arrays.writing(generation, "positions", dtype, (total,)) as file:
+    with saving.writing(generation, "positions", dtype, (total,)) as file:
         for block in zip(*map(pairwise, cuts), strict=True):
             keys, sizes, positions = [], [], []
             for run, start, (low, high) in zip(runs, starts, block, strict=False):
@@ -60,7 +62,7 @@ def merge_positions(runs: Sequence[Path], starts: Sequence[int], generation: Pat
             file.write(_reorder(np.concatenate(positions), edges, order).data)
 
 
-def _splitters(runs: Sequence[Path]) -> Array:
+def _splitters(runs: Sequence[Path]) -> Ints:
     """Pairs that cut the merged order into blocks of about `BLOCK_POSITIONS`."""
     step = max(BLOCK_POSITIONS // (4 * len(runs)), 1)
     samples = []
@@ -73,7 +75,7 @@ def _splitters(runs: Sequence[Path]) -> Array:
 
 
 @kernel
-def _reorder(positions: Array, edges: Array, order: Array) -> Array:
+def _reorder(positions: Ints, edges: Ints, order: Ints) -> Ints:
     merged = np.empty_like(positions)
     used = 0
     for run in order:

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from compositionality.store import arrays
 from compositionality.text import DOCUMENT, PARAGRAPH_BREAK, tokenize
+from indexer import saving
 from indexer.readers import Document, Input, ReadOptions, Tally, read
 from indexer.workspace import once
 
@@ -108,7 +108,7 @@ def _write_shard(folder: Path, batch: list[tuple[str, str, str]]) -> None:
             encoded = text.encode(errors="replace")
             sizes.append(file.write(encoded))
             digests.append(hashlib.sha256(encoded).digest()[:16])
-    arrays.save(
+    saving.save(
         folder,
         tokens=tokens.ids,
         flags=tokens.flags,

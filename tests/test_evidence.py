@@ -8,7 +8,7 @@ from small_corpus import TEXTS
 
 from compositionality import Scorer, text
 from compositionality.english.grammar import Tag
-from compositionality.store import factorisation
+from indexer.tables import factorisation
 
 DOCUMENTS = [text.words(document) for document in TEXTS]
 FOUR = ("context", "substitution", "echo", "gloss")

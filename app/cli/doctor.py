@@ -105,7 +105,7 @@ def _variables() -> str:
 
 
 def _java() -> str:
-    from compositionality.store.lucene import versions
+    from compositionality.store.java import versions
 
     return ", ".join(f"{name} {version}" for name, version in versions().items())
 

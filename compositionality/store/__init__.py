@@ -1,4 +1,4 @@
-"""The index on disk, both reading and writing."""
+"""Reading an index. The package `indexer` writes one."""
 
 import functools
 from pathlib import Path

@@ -1,53 +1,17 @@
-"""Arrays on disk: plain `.npy` files, mapped for queries and streamed for builds."""
+"""Arrays on disk: plain `.npy` files, which are mapped into memory."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
-
-from compositionality.kernels import Array
+from numpy.typing import NDArray
 
 
-def position_type(tokens: int) -> np.dtype[np.unsignedinteger]:
-    """The narrowest type that holds every position of a corpus.
-
-    >>> position_type(2**32 - 1).name, position_type(2**32).name
-    ('uint32', 'uint64')
-    """
-    return np.dtype(np.uint32 if tokens < 2**32 else np.uint64)
-
-
-def load(folder: Path, name: str) -> Array:
+def load(folder: Path, name: str) -> NDArray[Any]:
     """Map an array read-only. Processes that map the same file share its pages."""
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
 
-def read(folder: Path, name: str, start: int = 0, stop: int | None = None) -> Array:
+def read(folder: Path, name: str, start: int = 0, stop: int | None = None) -> NDArray[Any]:
     """Copy a slice into memory. The mapping ends here, so a build's footprint stays small."""
     return load(folder, name)[start:stop].copy()
-
-
-def save(folder: Path, **arrays: Array) -> None:
-    for name, array in arrays.items():
-        with writing(folder, name, array.dtype, array.shape) as file:
-            file.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-
-
-@contextmanager
-def writing(
-    folder: Path, name: str, dtype: DTypeLike, shape: tuple[int, ...]
-) -> Iterator[BinaryIO]:
-    """Open an array's file, to be filled in order.
-
-    Plain writes report a full disk as an error, where a writable mapping kills the process. The
-    file gets its name last, so a process that has mapped an earlier one is not disturbed.
-    """
-    partial = folder / f"{name}.partial"
-    with partial.open("wb") as file:
-        header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
-        np.lib.format.write_array_header_1_0(file, header)
-        yield file
-    partial.replace(folder / f"{name}.npy")

@@ -4,23 +4,22 @@ A triple is packed into one integer, and a table is a sorted array of those. The
 second table of the same kind, in which `ANY` stands for the wild card.
 """
 
-import shutil
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from compositionality.array_types import Floats, Ints
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array
 from compositionality.store import arrays
 
 TERM_BITS = 28
 ANY = 2**TERM_BITS - 1
-_END = 2**63 - 1  # Closes every table, so that a search always lands on a row.
-_LARGE = 255  # A count takes one byte. The few that reach this one stand in a side table.
+END = 2**63 - 1
+"""Closes every table, so that a search always lands on a row."""
+LARGE = 255
+"""A count takes one byte. The few that reach this one stand in a side table."""
 _BLOCK = 1 << 20
 
 
@@ -51,7 +50,7 @@ VERB_PREPOSITION = NOUN_PREPOSITION + len(PREPOSITIONS)
 """This and `NOUN_PREPOSITION` each open a run of relations, one for each of `PREPOSITIONS`."""
 
 
-def pack(head: Array | int, relation: Array | int, modifier: Array | int) -> Array:
+def pack(head: Ints | int, relation: Ints | int, modifier: Ints | int) -> Ints:
     """Triples as keys, which sort by relation, then head, then modifier.
 
     >>> [part.tolist() for part in unpack(pack(np.array([7, ANY]), OBJECT, 9))]
@@ -61,12 +60,12 @@ def pack(head: Array | int, relation: Array | int, modifier: Array | int) -> Arr
     return np.asarray(high << TERM_BITS | modifier)
 
 
-def unpack(keys: Array) -> tuple[Array, Array, Array]:
+def unpack(keys: Ints) -> tuple[Ints, Ints, Ints]:
     """The heads, relations and modifiers."""
     return keys >> TERM_BITS & ANY, keys >> 2 * TERM_BITS, keys & ANY
 
 
-def mutual_information(count: Array, of_head: Array, of_modifier: Array, total: Array) -> Array:
+def mutual_information(count: Ints, of_head: Ints, of_modifier: Ints, total: Ints) -> Floats:
     """Lin's Formula 2: ln(|h r m| |* r *| / (|h r *| |* r m|)), in floats, which cannot wrap."""
     return np.asarray(np.log(count / of_head * (total / of_modifier)))
 
@@ -82,43 +81,22 @@ class Counts:
     def __len__(self) -> int:
         return len(self._keys) - 1
 
-    def __getitem__(self, keys: Array) -> Array:
+    def __getitem__(self, keys: Ints) -> Ints:
         """Each key's count, or 0."""
         places = self._keys.searchsorted(keys)
         return self._widen(keys, self._counts[places] * (self._keys[places] == keys))
 
-    def blocks(self, relation: int) -> Iterator[tuple[Array, Array]]:
+    def blocks(self, relation: int) -> Iterator[tuple[Ints, Ints]]:
         """One relation's keys and counts in order, a bounded number at a time."""
         start, stop = self._keys.searchsorted(pack(0, np.array([relation, relation + 1]), 0))
         for first in range(start, stop, _BLOCK):
             rows = slice(first, min(first + _BLOCK, stop))
             yield self._keys[rows], self._widen(self._keys[rows], self._counts[rows])
 
-    def _widen(self, keys: Array, small: Array) -> Array:
-        counts, large = small.astype(np.int64), small == _LARGE
+    def _widen(self, keys: Ints, small: Ints) -> Ints:
+        counts, large = small.astype(np.int64), small == LARGE
         counts[large] = self._large[1, self._large[0].searchsorted(keys[large])]
         return counts
-
-
-@contextmanager
-def writing_counts(folder: Path, name: str) -> Iterator[Callable[[Array, Array], None]]:
-    """Give a function that takes (keys, counts), the keys ascending from call to call."""
-    large = []
-    with tempfile.TemporaryFile(dir=folder) as all_keys, tempfile.TemporaryFile(dir=folder) as rest:
-
-        def add(keys: Array, counts: Array) -> None:
-            all_keys.write(keys.data)
-            rest.write(np.minimum(counts, _LARGE).astype(np.uint8).data)
-            large.append(np.stack([keys[counts >= _LARGE], counts[counts >= _LARGE]]))
-
-        yield add
-        add(np.array([_END]), np.array([0]))
-        shape = (rest.tell(),)
-        for column, kind, source in (("keys", np.int64, all_keys), ("counts", np.uint8, rest)):
-            source.seek(0)
-            with arrays.writing(folder, f"{name}_{column}", kind, shape) as file:
-                shutil.copyfileobj(source, file)
-    arrays.save(folder, **{f"{name}_large": np.concatenate(large, axis=1)})
 
 
 class Collocations:
@@ -128,7 +106,7 @@ class Collocations:
         self.triples = Counts(folder, "collocation")
         self.marginals = Counts(folder, "marginal")
 
-    def information(self, keys: Array, counts: Array) -> Array:
+    def information(self, keys: Ints, counts: Ints) -> Floats:
         """The mutual information of triples that the database holds."""
         any_head = ANY << TERM_BITS
         sums = self.marginals[np.stack([keys | ANY, keys | any_head, keys | any_head | ANY])]

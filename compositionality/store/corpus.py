@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.kernels import Array, kernel
+from compositionality.array_types import Flags, Ints
+from compositionality.kernels import kernel
 from compositionality.store import arrays
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.text import BREAK, DOCUMENT, SENTENCE
@@ -31,7 +32,7 @@ class Chunk:
     start: int
     stop: int
 
-    def read(self) -> tuple[Array, Array]:
+    def read(self) -> tuple[Ints, Flags]:
         """Its tokens and their flags, copied into memory."""
         return (
             arrays.read(self.folder, "tokens", self.start, self.stop),
@@ -65,23 +66,23 @@ class Corpus:
             yield Chunk(self._folder, range(first, end), start, int(self.bounds[end]))
             first = end
 
-    def counts(self, terms: Array) -> Array:
+    def counts(self, terms: Ints) -> Ints:
         """How often each term occurs."""
         return self.offsets[terms + 1] - self.offsets[terms]  # type: ignore[no-any-return]
 
-    def occurrences(self, term: int) -> Array:
+    def occurrences(self, term: int) -> Ints:
         """A term's positions as stored, without a copy."""
         return self.positions[self.offsets[term] : self.offsets[term + 1]]
 
-    def sample(self, terms: Array, most: int) -> Array:
+    def sample(self, terms: Ints, most: int) -> Ints:
         """At most so many positions of these terms, evenly spaced over the stored order."""
         return _sample(self.positions, self.offsets[terms], self.offsets[terms + 1], most)
 
-    def pair_slices(self, firsts: Array, seconds: Array) -> Array:
+    def pair_slices(self, firsts: Ints, seconds: Ints) -> Ints:
         """For each first term followed by each second: (start, stop) in `positions`."""
         return _pair_slices(self.tokens, self.flags, self.positions, self.offsets, firsts, seconds)
 
-    def find(self, slots: Sequence[Array]) -> Array:
+    def find(self, slots: Sequence[Ints]) -> Ints:
         """Where an unbroken run starts that has one of each slot's terms in turn, ascending."""
         pairs = [self.pair_slices(a, b) for a, b in pairwise(slots)]
         rarest = min(range(len(pairs)), key=lambda at: int(np.diff(pairs[at]).sum()))
@@ -92,21 +93,21 @@ class Corpus:
             starts.sort()
         return starts
 
-    def find_punctuated(self, slots: Sequence[Array], marks: Array) -> Array:
+    def find_punctuated(self, slots: Sequence[Ints], marks: Flags) -> Ints:
         """As `find`, but a break may stand where `marks`, the phrase's own flags, have its like."""
         rarest = min(range(len(slots)), key=lambda at: int(self.counts(slots[at]).sum()))
         slices = np.column_stack([self.offsets[slots[rarest]], self.offsets[slots[rarest] + 1]])
         return np.sort(self._verified(_gather(self.positions, slices, rarest), slots, marks))
 
-    def _verified(self, starts: Array, slots: Sequence[Array], marks: Array) -> Array:
+    def _verified(self, starts: Ints, slots: Sequence[Ints], marks: Flags) -> Ints:
         ends = np.cumsum([0, *map(len, slots)])
         breaks = marks & (BREAK | SENTENCE)
         return _verify(self.tokens, self.flags, starts, np.concatenate(slots), ends, breaks)
 
-    def document_of(self, positions: Array) -> Array:
+    def document_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self.bounds, positions, side="right") - 1
 
-    def count_documents(self, ascending: Array) -> int:
+    def count_documents(self, ascending: Ints) -> int:
         """In how many documents these positions lie."""
         return _count_documents(self.bounds, ascending)
 
@@ -116,7 +117,7 @@ class Corpus:
 
 
 @kernel
-def _sample(positions: Array, starts: Array, stops: Array, most: int) -> Array:
+def _sample(positions: Ints, starts: Ints, stops: Ints, most: int) -> Ints:
     total = (stops - starts).sum()
     picked = np.empty(min(total, most), np.int64)
     part, passed = 0, 0
@@ -131,7 +132,7 @@ def _sample(positions: Array, starts: Array, stops: Array, most: int) -> Array:
 
 @kernel
 def _first_followed_by(
-    tokens: Array, flags: Array, positions: Array, low: int, high: int, least: int
+    tokens: Ints, flags: Flags, positions: Ints, low: int, high: int, least: int
 ) -> int:
     while low < high:
         middle = (low + high) // 2
@@ -145,8 +146,8 @@ def _first_followed_by(
 
 @kernel
 def _pair_slices(
-    tokens: Array, flags: Array, positions: Array, offsets: Array, firsts: Array, seconds: Array
-) -> Array:
+    tokens: Ints, flags: Flags, positions: Ints, offsets: Ints, firsts: Ints, seconds: Ints
+) -> Ints:
     slices = np.empty((len(firsts), len(seconds), 2), np.int64)
     for row, first in enumerate(firsts):
         low, high = offsets[first], offsets[first + 1]
@@ -160,7 +161,7 @@ def _pair_slices(
 
 
 @kernel
-def _gather(positions: Array, slices: Array, shift: int) -> Array:
+def _gather(positions: Ints, slices: Ints, shift: int) -> Ints:
     slices = slices.reshape(-1, 2)
     found = np.empty((slices[:, 1] - slices[:, 0]).sum(), np.int64)
     count = 0
@@ -173,8 +174,8 @@ def _gather(positions: Array, slices: Array, shift: int) -> Array:
 
 @kernel
 def _verify(
-    tokens: Array, flags: Array, starts: Array, terms: Array, ends: Array, breaks: Array
-) -> Array:
+    tokens: Ints, flags: Flags, starts: Ints, terms: Ints, ends: Ints, breaks: Flags
+) -> Ints:
     length, count = len(ends) - 1, 0
     for start in starts:
         fits = start >= 0 and start + length <= len(tokens)
@@ -193,7 +194,7 @@ def _verify(
 
 
 @kernel
-def _count_documents(bounds: Array, ascending: Array) -> int:
+def _count_documents(bounds: Ints, ascending: Ints) -> int:
     count, end = 0, 0
     for position in ascending:
         if position >= bounds[end]:

@@ -3,7 +3,7 @@
 import json
 import shlex
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -77,21 +77,7 @@ def refusal(index: Path, cause: str) -> BadIndexError:
     return BadIndexError(f"{index} {cause}. Rebuild it: {build_command(index)}")
 
 
-def write_manifest(generation: Path, info: IndexInfo) -> None:
-    files = {
-        path.relative_to(generation).as_posix(): {
-            "bytes": path.stat().st_size,
-            "probe": _checksum(path, whole=False),
-            "crc32": _checksum(path, whole=True),
-        }
-        for path in sorted(generation.rglob("*"))
-        if path.is_file()
-    }
-    fields = asdict(info) | {"files": files}
-    (generation / NAME).write_text(json.dumps(fields | {"crc32": _seal(fields)}, indent=1), "ascii")
-
-
-def _seal(fields: dict[str, Any]) -> int:
+def seal(fields: dict[str, Any]) -> int:
     """A checksum of the manifest's own values: a changed `window` would change the scores."""
     return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
@@ -106,7 +92,7 @@ def read_manifest(generation: Path, *, whole: bool = False) -> IndexInfo:
                 raise refusal(
                     index, f"has {name} version {fields[name]}, and this release reads {known}"
                 )
-        if fields.pop("crc32", None) not in (None, _seal(fields)):
+        if fields.pop("crc32", None) not in (None, seal(fields)):
             raise refusal(index, f"is damaged: {NAME} has changed since it was written")
         for name, expected in fields.pop("files").items():
             _check(generation, name, expected, whole)
@@ -127,18 +113,18 @@ def _check(generation: Path, name: str, expected: dict[str, Any], whole: bool) -
         fault = "is missing"
     elif (size := path.stat().st_size) != expected["bytes"]:
         fault = f"has {size} bytes instead of {expected['bytes']}"
-    elif _checksum(path, whole) != expected["crc32" if whole else "probe"]:
+    elif checksum(path, whole) != expected["crc32" if whole else "probe"]:
         fault = "has changed since it was written"
     else:
         return
     raise refusal(generation.parent, f"is damaged: {name} {fault}")
 
 
-def _checksum(path: Path, whole: bool) -> int:
+def checksum(path: Path, whole: bool) -> int:
     """Probes spread over a large file, so that opening an index takes the same time at any size."""
-    size, checksum = path.stat().st_size, 0
+    size, crc = path.stat().st_size, 0
     with path.open("rb") as file:
         for offset in range(0, size, _BLOCK if whole else max(_BLOCK, size // _PROBES)):
             file.seek(offset)
-            checksum = zlib.crc32(file.read(_BLOCK), checksum)
-    return checksum
+            crc = zlib.crc32(file.read(_BLOCK), crc)
+    return crc

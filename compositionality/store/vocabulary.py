@@ -6,8 +6,9 @@ from typing import NoReturn
 
 import numpy as np
 
+from compositionality.array_types import Bools, Bytes, Ints
 from compositionality.errors import CompositionalityError
-from compositionality.kernels import Array, kernel
+from compositionality.kernels import kernel
 from compositionality.store import arrays
 
 
@@ -33,24 +34,24 @@ class Vocabulary:
     def __getitem__(self, term: int) -> str:
         return self._bytes[self._bounds[term] : self._bounds[term + 1]].tobytes().decode()
 
-    def ids(self, terms: Sequence[str]) -> Array:
+    def ids(self, terms: Sequence[str]) -> Ints:
         """Each term's id, or -1 where the corpus lacks it."""
         lines = np.frombuffer("".join(f"{term}\n" for term in terms).encode(), np.uint8)
         return _look_up(lines, len(terms), self._bytes, self._bounds, self.by_spelling)
 
-    def known(self, terms: Sequence[str]) -> Array:
+    def known(self, terms: Sequence[str]) -> Ints:
         """The ids of those terms that the corpus has, in the order given."""
         ids = self.ids(terms)
         return ids[ids >= 0]
 
-    def starts_with_digit(self) -> Array:
+    def starts_with_digit(self) -> Bools:
         """A truth value for each term."""
         first = self._bytes[self._bounds[:-1]]
         return (first >= ord("0")) & (first <= ord("9"))
 
 
 @kernel
-def _compare(left: Array, right: Array) -> int:
+def _compare(left: Bytes, right: Bytes) -> int:
     for at in range(min(len(left), len(right))):
         if left[at] != right[at]:
             return -1 if left[at] < right[at] else 1
@@ -58,7 +59,7 @@ def _compare(left: Array, right: Array) -> int:
 
 
 @kernel
-def _look_up(lines: Array, count: int, spelled: Array, bounds: Array, order: Array) -> Array:
+def _look_up(lines: Bytes, count: int, spelled: Bytes, bounds: Ints, order: Ints) -> Ints:
     ids = np.full(count, -1, np.int64)
     start = 0
     for line in range(count):

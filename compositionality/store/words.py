@@ -2,54 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import Array, kernel
 from compositionality.store import arrays
-from compositionality.store.corpus import Corpus
-from compositionality.text import BREAK, CAPITAL
-
-
-def write_words(folder: Path, corpus: Corpus, lexicon: Lexicon) -> None:
-    vocabulary, size = corpus.vocabulary, len(corpus.vocabulary)
-    tags = np.where(vocabulary.starts_with_digit(), Tag.NUMBER, Tag.UNKNOWN).astype(np.uint8)
-    lemmas = np.full((len(OPEN_CLASSES), size), -1, np.int32)
-    tag_counts = np.zeros((len(OPEN_CLASSES), size), np.uint16)
-
-    forms = lexicon.morphology.all_forms()
-    ids = vocabulary.ids(forms)
-    present = sorted((int(ids[at]), forms[at]) for at in np.flatnonzero(ids >= 0))
-    # A lemma is named by its own term or, where the corpus lacks that, by its commonest form.
-    names = {form: term for term, form in present}
-    for term, form in present:
-        analyses = lexicon.morphology.analyses(form)
-        if tags[term] == Tag.UNKNOWN:
-            tags[term] = analyses[0].tag
-        for analysis in analyses:
-            lemmas[analysis.tag, term] = names.setdefault(analysis.lemma, term)
-            tag_counts[analysis.tag, term] = analysis.count
-    for term, tag in zip(
-        vocabulary.ids(list(CLOSED_CLASSES)), CLOSED_CLASSES.values(), strict=True
-    ):
-        if term >= 0:
-            tags[term] = tag
-
-    usual = np.arange(size, dtype=np.int32)
-    for tag in OPEN_CLASSES:
-        usual[tags == tag] = lemmas[tag, tags == tag]
-    cases = np.zeros((size, 2), np.int64)
-    for chunk in corpus.chunks():
-        _count_cases(*chunk.read(), cases)
-    arrays.save(
-        folder,
-        tags=tags,
-        lemmas=lemmas,
-        usual_lemmas=usual,
-        tag_counts=tag_counts,
-        capitalised=(cases[:, 1] / np.maximum(cases.sum(axis=1), 1)).astype(np.float32),
-    )
 
 
 class Words:
@@ -62,14 +15,5 @@ class Words:
         """`lemmas[tag, term]`: the lemma's term id in an open class, or -1."""
         self.usual_lemmas = arrays.load(folder, "usual_lemmas")
         """The lemma under the usual tag, else the term itself."""
-        self.tag_counts = arrays.load(folder, "tag_counts")
-        """`tag_counts[tag, term]`: WordNet's tag count of that lemma."""
         self.capitalised = arrays.load(folder, "capitalised")
         """The share of its occurrences with a capital, not counting those after a break."""
-
-
-@kernel
-def _count_cases(tokens: Array, flags: Array, cases: Array) -> None:
-    for at in range(len(tokens)):
-        if not flags[at] & BREAK:
-            cases[tokens[at], 1 if flags[at] & CAPITAL else 0] += 1

@@ -10,9 +10,8 @@ from compositionality.results import Idiom
 # In a process of its own, since this one may call Java only from the library's thread.
 ANALYSE = """
 import json, sys
-from compositionality.store.lucene import _autoclass
+from compositionality.store.java import java_class as java
 rules, texts = json.load(sys.stdin)
-java = _autoclass()
 def analysis(name):
     return java("org.apache.lucene.analysis." + name)
 def reader(text):

@@ -9,20 +9,19 @@ from unittest import mock
 
 from compositionality.store import generations
 
-_LUCENE = "compositionality.store.lucene"
-_FLUSH = "compositionality.store.generations._flush"
+_FLUSH = "indexer.publishing._flush"
 
 # Each stage is the moment before a function's n-th call.
 WRITING = {
     "reading": ("indexer.shard._write_shard", 2),
     "numbering terms": ("indexer.census.number_terms", 1),
-    "indexing": (f"{_LUCENE}.write_segment", 2),
-    "merging Lucene": (f"{_LUCENE}.merge_segments", 1),
+    "indexing": ("indexer.segments.write_segment", 2),
+    "merging Lucene": ("indexer.segments.merge_segments", 1),
     "merging positions": ("indexer.merge.merge_positions", 1),
-    "counting collocations": ("indexer.triples._write_collocations", 1),
-    "deriving tables": (f"{_LUCENE}.Lucene.frequencies", 1),
-    "writing the manifest": ("indexer.build.write_manifest", 1),
-    "publishing": ("compositionality.store.generations.publish", 1),
+    "counting collocations": ("indexer.tables.triples._write_collocations", 1),
+    "deriving tables": ("compositionality.store.lucene.Lucene.frequencies", 1),
+    "writing the manifest": ("indexer.publishing.write_manifest", 1),
+    "publishing": ("indexer.publishing.publish", 1),
 }
 STAGES = WRITING | {"before the switch": (_FLUSH, 1), "after the switch": (_FLUSH, 2)}
 

@@ -25,9 +25,9 @@ from small_corpus import TEXTS
 
 from compositionality import Scorer
 from compositionality.errors import BadIndexError, BuildError, InputError
-from compositionality.store import generations, lucene, read_info
+from compositionality.store import generations, read_info
 from compositionality.store.index import Index
-from indexer import build_index, shard
+from indexer import build_index, segments, shard
 from indexer.executors import Executor
 
 IN_WORKERS = """
@@ -109,7 +109,7 @@ def count_work(source, index):
     """How many shards the next build reads, and how many it indexes."""
     with (
         mock.patch.object(shard, "_write_shard", wraps=shard._write_shard) as read,
-        mock.patch.object(lucene, "write_segment", wraps=lucene.write_segment) as indexed,
+        mock.patch.object(segments, "write_segment", wraps=segments.write_segment) as indexed,
     ):
         build_index(source, index, workers=1)
     return read.call_count, indexed.call_count

@@ -13,7 +13,9 @@ from scipy import stats
 from compositionality.english.grammar import Tag
 from compositionality.store import collocations, corpus, thesaurus
 from compositionality.store.collocations import mutual_information
-from indexer import triples, triples_patterns
+from indexer.tables import thesaurus as thesaurus_writer
+from indexer.tables import triples, triples_patterns
+from indexer.tables.counts import writing_counts
 
 
 def test_the_log_likelihood_ratio_is_scipys():
@@ -25,7 +27,7 @@ def test_the_log_likelihood_ratio_is_scipys():
 
 def test_counts_past_32_bits(tmp_path):
     keys, counts = np.arange(5), np.array([1, 254, 255, 256, 2**40])
-    with collocations.writing_counts(tmp_path, "big") as add:
+    with writing_counts(tmp_path, "big") as add:
         add(keys[:3], counts[:3])
         add(keys[3:], counts[3:])
     assert collocations.Counts(tmp_path, "big")[np.arange(-1, 6)].tolist() == [0, *counts, 0]
@@ -98,8 +100,8 @@ def test_a_huge_thesaurus_keeps_the_commonest_words_and_features(
         return [matched.index.vocabulary[t] for t in thesaurus.Thesaurus(folder).words(Tag.NOUN)]
 
     with monkeypatch.context() as patch:
-        patch.setattr(thesaurus, "MOST_WORDS", 3)
+        patch.setattr(thesaurus_writer, "MOST_WORDS", 3)
         assert {"ribbon", "rope"} <= set(nouns("words")) <= {"tape", "ribbon", "rope"}
     # The two commonest features are those of "tape", which then shares none.
-    monkeypatch.setattr(thesaurus, "MOST_FEATURES", 2)
+    monkeypatch.setattr(thesaurus_writer, "MOST_FEATURES", 2)
     assert nouns("features") == []

@@ -5,8 +5,9 @@ from lin.sample import database, spelled, tables, without_tables
 
 from compositionality import Scorer
 from compositionality.store import corpus
-from indexer import build_index, triples, triples_parser, triples_patterns
+from indexer import build_index
 from indexer.executors import Executor
+from indexer.tables import triples, triples_parser, triples_patterns
 
 
 def test_the_manifest_names_the_source(parsed, matched):

@@ -193,8 +193,7 @@ def test_no_tag_soup_harms_the_next_record(tmp_path_factory, pieces):
 # In a process of its own, as Anserini's Java may not share one with a test's forks.
 _ANSERINI = """
 import json, sys
-from compositionality.store import lucene
-java = lucene._autoclass()
+from compositionality.store.java import java_class as java
 found = {}
 for root in sys.argv[1:]:
     collection = java("io.anserini.collection.TrecCollection")(java("java.io.File")(root).toPath())

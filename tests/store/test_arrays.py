@@ -15,7 +15,7 @@ from indexing.corpora import generation, write_parts
 
 from compositionality.store import corpus as corpus_module
 from compositionality.store.index import Index, open_index
-from compositionality.store.lucene import _on_java_thread
+from compositionality.store.java import on_java_thread
 from indexer import build_index, census, merge, shard
 
 # The last sort differently as UTF-8 and as UTF-16, or mean something to a query parser.
@@ -143,7 +143,7 @@ def test_a_query_may_have_thousands_of_candidates(sample):
 
 
 def test_pyserinis_own_reader_opens_the_index(sample):
-    @_on_java_thread
+    @on_java_thread
     def read():
         from pyserini.index.lucene import IndexReader
 

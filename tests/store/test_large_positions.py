@@ -9,7 +9,7 @@ import pytest
 from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER, Corpus
 from compositionality.text import BREAK, DOCUMENT
-from indexer import merge
+from indexer import merge, saving
 
 EDGE = 2**32
 SIZE = EDGE + 2**31 + 3
@@ -22,7 +22,7 @@ def write_run(folder):
     """The inverted shard of "red tape car"."""
     folder.mkdir()
     pairs = [RED << 32 | TAPE, TAPE << 32 | CAR, CAR << 32 | NO_FOLLOWER]
-    arrays.save(
+    saving.save(
         folder,
         positions=np.arange(3, dtype=np.uint32),
         pairs=np.array(pairs, np.uint64),
@@ -32,7 +32,7 @@ def write_run(folder):
 
 
 def write_sparse(folder, name, pieces):
-    with arrays.writing(folder, name, pieces.dtype, (SIZE,)) as file:
+    with saving.writing(folder, name, pieces.dtype, (SIZE,)) as file:
         header = file.tell()
         for start in STARTS:
             file.seek(header + start * pieces.itemsize)
@@ -52,7 +52,7 @@ def corpus(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(merge, "BLOCK_POSITIONS", 4)
         merge.merge_positions(runs, [*STARTS, SIZE], folder)
-    arrays.save(
+    saving.save(
         folder,
         term_bytes=np.frombuffer(b"gapredtapecar", np.uint8),
         term_bounds=np.array([0, 3, 6, 10, 13]),

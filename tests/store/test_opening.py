@@ -13,7 +13,8 @@ from indexing.corpora import PHRASES, generation, mapped, wait_for
 
 from compositionality import CompositionalityError, Scorer
 from compositionality.errors import BadIndexError
-from compositionality.store import generations, lucene, manifest, read_info
+from compositionality.store import generations, java, manifest, read_info
+from indexer.publishing import write_manifest
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_verify_finds_damage_between_the_probes(index):
     info, folder = read_info(index), generation(index)
     (folder / manifest.NAME).unlink()
     (folder / "large.npy").write_bytes(bytes(2**23))
-    manifest.write_manifest(folder, info)
+    write_manifest(folder, info)
     (folder / "large.npy").write_bytes(flip(bytes(2**23), 2**17))
     assert read_info(index) == info
     with pytest.raises(BadIndexError, match=r"large\.npy has changed"):
@@ -95,7 +96,7 @@ def test_an_index_without_a_table_of_this_release_is_refused(index):
     info, folder = read_info(index), generation(index)
     for name in (manifest.NAME, "weights.npy"):
         (folder / name).unlink()
-    manifest.write_manifest(folder, info)
+    write_manifest(folder, info)
     with pytest.raises(BadIndexError, match=r"lacks weights\.npy\. Rebuild it"):
         Scorer.open(index)
 
@@ -109,9 +110,9 @@ def test_what_is_no_index_is_named_as_such(tmp_path):
 
 
 def test_a_stock_pyserini_index_is_refused(tmp_path):
-    @lucene._on_java_thread
+    @java.on_java_thread
     def build():
-        indexer = lucene._class("io.anserini.index.SimpleIndexer")(str(tmp_path))
+        indexer = java.java_class("io.anserini.index.SimpleIndexer")(str(tmp_path))
         indexer.addRawDocument('{"id": "a", "contents": "red tape"}')
         indexer.close()
 
@@ -151,9 +152,9 @@ def test_an_index_of_another_user_is_not_called_damaged(index, name):
 
 
 def test_dropped_scorers_leave_no_reader_mapping_or_java_thread(index):
-    @lucene._on_java_thread
+    @java.on_java_thread
     def java_threads():
-        return lucene._class("java.lang.Thread").activeCount()
+        return java.java_class("java.lang.Thread").activeCount()
 
     def use():
         Scorer.open(index).score("red tape", explain=True)

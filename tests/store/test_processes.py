@@ -21,11 +21,11 @@ print([name for name in ("jnius", "pyserini") if name in sys.modules])
 BUILD_AND_SCORE = """
 import json, os, sys
 from compositionality import Scorer
-from compositionality.store import lucene
+from compositionality.store import java
 from indexer import build_index
 build_index(*sys.argv[1:])
 pearson = Scorer.open(sys.argv[2]).score("red tape").metrics["pearson"].value
-print(json.dumps([pearson, lucene.versions()["java"], os.environ["JAVA_HOME"]]))
+print(json.dumps([pearson, java.versions()["java"], os.environ["JAVA_HOME"]]))
 """
 
 POOLS = """

@@ -10,11 +10,12 @@ from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import BuildError
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
-from compositionality.store.vectors import write_vectors
-from compositionality.store.weights import write_weights
-from compositionality.store.words import Words, write_words
-from indexer import triples, triples_parser, triples_patterns
+from compositionality.store.words import Words
 from indexer.executors import Executor
+from indexer.tables import triples, triples_parser, triples_patterns
+from indexer.tables.vectors import write_vectors
+from indexer.tables.weights import write_weights
+from indexer.tables.words import write_words
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.kernels import Array
+from compositionality.array_types import Floats, Ints
 from compositionality.store import arrays
-from compositionality.store.collocations import ANY, RELATIONS, pack, unpack, writing_counts
-from compositionality.store.thesaurus import CLASSES, write_thesaurus
+from compositionality.store.collocations import ANY, RELATIONS, pack, unpack
+from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
+from indexer import saving
+from indexer.tables.counts import writing_counts
+from indexer.tables.thesaurus import write_thesaurus
 
 LEAST_LIKELIHOOD = 0.5
 RUN_TRIPLES = 1 << 20
@@ -22,9 +25,9 @@ _SAMPLES = 256
 class Batch:
     """What patterns or the parser found in one stretch of the corpus."""
 
-    triples: Array
+    triples: Ints
     """A key for each occurrence."""
-    words: Array
+    words: Ints
     """For each noun, verb and adjective: `lemma * len(CLASSES) + tag`."""
 
 
@@ -33,7 +36,7 @@ def write_tables(generation: Path, batches: Iterable[Batch]) -> None:
     terms = len(Vocabulary(generation))
     seen = np.zeros((terms, len(CLASSES)), np.int64)
 
-    def triples() -> Iterator[Array]:
+    def triples() -> Iterator[Ints]:
         for batch in batches:
             np.add.at(seen.reshape(-1), batch.words, 1)
             yield batch.triples
@@ -43,7 +46,7 @@ def write_tables(generation: Path, batches: Iterable[Batch]) -> None:
     write_thesaurus(generation, seen.T)
 
 
-def log_likelihood(count: Array, of_head: Array, of_modifier: Array, total: int) -> Array:
+def log_likelihood(count: Ints, of_head: Ints, of_modifier: Ints, total: int) -> Floats:
     """Dunning's ratio, 2 Σ O ln(O/E), over the four cells of each triple's table.
 
     >>> log_likelihood(np.array([1, 2]), np.array([2, 2]), np.array([2, 2]), 4).round(3).tolist()
@@ -65,13 +68,13 @@ def log_likelihood(count: Array, of_head: Array, of_modifier: Array, total: int)
 class _Runs:
     """All occurrences of triples on disk, as sorted runs, to be read back in ranges of keys."""
 
-    def __init__(self, folder: Path, batches: Iterable[Array]) -> None:
+    def __init__(self, folder: Path, batches: Iterable[Ints]) -> None:
         self._folder = folder
         step = max(RUN_TRIPLES // _SAMPLES, 1)
         samples = []
         for number, run in enumerate(_joined(batches)):
             run.sort()
-            arrays.save(folder, **{str(number): run})
+            saving.save(folder, **{str(number): run})
             samples.append(run[step // 2 :: step].copy())
         even = np.sort(np.concatenate(samples))[_SAMPLES::_SAMPLES]
         self._bounds = np.union1d(even, pack(0, np.arange(len(RELATIONS) + 1), 0))
@@ -79,7 +82,7 @@ class _Runs:
             [arrays.load(folder, str(n)).searchsorted(self._bounds) for n in range(len(samples))]
         )
 
-    def ranges(self, relation: int) -> Iterator[Array]:
+    def ranges(self, relation: int) -> Iterator[Ints]:
         """A relation's occurrences, in ascending ranges that are not sorted within."""
         for at in np.flatnonzero(unpack(self._bounds)[1] == relation):
             parts = [
@@ -91,7 +94,7 @@ class _Runs:
                 yield np.concatenate(parts)
 
 
-def _joined(batches: Iterable[Array]) -> Iterator[Array]:
+def _joined(batches: Iterable[Ints]) -> Iterator[Ints]:
     held = [np.zeros(0, np.int64)]
     for batch in batches:
         held.append(batch)

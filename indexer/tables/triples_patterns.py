@@ -6,9 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from compositionality.english import grammar
+from compositionality.array_types import Flags, Ints
+from compositionality.english import tagging
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array, kernel
+from compositionality.kernels import kernel
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,
@@ -26,7 +27,7 @@ from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
 from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
-from indexer.triples import Batch
+from indexer.tables.triples import Batch
 
 # What a token is in its sentence. The open classes have the values of `Tag`.
 _NOUN, _VERB, _ADJECTIVE, _ADVERB, _NUMBER, _ARTICLE, _LINK, _TO = range(8)
@@ -53,16 +54,14 @@ _ROLES = {
     Tag.FUNCTION: _OTHER,
 }
 _SPECIAL_ROLES = (
-    (_TO, ("to",)),
-    (_BE, grammar.MAIN_AUXILIARIES["be"]),
-    (_HAVE, grammar.MAIN_AUXILIARIES["have"] + grammar.MAIN_AUXILIARIES["do"]),
-    (_OBJECT, ("me", "him", "us", "them", "it", *grammar.REFLEXIVES)),
-    (_AND, ("and", "or")),
-    (_ADVERB, ("not", "also", "very", "too", "then", "only", "just", "more", "most", "thus")),
-    (_NUMBER, ("many", "other", "such", "all", "both", "much")),
-    (_NUMBER, ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")),
-    # Mostly a conjunction, so that "says that people" holds no object.
-    (_OTHER, ("that",)),
+    (_TO, tagging.INFINITIVE_MARKERS),
+    (_BE, tagging.FORMS_OF_BE),
+    (_HAVE, tagging.FORMS_OF_HAVE_AND_DO),
+    (_OBJECT, tagging.PRONOUNS_AS_OBJECTS),
+    (_AND, tagging.COORDINATORS),
+    (_ADVERB, tagging.GRAMMATICAL_ADVERBS),
+    (_NUMBER, tagging.QUANTIFIERS + tagging.SMALL_NUMBERS),
+    (_OTHER, tagging.COMPLEMENTISERS),
 )
 
 
@@ -81,24 +80,23 @@ def pattern_batches(generation: Path) -> Iterator[Batch]:
         yield Batch(triples[:linked], seen[:counted])
 
 
-def _traits(vocabulary: Vocabulary, words: Words) -> Array:
+def _traits(vocabulary: Vocabulary, words: Words) -> Ints:
     roles = np.array([_ROLES.get(tag, tag) for tag in Tag], np.uint16)
-    traits: Array = roles[words.tags]
+    traits: Ints = roles[words.tags]
     for role, members in _SPECIAL_ROLES:
         traits[vocabulary.known(members)] = role
     is_open = (traits < _ADVERB) | (words.tags == Tag.ADVERB)
     for tag, trait in zip(CLASSES, (_CAN_NOUN, _CAN_VERB, _CAN_ADJECTIVE), strict=True):
         traits[(words.lemmas[tag] >= 0) & is_open] |= trait
     traits[words.tags == Tag.UNKNOWN] |= _CAN_NOUN
-    traits[vocabulary.known(("back", "being", "can", "will", "might"))] |= _CAN_NOUN
+    traits[vocabulary.known(tagging.FUNCTION_WORDS_THAT_ARE_NOUNS)] |= _CAN_NOUN
 
     inflected = (words.lemmas >= 0) & (words.lemmas != np.arange(len(traits))) & is_open
     traits[inflected[Tag.NOUN]] |= _PLURAL
     for term in np.flatnonzero(inflected[Tag.VERB]).tolist():
         form = vocabulary[term]
-        traits[term] |= (
-            _GERUND if form[-3:] == "ing" else _THIRD_PERSON if form[-1] == "s" else _PAST
-        )
+        finite = _THIRD_PERSON if tagging.is_third_person(form) else _PAST
+        traits[term] |= _GERUND if tagging.is_gerund(form) else finite
     traits[words.tags == Tag.PARTICLE] |= _PARTICLE
     for place, word in enumerate(PREPOSITIONS):
         traits[vocabulary.known([word])] |= place + 1 << _PREPOSITION_SHIFT
@@ -106,7 +104,7 @@ def _traits(vocabulary: Vocabulary, words: Words) -> Array:
 
 
 @kernel
-def _tag(kinds: Array, flags: Array, roles: Array) -> None:
+def _tag(kinds: Ints, flags: Flags, roles: Ints) -> None:
     """Choose each token's role, from the role before it and the traits of the next word."""
     before, plural = _OTHER, False
     for at in range(len(kinds)):
@@ -175,13 +173,13 @@ def _tag(kinds: Array, flags: Array, roles: Array) -> None:
 
 @kernel
 def _link(
-    tokens: Array,
-    flags: Array,
-    kinds: Array,
-    roles: Array,
-    lemmas: Array,
-    triples: Array,
-    seen: Array,
+    tokens: Ints,
+    flags: Flags,
+    kinds: Ints,
+    roles: Ints,
+    lemmas: Ints,
+    triples: Ints,
+    seen: Ints,
 ) -> tuple[int, int]:
     """Fill `triples` and `seen`, and say how far. A token adds at most two triples."""
     linked, counted = 0, 0

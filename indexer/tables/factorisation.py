@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from compositionality.kernels import Array, kernel
+from compositionality.array_types import Flags, Floats, Ints
+from compositionality.kernels import kernel
 from compositionality.store.corpus import Corpus
 from compositionality.text import DOCUMENT
 
@@ -21,7 +22,7 @@ CORE_WORDS = 8_000
 MOST_OCCURRENCES = 24_000_000
 
 
-def factorise(corpus: Corpus, rows: Array, counts: Array) -> Array:
+def factorise(corpus: Corpus, rows: Ints, counts: Ints) -> Floats:
     """A vector for each of the words with these `counts`. `rows` gives each term's word, or -1."""
     ceiling = int(counts[0])
     while np.minimum(counts, ceiling).sum() > MOST_OCCURRENCES:
@@ -47,7 +48,7 @@ def factorise(corpus: Corpus, rows: Array, counts: Array) -> Array:
     return vectors
 
 
-def _axes(matrix: Array, dimensions: int) -> tuple[Array, Array]:
+def _axes(matrix: Floats, dimensions: int) -> tuple[Floats, Floats]:
     """The leading right singular vectors, by a seeded randomised SVD (Halko et al. 2011)."""
     sketch = np.random.default_rng(0).standard_normal((len(matrix), dimensions + 40), np.float32)
     columns = _orthonormal(matrix.T @ sketch)
@@ -58,19 +59,19 @@ def _axes(matrix: Array, dimensions: int) -> tuple[Array, Array]:
     return (columns @ rotation[:, top]).astype(np.float32), np.sqrt(np.abs(energies[top]))
 
 
-def _orthonormal(matrix: Array) -> Array:
+def _orthonormal(matrix: Floats) -> Floats:
     return np.linalg.qr(matrix)[0]
 
 
 @kernel
 def _collect(
-    tokens: Array,
-    flags: Array,
-    rows: Array,
-    counts: Array,
-    bounds: Array,
-    seen: Array,
-    contexts: Array,
+    tokens: Ints,
+    flags: Flags,
+    rows: Ints,
+    counts: Ints,
+    bounds: Ints,
+    seen: Ints,
+    contexts: Ints,
 ) -> None:
     """Copy the windows of each word's quota of occurrences into that word's rows of `contexts`."""
     width = contexts.shape[1] // 2
@@ -97,7 +98,7 @@ def _collect(
 
 
 @kernel
-def _ppmi(contexts: Array, expected: Array, scratch: Array) -> tuple[Array, Array]:
+def _ppmi(contexts: Ints, expected: Floats, scratch: Ints) -> tuple[Ints, Floats]:
     """One word's context words and their positive PMI, scaled to unit length."""
     width = contexts.shape[1] // 2
     columns = np.empty(min(contexts.size, len(expected)), np.int64)
@@ -128,7 +129,7 @@ def _ppmi(contexts: Array, expected: Array, scratch: Array) -> tuple[Array, Arra
 
 
 @kernel
-def _fill_ppmi(contexts: Array, bounds: Array, expected: Array, matrix: Array) -> None:
+def _fill_ppmi(contexts: Ints, bounds: Ints, expected: Floats, matrix: Floats) -> None:
     scratch = np.zeros(len(expected), np.int64)
     for row in range(len(matrix)):
         columns, values = _ppmi(contexts[bounds[row] : bounds[row + 1]], expected, scratch)
@@ -137,7 +138,7 @@ def _fill_ppmi(contexts: Array, bounds: Array, expected: Array, matrix: Array) -
 
 
 @kernel
-def _project(contexts: Array, bounds: Array, expected: Array, axes: Array, vectors: Array) -> None:
+def _project(contexts: Ints, bounds: Ints, expected: Floats, axes: Floats, vectors: Floats) -> None:
     scratch = np.zeros(len(expected), np.int64)
     for row in range(len(vectors)):
         columns, values = _ppmi(contexts[bounds[row] : bounds[row + 1]], expected, scratch)

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from compositionality import resources, text
-from compositionality.english.grammar import MAIN_AUXILIARIES, Tag
+from compositionality.array_types import Bools
+from compositionality.english.grammar import Tag
+from compositionality.english.tagging import FORMS_OF_BE, genitive
 from compositionality.errors import ResourceError
-from compositionality.kernels import Array
 from compositionality.store import arrays
 from compositionality.store.collocations import (
     ADJECTIVE,
@@ -32,8 +33,9 @@ from compositionality.store.lucene import Lucene
 from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
+from indexer import saving
 from indexer.executors import Executor
-from indexer.triples import Batch
+from indexer.tables.triples import Batch
 from indexer.workspace import once
 
 PIECE_TOKENS = 100_000
@@ -125,8 +127,8 @@ def _write_trees(piece: Piece, folder: Path) -> None:
     words = [" ".join(text.words(spelling)) for spelling in spellings]
     terms = vocabulary.ids(words)
     # The parser parts "crow" from its "'s", and the corpus may have only the two together.
-    terms = np.where(terms < 0, vocabulary.ids(list(map(_genitive, words))), terms)
-    arrays.save(
+    terms = np.where(terms < 0, vocabulary.ids(list(map(genitive, words))), terms)
+    saving.save(
         folder,
         terms=terms[columns[0][1]].astype(np.int32),
         tags=columns[1][1].astype(np.uint8),
@@ -137,10 +139,6 @@ def _write_trees(piece: Piece, folder: Path) -> None:
     )
 
 
-def _genitive(word: str) -> str:
-    return word if word.endswith("'s") else f"{word}'s"
-
-
 def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
     """The triples in each piece's trees."""
     vocabulary, words = Vocabulary(generation), Words(generation)
@@ -149,7 +147,7 @@ def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
 
 
 def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
-    def column(name: str, *values: str) -> Array:
+    def column(name: str, *values: str) -> Bools:
         wanted = np.isin(arrays.load(folder, f"{name}_names"), values)
         return wanted[arrays.load(folder, f"{name}s")]
 
@@ -167,14 +165,14 @@ def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     lemmas = np.where((classes >= 0) & (known >= 0), known, terms)
     # Our tokenizer leaves a genitive whole, so "crow's nest" is a compound of "crow's".
     owners = np.flatnonzero(column("label", "poss") & noun)
-    lemmas[owners] = vocabulary.ids([_genitive(vocabulary[term]) for term in terms[owners]])
+    lemmas[owners] = vocabulary.ids([genitive(vocabulary[term]) for term in terms[owners]])
     modifies[owners] = True
 
     relations, governors = np.full(len(terms), -1), heads.copy()
     relations[modifies & noun & noun[heads]] = COMPOUND
     relations[modifies & adjective & noun[heads]] = ADJECTIVE
     relations[column("label", "conj") & noun & noun[heads]] = CONJUNCT
-    of_verb = verb[heads] & ~np.isin(terms[heads], vocabulary.known(MAIN_AUXILIARIES["be"]))
+    of_verb = verb[heads] & ~np.isin(terms[heads], vocabulary.known(FORMS_OF_BE))
     relations[column("label", "dobj", "nsubjpass") & noun & of_verb] = OBJECT
     relations[column("label", "nsubj") & noun & of_verb] = SUBJECT
     is_link = np.isin(words.tags[terms], (Tag.PARTICLE, Tag.PREPOSITION)) & (terms >= 0)

@@ -1,0 +1,75 @@
+"""Writes the index's Lucene part: a segment for each shard, and their merge."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from compositionality.store.java import (
+    LUCENE,
+    directory,
+    java_class,
+    java_list,
+    lucene_class,
+    method_handle,
+    on_java_thread,
+)
+from compositionality.store.lucene import RAW
+
+LONGEST_ID = 2000
+"""Lucene refuses a term of more than 32 kB."""
+_TWO_STRINGS = "(Ljava/lang/String;Ljava/lang/String;)V"
+
+
+def _writer(path: Path) -> Any:
+    builder = lucene_class("analysis.custom.CustomAnalyzer").builder().withTokenizer("whitespace")
+    config = lucene_class("index.IndexWriterConfig")(
+        builder.addTokenFilter("delimitedTermFrequency").build()
+    )
+    config.setSimilarity(java_class("io.anserini.search.similarity.ImpactSimilarity")())
+    config.setOpenMode(lucene_class("index.IndexWriterConfig$OpenMode").CREATE)
+    config.setRAMBufferSizeMB(128.0)
+    config.setUseCompoundFile(False)
+    # This policy joins only neighbouring segments, so Lucene's order stays the input's.
+    policy = lucene_class("index.LogDocMergePolicy")()
+    policy.setNoCFSRatio(0.0)
+    config.setMergePolicy(policy)
+    config.setMergeScheduler(lucene_class("index.SerialMergeScheduler")())
+    return lucene_class("index.IndexWriter")(directory(path), config)
+
+
+@on_java_thread
+def write_segment(path: Path, documents: Iterable[tuple[str, str, str]]) -> None:
+    """Index (id, counts, text) in order, where counts reads `term|frequency term|frequency`."""
+    generator = java_class("io.anserini.index.generator.DefaultLuceneDocumentGenerator")(
+        java_class("io.anserini.index.IndexCollection$Args")()
+    )
+    source = java_class("io.anserini.collection.JsonCollection$Document").fromFields
+    stored = lucene_class("document.StoredField")
+    writer = _writer(path)
+    try:
+        for identifier, counts, text in documents:
+            document = generator.createDocument(source(identifier[:LONGEST_ID], counts))
+            document.add(stored(RAW, text, signature=_TWO_STRINGS))
+            writer.addDocument(document)
+        writer.commit()
+    finally:
+        writer.rollback()
+
+
+@on_java_thread
+def merge_segments(paths: Sequence[Path], target: Path) -> None:
+    """Join indexes in order into one segment, so that a query seeks each term once."""
+    readers = [lucene_class("index.DirectoryReader").open(directory(path)) for path in paths]
+    writer = _writer(target)
+    try:
+        # pyjnius picks the wrong overload here, so name the right one.
+        add = method_handle(
+            f"{LUCENE}/index/IndexWriter", "addIndexes", f"([L{LUCENE}/index/CodecReader;)J"
+        )
+        segments = [leaf.reader() for reader in readers for leaf in reader.leaves()]
+        add.invokeWithArguments(java_list(writer, *segments))
+        writer.commit()
+    finally:
+        writer.rollback()
+        for reader in readers:
+            reader.close()

@@ -1,0 +1,1 @@
+"""The tables that are derived from the merged corpus. `steps` lists them."""
