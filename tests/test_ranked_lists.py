@@ -13,7 +13,7 @@ from small_corpus import TEXTS
 from compositionality import Scorer
 from compositionality.methods import distances
 from compositionality.methods.ranked_lists import MEASURES
-from compositionality.store import weights
+from indexer.tables import weights
 
 SEVEN = tuple(MEASURES)
 NAIVE = oracle.Oracle(TEXTS)

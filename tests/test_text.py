@@ -82,3 +82,10 @@ def test_terms_equal_a_regular_expression(written):
 def test_no_character_puts_a_separator_or_query_syntax_into_a_term():
     everything = "".join(f"a{chr(code)}a " for code in range(0x20000))
     assert not re.search(r"[\s\0-&(-/:-@\[-`{-\x7f]", "".join(tokenize(everything).terms))
+
+
+def test_a_run_of_accents_is_cut_before_it_is_put_in_order():
+    # The dot below sorts first and joins the letter, but only if the normaliser is shown it.
+    near, far = ("a" + "\u0301\u0315" * pairs + "\u0323 tape" for pairs in (100, 50_000))
+    assert [(word[0], len(word)) for word in words(near)] == [("\u1ea1", 64), ("t", 4)]
+    assert [(word[0], len(word)) for word in words(far)] == [("\u00e1", 64), ("t", 4)]
