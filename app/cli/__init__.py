@@ -13,7 +13,7 @@ import click
 from app.exports import harmless
 from compositionality import __version__
 from compositionality.errors import CompositionalityError, SettingError
-from compositionality.formats.decoding import Decoder
+from compositionality.formats.decoding import from_system
 
 COMMANDS = {
     "index": "Build an index from a corpus.",
@@ -108,7 +108,7 @@ def _cause(error: Exception) -> str:
 def _fail(message: str, status: int) -> NoReturn:
     # Under an ASCII locale, a file's name arrives with its other bytes as surrogates.
     with contextlib.suppress(UnicodeError):
-        message = Decoder().decode(message.encode("utf-8", "surrogateescape"))
+        message = from_system(message)
     print(harmless(message), file=sys.stderr)
     # What stdout could not take, as on a full disk, would fail again when Python exits.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

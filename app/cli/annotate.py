@@ -12,12 +12,9 @@ from app.cli.terminal import note, show, show_json, table, write
 from app.exports import Cell, records_csv
 from app.starter import index_or_starter
 from compositionality import Scorer, annotation
-from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
+from compositionality.formats.not_text import require_text
 from compositionality.results import Span
-
-# PDF, zip (Word's too), gzip and older Office files: decoded as text, they would show no idiom.
-_NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
 
 
 @click.command()
@@ -75,8 +72,7 @@ def annotate(
 
 def _read(file: Path, encoding: str | None) -> str:
     content, name = options.read_bytes(file), options.name_of(file)
-    if content.startswith(_NOT_TEXT):
-        raise InputError(f"{name} is not text. Unpack it, or save it as plain text.")
+    require_text(content, name, encoding)
     decoded = decode(content, encoding, name=name)
     if decoded.fallback:
         note(f"{name} is not UTF-8, and was read as Windows-1252. --encoding names another.")

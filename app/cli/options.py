@@ -12,7 +12,7 @@ from click.types import OptionHelpExtra
 from app.config import SCORING, Config, variable
 from app.exports import metric_names
 from compositionality.errors import InputError
-from compositionality.formats.decoding import Decoder
+from compositionality.formats.decoding import from_system
 from compositionality.settings import Settings
 
 Command = Callable[..., Any]
@@ -28,7 +28,7 @@ class _Text(click.ParamType[str]):
     envvar_list_splitter = ","
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return Decoder().decode(value.encode("utf-8", "surrogateescape"))
+        return from_system(value)
 
 
 TEXT = _Text()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Self, cast
 
+from compositionality.formats.not_text import OFFICE, ZIP
 from indexer.readers.compression import Budget, unpacking
 from indexer.readers.faults import ForeignError, UnreadableError
 from indexer.readers.names import order, printable
@@ -28,7 +29,7 @@ def members(stream: Stream, budget: Budget) -> Iterator[Member]:
 
 
 def is_archive(head: bytes) -> bool:
-    return head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or _is_tar(head)
+    return ZIP.opens(head) or _is_tar(head)
 
 
 def _is_tar(head: bytes) -> bool:
@@ -47,7 +48,7 @@ def _zip_members(stream: Stream, budget: Budget) -> Iterator[Member]:
         with unpacking("zip"):
             archive = zipfile.ZipFile(file)
         if _OFFICE_PARTS & set(archive.namelist()):
-            raise ForeignError("an office document. Save it as plain text or CSV")
+            raise ForeignError(str(OFFICE))
         for entry in sorted(archive.infolist(), key=lambda entry: order(entry.filename)):
             if not entry.filename.endswith("/"):
                 yield Member(_relative(entry.filename), partial(_open_zip, archive, entry, budget))

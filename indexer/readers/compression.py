@@ -6,7 +6,6 @@ import errno
 import gzip
 import io
 import lzma
-import re
 import shutil
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from compositionality.errors import CompositionalityError
+from compositionality.formats import not_text
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import MEGABYTE
 from indexer.readers.streams import Read, Stream, stream_of
@@ -137,22 +137,21 @@ def _open_zstd(file: IO[bytes], _: Budget) -> io.BufferedIOBase:
 @dataclass(frozen=True)
 class Compression:
     name: str
-    magic: bytes
-    """A pattern for the first bytes."""
+    kind: not_text.Kind
     open: Callable[[IO[bytes], Budget], AbstractContextManager[Any]]
 
 
 COMPRESSIONS = (
-    Compression("Unix compress", rb"\x1f\x9d", _open_compress),
-    Compression("gzip", rb"\x1f\x8b", lambda file, _: gzip.GzipFile(fileobj=file, mode="rb")),
-    Compression("bzip2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", lambda file, _: bz2.BZ2File(file)),
-    Compression("xz", rb"\xfd7zXZ\x00", lambda file, _: lzma.LZMAFile(file)),  # noqa: SIM115
-    Compression("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _open_zstd),
+    Compression("Unix compress", not_text.COMPRESS, _open_compress),
+    Compression("gzip", not_text.GZIP, lambda file, _: gzip.GzipFile(fileobj=file, mode="rb")),
+    Compression("bzip2", not_text.BZIP2, lambda file, _: bz2.BZ2File(file)),
+    Compression("xz", not_text.XZ, lambda file, _: lzma.LZMAFile(file)),  # noqa: SIM115
+    Compression("zstd", not_text.ZSTD, _open_zstd),
 )
 
 
 def compression_of(head: bytes) -> Compression | None:
-    return next((kind for kind in COMPRESSIONS if re.match(kind.magic, head)), None)
+    return next((row for row in COMPRESSIONS if row.kind.opens(head)), None)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def is_table(head: str, options: ReadOptions) -> bool:
 def read_table(source: Source) -> Iterator[Document]:
     # The limit is the whole process's, and `_Lines` enforces our own.
     csv.field_size_limit(2**31 - 1)
-    lines = (source.decoder.decode(line).lstrip("\ufeff") for _, line in source.lines())
+    lines = (line.decode().lstrip("\ufeff") for _, line in source.lines())
     first = list(islice(lines, _TITLE_LINES))
     if any(map(str.strip, first)):
         layout = _header(first, source.options) or _without_header(first, source.options)

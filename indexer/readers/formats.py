@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from compositionality.formats.not_text import PARQUET
 from indexer.readers import (
     delimited,
     html,
@@ -48,7 +49,7 @@ FORMATS: dict[str, Format] = {
         Format("trec", "TREC SGML", trec.read_trec, _opens(trec.OPENING), (".sgml", ".trec")),
         Format("jsonl", "JSON Lines", jsonl.read_jsonl, jsonl.is_jsonl, (".jsonl", ".ndjson")),
         Format("json", "JSON", json_file.read_json, _opens(json_file.OPENING), (".json",)),
-        Format("parquet", "Parquet", parquet.read_parquet, None, (".parquet",), parquet.MAGIC),
+        Format("parquet", "Parquet", parquet.read_parquet, None, (".parquet",), PARQUET.magic),
         Format("wikipedia", "Wikipedia dump", wikipedia.read_wikipedia, _opens(wikipedia.OPENING)),
         Format(
             "wikiextractor",

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from compositionality.errors import SettingError
-from compositionality.formats.decoding import codec_name
 from indexer.readers.document import Document, titled, wrapped_paragraphs
 from indexer.readers.source import Source
 
@@ -14,7 +12,6 @@ OPENING = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 
-_CHARSET = re.compile(rb"""(?i)<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([-\w]+)""")
 _UNSEEN = frozenset({
     "script", "style", "noscript", "template", "svg", "math", "iframe", "object", "canvas",
     "nav", "footer", "select", "button", "textarea", "rt",
@@ -27,10 +24,7 @@ _INLINE = frozenset({
 
 
 def read_html(source: Source) -> Iterator[Document]:
-    data = source.stream.file.read(source.ceiling + 1)
-    if len(data) > source.ceiling:
-        raise source.too_large()
-    yield Document(source.name, page_paragraphs(_decode(data, source)))
+    yield Document(source.name, page_paragraphs(source.whole().decode()))
 
 
 def page_paragraphs(markup: str) -> tuple[str, ...]:
@@ -47,22 +41,6 @@ def page_paragraphs(markup: str) -> tuple[str, ...]:
     parser.close()
     paragraphs = wrapped_paragraphs("".join(page.body))
     return titled("".join(page.title), paragraphs)
-
-
-def _decode(data: bytes, source: Source) -> str:
-    """Valid UTF-8 outranks the page's own claim, which re-saving often leaves wrong."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        declared = _CHARSET.search(source.stream.head)
-    try:
-        codec = codec_name(declared[1].decode()) if declared else "utf-8"
-        if not codec.startswith("utf"):
-            # As in browsers, Latin-1 stands for its superset.
-            return data.decode("cp1252" if codec in ("iso8859-1", "ascii") else codec)
-    except (SettingError, UnicodeError):
-        pass
-    return source.decoder.decode(data)
 
 
 class _Page:

@@ -49,7 +49,7 @@ def _records(source: Source) -> Iterator[tuple[int, Any]]:
             record = orjson.loads(line)
         except orjson.JSONDecodeError:
             # Joined files have byte order marks in the middle, and DOS ends a file with ^Z.
-            text = source.decoder.decode(line).strip("\ufeff\x1a\x1e \t\r\n")
+            text = line.decode().strip("\ufeff\x1a\x1e \t\r\n")
             if not text:
                 continue
             try:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from compositionality.formats.decoding import Decoder
+from compositionality.formats.decoding import from_system
 from indexer.readers.options import ReadOptions
 
 CR_LEFT_OUT = "the Congressional Record, left out by --exclude-cr"
@@ -35,7 +35,7 @@ def order(name: str) -> tuple[list[str], str]:
 def printable(name: str) -> str:
     """A name that can be stored, whatever bytes it has on disk and whatever the locale."""
     try:
-        return Decoder().decode(name.encode("utf-8", "surrogateescape"))
+        return from_system(name)
     except UnicodeError:
         return name.encode("utf-8", "replace").decode()
 

@@ -9,9 +9,6 @@ from indexer.readers.records import documents, find_fields
 from indexer.readers.source import Source
 from indexer.readers.streams import CHUNK_BYTES
 
-# The second part is how the first page's header, or the footer of an empty table, begins.
-MAGIC = rb"PAR1[\x00-\x1f]"
-
 # Few, as a value that is stored once may stand in every row.
 _ROWS = 64
 
@@ -41,4 +38,4 @@ def _rows(source: Source, file: IO[bytes]) -> Iterator[tuple[None, dict[str, Any
 
 def _decoded(value: object, source: Source) -> object:
     """Older writers store text as bytes."""
-    return source.decoder.decode(value) if isinstance(value, bytes) else value
+    return source.decode(value) if isinstance(value, bytes) else value

@@ -97,16 +97,11 @@ class _Reading:
         # Naming the disks' format must not turn the notes that lie on them into damage.
         on_disk = self.input.on_disk and self.options.format in (None, "trec")
         options = replace(self.options, format=None) if on_disk else self.options
-        format, stream = choose(name, stream, options)
+        format, stream = choose(name, stream, options, partial(self.tally.fell_back, name))
         if on_disk and format.name in ("text", "html"):
             raise ForeignError("loose text on a TREC disk")
         source = Source(name, stream, self.options, self.tally, self.budget)
-        reported = False
-        for document in format.read(source):
-            if source.decoder.fallback and not reported:
-                self.tally.fallback_decodings.append(name)
-                reported = True
-            yield document
+        yield from format.read(source)
 
     def _fail(self, name: str, fault: UnreadableError, kept: int) -> None:
         if not self.options.skip_bad:

@@ -1,17 +1,18 @@
 """What a reader is given: one unpacked file, read as lines, chunks or marked-up records."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 
-from compositionality.formats.decoding import Decoder
+from compositionality.formats.decoding import LEGACY, NARROW, detect
 from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.names import unpacked
 from indexer.readers.options import MEGABYTE, ReadOptions
-from indexer.readers.streams import CHUNK_BYTES, Stream
+from indexer.readers.streams import CHUNK_BYTES, Stream, legacy_codec
 from indexer.readers.tally import Tally, note
 
 
@@ -27,7 +28,6 @@ class Source:
     options: ReadOptions
     tally: Tally
     budget: Budget
-    decoder: Decoder = field(default_factory=Decoder)
     bad_records: int = 0
     _first_fault: str = ""
 
@@ -60,8 +60,22 @@ class Source:
         """Report sound records that are left out on purpose."""
         note(self.tally.passed_over, self.file_name, what)
 
+    def decode(self, data: bytes, declared: str | None = None) -> str:
+        """A part of a binary or mixed file, such as a message, with the encoding that it claims."""
+        codec = detect(data, self.options.encoding, NARROW)
+        if codec == LEGACY and not self.options.encoding:
+            codec = legacy_codec(declared, partial(self.tally.fell_back, self.file_name))
+        return data.decode(codec, "replace")
+
+    def whole(self) -> bytes:
+        """The file as one record."""
+        data = self.stream.file.read(self.ceiling + 1)
+        if len(data) > self.ceiling:
+            raise self.too_large()
+        return data
+
     def lines(self) -> Iterator[tuple[int, bytes]]:
-        """The numbered lines, with their ends, not yet decoded."""
+        """The numbered lines, with their ends, in UTF-8."""
         readline, ceiling = self.stream.file.readline, self.ceiling
         number = 0
         while line := readline(ceiling + 1):
@@ -75,10 +89,10 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces of bounded size, with every line end as a newline."""
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), True)
         while True:
             data = self.stream.file.read(CHUNK_BYTES)
-            if text := newlines.decode(self.decoder.decode(data, not data), not data):
+            if text := decoder.decode(data, not data):
                 yield text
             if not data:
                 return

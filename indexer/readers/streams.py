@@ -2,18 +2,24 @@
 
 import codecs
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, cast
 
-from compositionality.formats.decoding import detect
+from compositionality.errors import SettingError
+from compositionality.formats.decoding import LEGACY, NARROW, WIDE, codec_name, detect
 from indexer.readers.faults import UnreadableError
 
 HEAD_BYTES = 1 << 16
 CHUNK_BYTES = 1 << 18
+
+_DECLARED = re.compile(rb"""(?i)<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([-\w]+)""")
+# Bytes that may be a part of a character. A text can be cut after any other.
+_IN_CHARACTER = bytes(range(0x3A, 0x100))
 
 Read = Callable[[int], bytes]
 
@@ -64,15 +70,14 @@ def stream_of(read: Read) -> Stream:
     return Stream(ahead[:HEAD_BYTES], io.BufferedReader(_Replay(ahead, read), CHUNK_BYTES))
 
 
-def as_utf8(stream: Stream, encoding: str | None) -> Stream:
-    """Recode a text so that every reader sees UTF-8 with no byte order mark, in lines.
-
-    Bytes that are no UTF-8 pass unchanged unless `encoding` is given: readers decode them by
-    fallback, which spares the usual file a pass.
-    """
+def as_utf8(stream: Stream, encoding: str | None, on_guess: Callable[[], None]) -> Stream:
+    """Recode a text so that every reader sees UTF-8 with no byte order mark, in lines."""
     codec = detect(stream.head, encoding)
-    if encoding is not None or codec != "utf-8":
+    if encoding is not None or codec in WIDE:
         stream = stream_of(_recoder(stream.file, codec))
+    else:
+        blocks = _narrow_blocks(stream.file, declared_encoding(stream.head), on_guess)
+        stream = stream_of(lambda _: next(blocks, b""))
     if stream.head.startswith(codecs.BOM_UTF8):
         stream.file.read(len(codecs.BOM_UTF8))
         stream = stream_of(stream.file.read)
@@ -80,6 +85,40 @@ def as_utf8(stream: Stream, encoding: str | None) -> Stream:
         file = stream.file
         stream = stream_of(lambda size: file.read(size).replace(b"\r", b"\n"))
     return stream
+
+
+def declared_encoding(head: bytes) -> str | None:
+    """The encoding that a page of HTML or XML claims."""
+    is_markup = head.lstrip().startswith(b"<")
+    return found[1].decode() if is_markup and (found := _DECLARED.search(head)) else None
+
+
+def legacy_codec(declared: str | None, on_guess: Callable[[], None]) -> str:
+    """The codec of bytes that are no Unicode. Only they heed a claim: re-saving leaves it wrong."""
+    with suppress(SettingError):
+        codec = codec_name(declared or "ascii")
+        if codec != "ascii" and not codec.startswith(("utf", "idna", "punycode", "unicode", "raw")):
+            # As in browsers, Latin-1 stands for its superset.
+            return LEGACY if codec == "iso8859-1" else codec
+    on_guess()
+    return LEGACY
+
+
+def _narrow_blocks(
+    file: IO[bytes], declared: str | None, on_guess: Callable[[], None]
+) -> Iterator[bytes]:
+    """Each block is told apart, as the first byte beyond ASCII may come after gigabytes."""
+    rest = b""
+    # `read` would throw away what it had got before it met damage.
+    while data := rest + (more := cast(io.BufferedReader, file).read1(CHUNK_BYTES)):
+        block = data.rstrip(_IN_CHARACTER) if more and len(rest) < CHUNK_BYTES else data
+        rest = data[len(block) :]
+        if not block:
+            continue
+        codec = detect(block, among=NARROW)
+        if codec == LEGACY:
+            codec = legacy_codec(declared, on_guess)
+        yield block.decode(codec, "replace").encode()
 
 
 def _recoder(file: IO[bytes], codec: str) -> Read:

@@ -13,6 +13,11 @@ class Tally:
     """Name and reason of what is damaged."""
     fallback_decodings: list[str] = field(default_factory=list)
 
+    def fell_back(self, name: str) -> None:
+        """Note that the file which is being read is no Unicode, and its encoding is a guess."""
+        if self.fallback_decodings[-1:] != [name]:
+            self.fallback_decodings.append(name)
+
 
 def note(entries: list[tuple[str, str]], name: str, reason: str) -> None:
     """Add an entry for the file that is being read, or replace the one that it has."""

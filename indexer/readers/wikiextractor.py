@@ -22,7 +22,7 @@ def read_wikiextractor(source: Source) -> Iterator[Document]:
     lines: list[str] = []
     start = size = 0
     for number, data in source.lines():
-        line = source.decoder.decode(data).strip("\ufeff\x1a \t\r\n")
+        line = data.decode().strip("\ufeff\x1a \t\r\n")
         if _START.match(line):
             if lines:
                 source.reject(UnreadableError("a record has no </doc>. Mend the file", start))

@@ -1,7 +1,9 @@
 import pytest
+from readers.harness import read_all, write
 
 from compositionality.errors import InputError
-from compositionality.formats.decoding import Decoded, Decoder, decode
+from compositionality.formats.decoding import Decoded, decode
+from indexer.readers.streams import CHUNK_BYTES
 
 TEXT = "“café” society\r\n"
 
@@ -24,7 +26,17 @@ def test_a_cut_wide_file_is_named():
         decode(TEXT.encode("utf-16")[:-1], name="list.txt")
 
 
-def test_a_character_may_span_pieces():
-    decoder = Decoder()
-    assert "".join(decoder.decode(bytes([byte]), final=False) for byte in TEXT.encode()) == TEXT
-    assert not decoder.fallback
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late_and_anywhere_in_a_block(tmp_path, encoding):
+    for shift in range(4):
+        text = "x" * shift + "red tape " * (CHUNK_BYTES // 9) + "“é” " * 9 + "café"
+        assert decode(text.encode(encoding)).text == text
+        outcome = read_all(write(tmp_path / "late", text.encode(encoding)))
+        assert outcome.texts == [(text,)]
+        assert outcome.tally.fallback_decodings == ["late"] * (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_control_codes_do_not_hide_the_encoding(encoding):
+    text = "\x1b[1mcafé\x1b[0m society\x1a"
+    assert decode(text.encode(encoding)).text == text

@@ -114,7 +114,7 @@ def test_parquet(tmp_path, pack):
         ('{"text": "a"}', {"format": "text"}, ["c"], [('{"text": "a"}',)]),
         ("\x1b[1;31mred\x1b[0m tape", {}, ["c"], [("red tape",)]),
         (b"caf\x8e", {"encoding": "mac-roman"}, ["c"], [("café",)]),
-        (b"caf\xe9 caf\xc3\xa9 \x93", {}, ["c"], [("café café “",)]),
+        (b"caf\xe9 \x93", {}, ["c"], [("café “",)]),
     ],
 )
 def test_fields_and_options(tmp_path, content, options, ids, texts):

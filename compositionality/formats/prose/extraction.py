@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.decoding import decode
+from compositionality.formats.not_text import ZIP, require_text
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import LINE_END, Excerpt
 from compositionality.formats.prose.passages import Extraction, MalformedError
@@ -53,14 +54,6 @@ _OPENING = re.compile(
     )""",
     re.VERBOSE,
 )
-_ZIP = b"PK\x03\x04"
-_NOT_TEXT = {
-    b"%PDF-": "a PDF file",
-    _ZIP: "a zip archive",
-    b"\x1f\x8b": "packed with gzip",
-    b"\xd0\xcf\x11\xe0": "an older or password-protected Office file",
-    b"bplist": "a compiled property list",
-}
 
 
 def format_of(name: str) -> str | None:
@@ -128,7 +121,7 @@ def extract(
 
 
 def _is_word(content: bytes) -> bool:
-    return content.startswith(_ZIP) and b"word/document" in content
+    return ZIP.opens(content) and b"word/document" in content
 
 
 def _format_by_opening(text: str) -> str:
@@ -137,11 +130,8 @@ def _format_by_opening(text: str) -> str:
 
 
 def _decoded(content: bytes, name: str, encoding: str | None) -> str:
-    kind = next((kind for mark, kind in _NOT_TEXT.items() if content.startswith(mark)), None)
-    if kind is None:
-        text = decode(content, encoding, name=name).text
-        if "\0" not in text:
-            return text
-    raise InputError(
-        f"{name} is not text: it is {kind or 'a binary file'}. Unpack it, or save it as plain text."
-    )
+    require_text(content, name, encoding)
+    text = decode(content, encoding, name=name).text
+    if "\0" in text:
+        raise InputError(f"{name} is not text: it is a binary file. Save it as plain text.")
+    return text

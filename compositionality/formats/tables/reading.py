@@ -12,6 +12,7 @@ from pathlib import Path
 
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
+from compositionality.formats.not_text import ZIP, require_text
 from compositionality.formats.tables import headers, sheets
 from compositionality.formats.tables.headers import key, mostly, numeric_columns
 from compositionality.formats.tables.sheets import Row, number
@@ -118,13 +119,13 @@ def read_table(
     name = name or ("the file" if isinstance(source, bytes) else Path(source).name)
     data = source if isinstance(source, bytes) else _read_bytes(Path(source))
     named = {key(c) for c in columns if isinstance(c, str) and not c.isdecimal()} - {""}
-    sheets.refuse_other_formats(data, name)
-    if data.startswith(b"PK\x03\x04"):
+    if ZIP.opens(data):
         rows = _choose_sheet(sheets.workbook_sheets(data, name), sheet, named, name)
         separator = None
     elif sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets: leave out --sheet.")
     else:
+        require_text(data, name)
         rows, separator = _split_text(decode(data, name=name).text, named, rated, name)
     if any(len(row.cells) > sheets.MAX_COLUMNS for row in rows):
         raise InputError(f"{name} has over {sheets.MAX_COLUMNS} columns. Give each phrase a row.")

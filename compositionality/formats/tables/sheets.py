@@ -22,15 +22,6 @@ MAX_CELLS = 5_000_000
 MAX_COLUMNS = 1000
 _LINES_IN_A_ROW = 30
 
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x1f\x8b": "compressed",
-    b"\xfd7zXZ": "compressed",
-    b"\x28\xb5\x2f\xfd": "compressed",
-    b"PAR1\x15": "a Parquet file",
-}
 _RESAVE = "Save it as CSV, plain text or .xlsx."
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
 _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*|```\w*")
@@ -69,13 +60,6 @@ def number(cell: str) -> float | None:
         return None
     value = float(text.rstrip("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
     return value if abs(value) < 1e100 else None
-
-
-def refuse_other_formats(data: bytes, name: str) -> None:
-    """Name the formats that would otherwise be read as gibberish."""
-    for magic, kind in _OTHER_FORMATS.items():
-        if data.startswith(magic):
-            raise InputError(f"{name} is {kind}. {_RESAVE}")
 
 
 def text_lines(text: str, name: str) -> list[str]:
