@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compositionality.errors import InputError
-from compositionality.formats.tables.reading import read_phrases, sheets
+from compositionality.formats.tables import sheets
+from compositionality.tables import read_phrases
 
 PHRASES = ["red tape", "café society", "hot dog"]
 

@@ -152,7 +152,7 @@ def terms_options(name: str, summary: str) -> Decorator:
 
 
 def terms(given: Iterable[str], file: Path | None) -> tuple[str, ...]:
-    from compositionality.formats.tables.reading import read_phrases
+    from compositionality.tables import read_phrases
 
     listed = read_phrases(read_bytes(file), name=name_of(file)) if file else []
     return tuple(term for term in (*given, *listed) if term.strip())

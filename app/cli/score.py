@@ -58,7 +58,7 @@ def score(
       compositionality score "red tape" --metrics pearson --substitutes red=blue
     """
     from compositionality import Scorer
-    from compositionality.formats.tables.reading import read_phrases
+    from compositionality.tables import read_phrases
 
     if not phrases and file is None:
         raise click.UsageError('Give a phrase, such as "red tape", or a list with --file.')

@@ -108,7 +108,7 @@ async def read_phrase_list(
     ] = None,
 ) -> Response:
     """The phrases of a text, CSV, TSV or Excel file, as `score --file` reads them."""
-    from compositionality.formats.tables.reading import read_phrases
+    from compositionality.tables import read_phrases
 
     engine = engine_of(request)
     if request.headers.get("content-type", "").startswith("multipart/"):

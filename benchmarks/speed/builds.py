@@ -107,7 +107,7 @@ def against_word2vec(setting: Setting, report: Report) -> None:
 def train(threads: str, phrase_list: str, *parts: str) -> None:
     """The word2vec baseline from end to end. Prints how many phrases it could score."""
     from benchmarks.word2vec import word2vec_scores
-    from compositionality.formats.tables.reading import read_phrases
+    from compositionality.tables import read_phrases
 
     documents = texts([Path(part) for part in parts])
     scores = word2vec_scores(documents, read_phrases(Path(phrase_list)), int(threads))

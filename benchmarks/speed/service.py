@@ -20,7 +20,7 @@ import psutil
 from benchmarks.speed.figures import Report, Target
 from benchmarks.speed.processes import PRODUCT, ROOT, environment, run
 from benchmarks.speed.setting import Setting
-from compositionality.formats.tables.reading import read_phrases
+from compositionality.tables import read_phrases
 
 HOST, PATH = "127.0.0.1", "/compositionality"
 QUESTION = '{"phrase": "red tape"}'

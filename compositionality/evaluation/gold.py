@@ -8,10 +8,10 @@ from statistics import fmean
 from typing import Literal, get_args
 
 from compositionality.errors import InputError, SettingError
-from compositionality.formats.tables.headers import key, numeric_columns
-from compositionality.formats.tables.reading import Column, Source, Table, phrase_column, read_table
 from compositionality.formats.tables.sheets import Row, number
 from compositionality.results import Notice
+from compositionality.tables.headers import key, numeric_columns
+from compositionality.tables.reading import Column, Source, Table, phrase_column, read_table
 
 Higher = Literal["literal", "idiomatic"]
 

@@ -13,9 +13,10 @@ from pathlib import Path
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP, require_text
-from compositionality.formats.tables import headers, sheets
-from compositionality.formats.tables.headers import key, mostly, numeric_columns
+from compositionality.formats.tables import sheets
 from compositionality.formats.tables.sheets import Row, number
+from compositionality.tables import headers
+from compositionality.tables.headers import key, mostly, numeric_columns
 
 Source = Path | str | bytes
 Column = str | int
