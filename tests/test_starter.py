@@ -4,8 +4,9 @@ import zipfile
 
 import pytest
 
+from compositionality.english.tagged_text import detokenize
 from compositionality.errors import InputError
-from indexer.readers.starter import detokenize, read_starter, starter_files
+from indexer.readers.starter import read_starter, starter_files
 
 
 @pytest.fixture

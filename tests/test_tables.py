@@ -1,16 +1,20 @@
 import csv
 import gzip
 import io
+import re
+import warnings
 import zipfile
+from datetime import date
 
 import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from compositionality.errors import InputError
-from compositionality.formats.tables import sheets
-from compositionality.tables import read_phrases
+from compositionality.formats.tables import sheets, workbooks
+from compositionality.tables import PhraseList, TooLargeError, read_phrase_list, read_phrases
 
 PHRASES = ["red tape", "café society", "hot dog"]
 
@@ -48,6 +52,17 @@ def workbook(**contents):
         "red tape,idiom\ncafé society,literal\nhot dog,idiom\n",
         "#word\tmean\nred-j tape-n\t1\ncafé-n society-n\t2\nhot-j dog-n\t3\n",
         "red tape,phrase\ncafé society,phrase\nhot dog,idiom\n",
+        "1. red tape\n2. café society\n3. hot dog\n",
+        "1)red tape\n(2) café society\nc) hot dog\n",
+        "1 red tape\n2 café society\n3 hot dog\n",
+        "- red tape\n* café society\n• hot dog\n",
+        "red_JJ tape_NN\ncafé_NN society_NN\nhot_JJ dog_NN\n",
+        "red/jj tape/nn\ncafé/nn society/nn\nhot/jj dog/nn\n",
+        "English phrase;Source\nred tape;the press\ncafé society;BNC\nhot dog;a menu\n",
+        "Fixed wording;Source\nred tape;BNC\ncafé society;BNC\nhot dog;COCA\n",
+        "Multiword unit\nred tape\ncafé society\nhot dog\n",
+        "List of idioms\nred tape\ncafé society\nhot dog\n",
+        "Entry;Text\nred tape;Cut the red tape.\ncafé society;He left café society.\nhot dog;\n",
         "phrase,idiom\nred tape,yes\ncafé society,no\nhot dog,yes\n",
         "text,phrase\nno more red tape,red tape\n,café society\na hot dog,hot dog\n",
         "sep=;\nphrase;n\nred tape;1\ncafé society;2\nphrase;n\nhot dog;3\n",
@@ -85,6 +100,9 @@ def test_encodings(encoding, tmp_path):
         ['"hot" dog', "[red] tape", "NA", "null"],
         ["red tape", "phrase", "hot dog"],
         ["Kick the bucket", "red tape"],
+        ["facial expression", "catch phrase"],
+        ["1.5 generation", "9 to 5", "24/7 service", "e. coli", "2 cents"],
+        ["give_in", "GIVE_IN", "be_at", "and/or clause"],
     ],
 )
 def test_each_line_of_a_plain_list_is_one_phrase(lines):
@@ -138,9 +156,95 @@ def test_two_sheets_of_phrases_need_a_choice():
     assert read_phrases(data, sheet="Autumn") == ["hot dog"]
 
 
-@pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_CELLS"])
-def test_a_workbook_has_a_ceiling(limit, monkeypatch):
-    monkeypatch.setattr(sheets, limit, 3)
+def test_a_sheet_without_a_header_is_not_left_out_in_silence():
+    data = workbook(spring=[["phrase"], ["red tape"]], autumn=[["hot dog"]])
+    with pytest.raises(InputError, match="Choose one with --sheet"):
+        read_phrases(data)
+
+
+def test_examples_under_a_vague_header_are_not_taken_for_the_phrases():
+    with pytest.raises(InputError, match=r"could be in 'Wendung' .*'Text'"):
+        read_phrases(b"Wendung;Text\nred tape;Cut the red tape.\nhot dog;I ate a hot dog.\n")
+
+
+def test_a_blank_cell_in_a_single_column_keeps_its_place():
+    rows = [["phrase"], ["red tape"], [None], ["hot dog"]]
+    assert read_phrases(workbook(data=rows)) == ["red tape", "", "hot dog"]
+    assert read_phrases(workbook(data=rows[1:])) == ["red tape", "", "hot dog"]
+    assert read_phrases(b'phrase\nred tape\n""\n\nhot dog\n') == ["red tape", "", "hot dog"]
+
+
+def test_the_column_that_was_read_and_the_others_are_given():
+    rows = [["id", "Idiom", "seen"], [7, "1. red tape", date(2024, 5, 6)], [8, "hot dog"]]
+    assert read_phrase_list(workbook(Spring=rows)) == PhraseList(
+        phrases=["red tape", "hot dog"],
+        column=2,
+        column_name="Idiom",
+        sheet="Spring",
+        header=["id", "Idiom", "seen"],
+        rows=[["7", "1. red tape", "2024-05-06"], ["8", "hot dog", ""]],
+    )
+    plain = read_phrase_list(b"red tape\n")
+    assert plain == PhraseList(["red tape"], 1, None, None, [""], [["red tape"]])
+
+
+def with_parts(data, **edits):
+    """A workbook in which a function has rewritten each named part."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w", 8) as new:
+        for name in old.namelist():
+            edit = edits.get(name.rpartition("/")[2].removesuffix(".xml"), bytes)
+            new.writestr(name, edit(old.read(name)))
+    return packed.getvalue()
+
+
+def repeated(tag, times):
+    return lambda xml: re.sub(rb"<%b .*?(</%b>|/>)" % (tag, tag), lambda m: m[0] * times, xml)
+
+
+def test_a_long_workbook_is_refused_before_a_row_is_parsed(monkeypatch):
+    data = with_parts(workbook(data=[["red tape"]]), sheet1=repeated(b"row", 200_000))
+    monkeypatch.delattr("openpyxl.worksheet._reader.WorkSheetParser.parse_row")
+    with pytest.raises(TooLargeError, match=r"has over 150,000 cells\. Split it"):
+        read_phrases(data, max_rows=5000)
+
+
+@pytest.mark.parametrize("max_rows", [5000, None])
+def test_one_long_string_in_every_row_is_refused_before_it_is_copied(max_rows, monkeypatch):
+    link = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%b"/></Types>'
+    rows = b"<sheetData>%b</sheetData>" % (b'<row><c t="s"><v>0</v></c></row>' * 40_000)
+    edits = {
+        "[Content_Types]": lambda xml: re.sub(
+            rb"<Override[^>]*sharedStrings[^>]*>", b"", xml
+        ).replace(b"</Types>", link % SHARED_STRINGS.encode()),
+        "sheet1": lambda xml: re.sub(rb"<sheetData>.*</sheetData>", rows, xml),
+    }
+    data = io.BytesIO(with_parts(workbook(data=[["a"]]), **edits))
+    with zipfile.ZipFile(data, "a") as archive, warnings.catch_warnings(action="ignore"):
+        strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"red tape " * 3600}</t></si></sst>'
+        archive.writestr("xl/sharedStrings.xml", strings)
+    monkeypatch.delattr(workbooks, "rows_of")
+    with pytest.raises(TooLargeError, match="characters in its cells"):
+        read_phrases(data.getvalue(), max_rows=max_rows)
+
+
+def test_many_sheets_or_styles_do_not_multiply_the_work():
+    data = workbook(data=[["red tape"]])
+    with pytest.raises(InputError, match="damaged workbook"):
+        read_phrases(with_parts(data, workbook=repeated(b"sheet", 50)))
+    assert read_phrases(with_parts(data, styles=repeated(b"xf", 100_000))) == ["red tape"]
+
+
+@pytest.mark.parametrize(
+    "data", [b"a b\n" * 500, b"\n" * 99_999, b"a b," * 99_999], ids=["rows", "lines", "cells"]
+)
+def test_a_text_is_bounded_too(data):
+    with pytest.raises(TooLargeError, match="Split it"):
+        read_phrases(data, max_rows=100)
+
+
+def test_a_users_own_workbook_has_a_ceiling(monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_CELLS", 3)
     with pytest.raises(InputError, match="Split it"):
         read_phrases(workbook(data=[["red tape"]] * 4))
 
@@ -174,6 +278,7 @@ def other_zip():
         pytest.param(b"red tape," * 1001, {}, "over 1000 columns", id="wide"),
         (b"<html><table>", {}, "HTML"),
         (b"%PDF-1.7", {}, "PDF"),
+        (b"\x89PNG\r\n\x1a\n", {}, "it is a picture"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old or password-protected"),
         pytest.param(gzip.compress(b"red tape"), {}, "compressed", id="gzip"),
         pytest.param(other_zip(), {}, "no .xlsx workbook", id="zip"),

@@ -108,7 +108,7 @@ async def read_phrase_list(
     ] = None,
 ) -> Response:
     """The phrases of a text, CSV, TSV or Excel file, as `score --file` reads them."""
-    from compositionality.tables import read_phrases
+    from compositionality.tables import TooLargeError, read_phrases
 
     engine = engine_of(request)
     if request.headers.get("content-type", "").startswith("multipart/"):
@@ -116,7 +116,9 @@ async def read_phrase_list(
     content = await request.body()
     read = partial(read_phrases, content, name=name, column=column or None, sheet=sheet or None)
     try:
-        phrases = await engine.lists.run(request, read)
+        phrases = await engine.lists.run(request, partial(read, max_rows=engine.config.max_phrases))
+    except TooLargeError as error:
+        raise refuse_field("too_many_phrases", str(error)) from None
     except InputError as error:
         raise refuse_field("unreadable_file", str(error)) from None
     _check_count(phrases, engine.config.max_phrases)

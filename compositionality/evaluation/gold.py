@@ -7,23 +7,15 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Literal, get_args
 
+from compositionality.english.table_words import NO_RATING_HEADER, RATING_HEADER, REVERSED_HEADER
 from compositionality.errors import InputError, SettingError
-from compositionality.formats.tables.sheets import Row, number
+from compositionality.formats.tables.sheets import Row, number, numeric_columns
 from compositionality.results import Notice
-from compositionality.tables.headers import key, numeric_columns
+from compositionality.tables.headers import key
 from compositionality.tables.reading import Column, Source, Table, phrase_column, read_table
 
 Higher = Literal["literal", "idiomatic"]
 
-_RATING_HEADER = re.compile(
-    "(mean|avg|average|human|gold)?"
-    "(score|rating|judge?ment|compositionality|literal(ness|ity)|gold|mean|avg|average)s?"
-    "(score|rating|mean|avg|average)?"
-)
-_REVERSED_HEADER = re.compile("idiom|noncomp|nonliteral|figurativ|opa(que|city)|metaphor")
-_NO_RATING_HEADER = re.compile(
-    "|id|no|nr|n|num|number|index|row|line|unnamed0|freq|frequency|count|year|sd|std|stdev"
-)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _REDDY_MEAN = "cpdmean"
 
@@ -151,8 +143,8 @@ def _rating_column(table: Table, place: int) -> int:
     others = [i for i in range(table.width) if i != place]
     titles = {i: key(table.header[i]) if table.header else None for i in others}
     numeric = [i for i in numeric_columns(table.rows) if i != place]
-    found = [i for i in others if _RATING_HEADER.fullmatch(titles[i] or "")]
-    found += [i for i in numeric if _REVERSED_HEADER.search(titles[i] or "")]
+    found = [i for i in others if RATING_HEADER.fullmatch(titles[i] or "")]
+    found += [i for i in numeric if REVERSED_HEADER.search(titles[i] or "")]
     if len(found) > 1:
         found = [i for i in found if i in numeric] or found
     found = found or [i for i in numeric if _may_be_ratings(table, i, place)]
@@ -171,7 +163,7 @@ def _rating_column(table: Table, place: int) -> int:
 
 def _may_be_ratings(table: Table, column: int, place: int) -> bool:
     if table.header:
-        return not _NO_RATING_HEADER.fullmatch(key(table.header[column]))
+        return not NO_RATING_HEADER.fullmatch(key(table.header[column]))
     cells = [row[column] for row in table.rows]
     numbering = any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
     return not (numbering and column < place)
@@ -182,7 +174,7 @@ def _direction(table: Table, columns: list[int], layout: str | None) -> Higher:
         return "idiomatic"
     for column in columns:
         title = table.header[column].lower() if table.header else ""
-        if _REVERSED_HEADER.search(re.sub(r"[\W_]", "", title)):
+        if REVERSED_HEADER.search(re.sub(r"[\W_]", "", title)):
             raise InputError(
                 f"{table.name}: the header {table.label(column)} suggests that a higher rating "
                 "may mean more idiomatic. Say which with --higher idiomatic or --higher literal."

@@ -1,20 +1,11 @@
 """Tells a table's header, titles, comments and totals from its data."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 
-from compositionality.formats.tables.sheets import Row, number
+from compositionality.english import table_words as words
+from compositionality.english.table_words import PHRASE_HEADERS, VAGUE_HEADERS
+from compositionality.formats.tables.sheets import Row, is_comment, mostly, number, numeric_columns
 
-PHRASE_HEADERS = frozenset(
-    {"phrase", "phrases", "expression", "expressions", "mwe", "mwes", "multiwordexpression"}
-    | {"compound", "compounds", "compoundlemma", "nouncompound", "nc", "idiom", "idioms"}
-    | {"collocation", "collocations", "bigram", "ngram"}
-)
-# These may as well head another column, so any of the above wins over them.
-VAGUE_HEADERS = frozenset({"text", "term", "terms", "word", "words", "query", "item", "candidate"})
-_FIGURE_HEADER = re.compile("scor|rat[ie]|mean|freq|count|comp|judg|literal|idiom|label|gold")
-_MISSING = re.compile("na|nan|none|null|nil|inf|tbd|todo|unknown|missing")
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 MAX_TITLE_ROWS = 30
 
@@ -26,14 +17,6 @@ def key(header: str) -> str:
     'meanrating'
     """
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", header[:200].casefold())
-
-
-def numeric_columns(rows: Sequence[Row]) -> list[int]:
-    """The columns in which at least half of the rows have a number."""
-    counts = Counter(
-        i for row in rows for i, cell in enumerate(row.cells) if number(cell) is not None
-    )
-    return sorted(i for i, count in counts.items() if 2 * count >= len(rows))
 
 
 def find_header(rows: list[Row], named: set[str]) -> int | None:
@@ -60,7 +43,7 @@ def known_header(rows: list[Row], named: set[str]) -> int | None:
             below = rows[i + 1 :]
             if not keys & named and _is_labelled_phrase(row, below):
                 continue
-            certain = keys & {"phrase", *named}
+            certain = keys & {words.PHRASE, *named}
             plain = all(number(cell) is None for cell in row.cells)
             if (certain and plain) or ((certain or plain) and (i == 0 or _stands_out(row, below))):
                 return i
@@ -88,14 +71,9 @@ def is_data(row: Row, header: Row, body: list[Row]) -> bool:
     return bool(numeric) and alike and row.line + 1 == header.line and not row[0].endswith(":")
 
 
-def is_comment(row: Row) -> bool:
-    """A hash alone heads a column of numbers, and "#1 fan" is a phrase."""
-    return bool(re.match(r"#[# ]|//", row[0])) or row.cells == ("#",)
-
-
 def is_total(row: Row) -> bool:
     texts = [key(cell) for cell in row.cells if cell and number(cell) is None]
-    return row.filled > 1 and texts in (["total"], ["sum"], ["mean"], ["average"])
+    return row.filled > 1 and len(texts) == 1 and texts[0] in words.TOTALS
 
 
 def is_units(row: Row) -> bool:
@@ -116,14 +94,15 @@ def is_phrase(cell: str) -> bool:
     return re.search(r"[^\W\d_].*?[ _-].*[^\W\d_]", cell[:300]) is not None
 
 
-def mostly(flags: Sequence[bool]) -> bool:
-    return 2 * sum(flags) > len(flags)
+def is_sentence(cell: str) -> bool:
+    """Whether a cell reads more like an example or a remark than like a phrase."""
+    return cell.count(" ") >= (2 if cell.rstrip("\"'”’").endswith((".", "!", "?")) else 8)
 
 
 def _follows_title(rows: list[Row], place: int, named: set[str]) -> bool:
     """Whether a lone word heads a list. Below phrases it is an entry, or heads a section."""
     row, above = rows[place], rows[:place]
-    set_off = row.line > above[-1].line + 1 or key(row.cells[-1]) in {"phrase", *named}
+    set_off = row.line > above[-1].line + 1 or key(row.cells[-1]) in {words.PHRASE, *named}
     titles = all(other.filled == 1 and not other.cells[-1][0].islower() for other in above)
     return set_off and titles and place <= 3 and place + 1 < len(rows) and not is_comment(row)
 
@@ -140,19 +119,23 @@ def _is_labelled_phrase(row: Row, below: list[Row]) -> bool:
 
 
 def _stands_out(row: Row, below: list[Row]) -> bool:
-    """Whether a row has words above numbers, or single words above phrases, as headers do."""
+    """Whether a row has words above numbers, or labels above phrases, as headers do."""
     below = [other for other in below[:200] if other.filled > 1]
     if numeric := numeric_columns(below):
         wordy = any(" " in cell for i, cell in enumerate(row.cells) if i not in numeric)
         worded = [i for i in numeric if _is_title(row[i], beside_phrase=wordy)]
         return 2 * len(worded) >= len([i for i in numeric if row[i]]) > 0
-    return bool(below) and not any(map(is_phrase, row.cells))
+    titled = any(
+        key(cell) in words.OTHER_HEADERS and all(key(other[i]) != key(cell) for other in below)
+        for i, cell in enumerate(row.cells)
+    )
+    return bool(below) and (titled or not any(map(is_phrase, row.cells)))
 
 
 def _is_title(cell: str, *, beside_phrase: bool) -> bool:
     """Whether a cell atop a column of numbers is its title, and not a mistyped number."""
-    if not is_text(cell) or cell[0] == "#" or _MISSING.fullmatch(key(cell)):
+    if not is_text(cell) or cell[0] == "#" or words.MISSING_VALUE.fullmatch(key(cell)):
         return False
-    if _FIGURE_HEADER.search(key(cell)) or not beside_phrase:
+    if words.FIGURE_HEADER.search(key(cell)) or not beside_phrase:
         return True
     return cell[0].isupper() and not re.search(r"\d", cell)

@@ -1,4 +1,4 @@
-"""Phrase lists as people and spreadsheets save them: finds the separator, header and column.
+"""Tables as people and spreadsheets save them: finds the sheet, the header and the phrases.
 
 Where two readings remain, the error names both and the option that settles it.
 """
@@ -6,25 +6,40 @@ Where two readings remain, the error names both and the option that settles it.
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from compositionality.english import table_words
+from compositionality.english.tagged_text import from_tokens, tag_remover
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP, require_text
 from compositionality.formats.tables import sheets
-from compositionality.formats.tables.sheets import Row, number
+from compositionality.formats.tables.separators import find_separator, hinted_separator
+from compositionality.formats.tables.sheets import (
+    Limits,
+    Row,
+    is_comment,
+    mostly,
+    number,
+    numeric_columns,
+)
+from compositionality.formats.tables.workbooks import workbook_sheets
 from compositionality.tables import headers
-from compositionality.tables.headers import key, mostly, numeric_columns
+from compositionality.tables.headers import key
 
 Source = Path | str | bytes
 Column = str | int
 """A column's header, or its number from 1."""
 
 _TAGGED = re.compile(r"\S+-[nvj]( \S+-[nvj])+")
-_SAMPLE_LINES = 2000
-_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+# The guard of a spreadsheet against formulas, and an item's bullet or number.
+_LEADING_MARK = re.compile(
+    r"'(?=[-=+@])|(?:[-*+•◦▪‣·–—]|\(?(?:\d{1,6}(?:\.\d+)*|[a-z])\)|\[\d+\]|\d{1,6}(?:\.\d+)*[.:]"
+    r"|\d{1,6} [-–]) (?=\S)|\d{1,6}[.)](?=[^\W\d]{2})"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +51,7 @@ class Table:
     rows: list[Row]
     skipped: list[Row]
     """Titles, comments and totals."""
+    sheet: str | None = None
 
     @property
     def width(self) -> int:
@@ -44,9 +60,17 @@ class Table:
     def phrases(self, column: int) -> list[str]:
         """A column without the marks that are no part of a phrase.
 
-        Those are a spreadsheet's guard against formulas, and tags as in "red-j tape-n".
+        Those are a guard against formulas, bullets, numbering, and tags as in "red_JJ tape_NN".
         """
-        cells = [re.sub(r"^'(?=[-=+@])", "", row[column]) for row in self.rows]
+        cells = [row[column] for row in self.rows]
+        cells = [cell[m.end() :] if (m := _LEADING_MARK.match(cell)) else cell for cell in cells]
+        if cells[1:] and all(cell.startswith(f"{n} ") for n, cell in enumerate(cells, 1)):
+            cells = [cell.partition(" ")[2] for cell in cells]
+        sample = cells[:200]
+        if mostly([" " in cell for cell in sample if cell]) and (
+            untag := tag_remover(" ".join(sample))
+        ):
+            return [from_tokens(untag(cell)) for cell in cells]
         if mostly([bool(_TAGGED.fullmatch(cell[:300])) for cell in cells]):
             return [re.sub(r"-[nvj](?!\S)", "", cell) for cell in cells]
         return cells
@@ -83,27 +107,6 @@ class Table:
         )
 
 
-def read_phrases(
-    source: Source,
-    *,
-    name: str | None = None,
-    column: Column | None = None,
-    sheet: str | None = None,
-) -> list[str]:
-    """The phrases of a list or table, in order: from a path, or from a file's bytes.
-
-    `name` is what messages call the file. `column` (the option `--column`) and `sheet`
-    (`--sheet`) are needed only where the file leaves a doubt. Empty rows are passed over, but a
-    row with only its phrase missing gives "", so results line up with the table's rows.
-    Raises InputError.
-
-    >>> read_phrases(b"Survey\\r\\n\\r\\nid;Phrase\\r\\n1;red tape\\r\\n2;\\r\\n3;hot dog\\r\\n")
-    ['red tape', '', 'hot dog']
-    """
-    table = read_table(source, name=name, sheet=sheet, columns=[column])
-    return table.phrases(phrase_column(table, column))
-
-
 def read_table(
     source: Source,
     *,
@@ -111,31 +114,40 @@ def read_table(
     sheet: str | None = None,
     columns: Sequence[Column | None] = (),
     rated: bool = False,
+    max_rows: int | None = None,
 ) -> Table:
     """Read a file that has at least one row of data.
 
     `columns` are those that the user named, which help to find the header. With `rated`, the
-    file is known to hold numbers beside the phrases.
+    file is known to hold numbers beside the phrases. `max_rows` bounds the work.
     """
     name = name or ("the file" if isinstance(source, bytes) else Path(source).name)
     data = source if isinstance(source, bytes) else _read_bytes(Path(source))
     named = {key(c) for c in columns if isinstance(c, str) and not c.isdecimal()} - {""}
+    limits, separator, blank = Limits(max_rows), None, None
     if ZIP.opens(data):
-        rows = _choose_sheet(sheets.workbook_sheets(data, name), sheet, named, name)
-        separator = None
+        book = workbook_sheets(data, name, limits)
+        sheet = _choose_sheet(book, sheet, named, rated, name)
+        rows = book.get(sheet or "", [])
     elif sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets: leave out --sheet.")
     else:
         require_text(data, name)
-        rows, separator = _split_text(decode(data, name=name).text, named, rated, name)
-    if any(len(row.cells) > sheets.MAX_COLUMNS for row in rows):
+        lines = sheets.text_lines(decode(data, name=name).text, name, limits)
+        rows, separator = _split_text(lines, named, rated, name, limits)
+        blank = {number for number, line in enumerate(lines, 1) if line == '""\n'}
+    width = max((len(row.cells) for row in rows), default=0)
+    limits.check(name, rows=len(rows), cells=len(rows) * width)
+    if width > sheets.MAX_COLUMNS:
         raise InputError(f"{name} has over {sheets.MAX_COLUMNS} columns. Give each phrase a row.")
     table = _tidy(name, rows, named)
     if not table.rows:
         raise InputError(f"{name} holds no phrases. Put one on each line.")
     if separator and separator != "\t":
         _check_widths(table, separator)
-    return table
+    if all(row.filled == 1 for row in rows):
+        table = _with_blank_cells(table, {row.line for row in rows}, blank, limits)
+    return replace(table, sheet=sheet)
 
 
 def phrase_column(table: Table, column: Column | None) -> int:
@@ -156,8 +168,15 @@ def _likely_phrases(table: Table) -> int:
     ]
     # A column of figures is no list of phrases for having a title.
     texts = [i for i in texts if not mostly([number(row[i]) is not None for row in table.rows])]
-    vague = [i for i in table.headed(headers.VAGUE_HEADERS) if i in phrases]
-    found = table.headed(headers.PHRASE_HEADERS) or vague or phrases or texts
+    vague = [i for i in table.headed(table_words.VAGUE_HEADERS) if i in phrases]
+    short = [
+        i
+        for i in phrases
+        if not mostly([headers.is_sentence(row[i]) for row in table.rows if row[i]])
+    ]
+    if short:  # Then a column of sentences under "Text" may well hold their examples.
+        vague = [i for i in vague if i in short]
+    found = table.headed(table_words.PHRASE_HEADERS) or vague or phrases or texts
     if len(found) > 1:  # As where `phrase` holds the phrases, and `idiom` holds yes or no.
         found = [i for i in found if i in phrases] or found
     if not found:
@@ -179,55 +198,50 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _choose_sheet(
-    book: dict[str, list[Row]], sheet: str | None, named: set[str], name: str
-) -> list[Row]:
+    book: dict[str, list[Row]], sheet: str | None, named: set[str], rated: bool, name: str
+) -> str | None:
+    """The sheet that was named, or else the only one that can be meant."""
+    found = list(book)
     if sheet is not None:
         found = [title for title in book if title.casefold() == sheet.casefold()]
-    else:
-        found = [title for title in book if headers.known_header(book[title], named) is not None]
-        found = found or [title for title in book if numeric_columns(book[title])] or list(book)
+    elif len(book) > 1:
+        tops = {title: book[title][: headers.MAX_TITLE_ROWS] for title in book}
+        found = [t for t in book if any(named & set(map(key, row.cells)) for row in tops[t])]
+        found = found or [t for t in book if _may_hold_phrases(t, book[t][:200], rated)]
     if len(found) != 1 and book:
         titles = ", ".join(map(repr, book))
         raise InputError(f"{name} has data on the sheets {titles}. Choose one with --sheet.")
-    return book[found[0]] if book else []
+    return found[0] if book else None
 
 
-def _split_text(text: str, named: set[str], rated: bool, name: str) -> tuple[list[Row], str | None]:
-    lines = sheets.text_lines(text, name)
-    if (rows := sheets.json_rows("".join(lines), name)) is not None:
+def _may_hold_phrases(title: str, rows: list[Row], rated: bool) -> bool:
+    if headers.known_header(rows, set()) is not None:
+        return True
+    if key(title) in table_words.SHEETS_OF_NOTES or (rated and not numeric_columns(rows)):
+        return False
+    return any(headers.is_phrase(cell) for row in rows for cell in row.cells)
+
+
+def _split_text(
+    lines: list[str], named: set[str], rated: bool, name: str, limits: Limits
+) -> tuple[list[Row], str | None]:
+    if (rows := sheets.json_rows("".join(lines), name, limits)) is not None:
         return rows, None
-    if (hint := _SEPARATOR_HINT.fullmatch(lines[0])) and hint[1] in sheets.SEPARATORS:
-        return sheets.split_lines(["\n", *lines[1:]], hint[1]), hint[1]
-    separator = _separator(lines[:_SAMPLE_LINES], named, rated)
-    return _split(lines, separator, named), separator
+    split = partial(_split, named=named)
+    find_header = partial(headers.known_header, named=named)
+    separator = find_separator(lines, find_header, split=split, spaces=True, rated=rated)
+    return split(["\n", *lines[1:]] if hinted_separator(lines[0]) else lines, separator), separator
 
 
-def _separator(lines: list[str], named: set[str], rated: bool) -> str | None:
-    """The separator that makes the best table of these lines; None for a plain list."""
-    whole = sheets.split_lines(lines, None)
-    is_list = headers.known_header(whole, named) is not None and not rated
-    readings = []
-    # Spaces go before the comma, or "red tape 0,5" would be "red tape 0" and 5.
-    for separator in [*sheets.SEPARATORS[:-1], sheets.SPACES, ","]:
-        if not any(separator in line for line in lines):
-            continue
-        rows = _split(lines, separator, named)
-        top = headers.known_header(rows, named)
-        headed = top is not None and len(rows[top].cells) > 1
-        body = [row for row in rows[0 if top is None else top + 1 :] if not headers.is_comment(row)]
-        numbers = bool(numeric_columns([row for row in body if len(row.cells) > 1]))
-        # Empty cells count: a spreadsheet pads a single column with separators.
-        cut = [len(row.cells) > 1 or lines[row.line - 1][-2:-1] == separator for row in body]
-        if separator == sheets.SPACES:
-            clean = mostly([not set(row[0]) & set(sheets.SEPARATORS) for row in body])
-            fits = numbers and clean and (headed or rated) and mostly(cut)
-        elif is_list and not numbers and any(len(row.cells) > 1 for row in body):
-            fits = headed
-        else:
-            fits = headed or mostly(cut) or (any(cut) and (rated or separator == "\t"))
-        if fits:
-            readings.append(((headed, mostly(cut), numbers), separator))
-    return max(readings, key=lambda reading: reading[0])[1] if readings else None
+def _with_blank_cells(
+    table: Table, used: set[int], blank: set[int] | None, limits: Limits
+) -> Table:
+    """In a single column, an empty row is a missing phrase. Text marks one as `""`."""
+    lines = range((table.header or table.rows[0]).line, table.rows[-1].line)
+    gaps = [line for line in lines if line not in used and (blank is None or line in blank)]
+    limits.check(table.name, rows=len(gaps))
+    rows = sorted([*table.rows, *(Row(line, ()) for line in gaps)], key=lambda row: row.line)
+    return replace(table, rows=rows)
 
 
 def _split(lines: list[str], separator: str | None, named: set[str]) -> list[Row]:
@@ -238,7 +252,7 @@ def _split(lines: list[str], separator: str | None, named: set[str]) -> list[Row
             words = tuple(row[0].split())
             known = (
                 key(words[0] if words else "")
-                in headers.PHRASE_HEADERS | headers.VAGUE_HEADERS | named
+                in table_words.PHRASE_HEADERS | table_words.VAGUE_HEADERS | named
             )
             if len(row.cells) == 1 and known and len(words) == len(below.cells):
                 rows[i] = Row(row.line, words)
@@ -260,7 +274,7 @@ def _tidy(name: str, rows: list[Row], named: set[str]) -> Table:
             f"{skipped[-1].line} above it looks like data. Move the header to the top."
         )
     repeated = {header.cells} if header else set()
-    extra = {row for row in body if headers.is_comment(row) or row.cells in repeated}
+    extra = {row for row in body if is_comment(row) or row.cells in repeated}
     if len(body) > 1 and headers.is_total(body[-1]):
         extra.add(body[-1])
     if header and body and headers.is_units(body[0]) and numeric_columns(body):

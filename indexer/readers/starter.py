@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from compositionality import resources
+from compositionality.english.tagged_text import detokenize
 from compositionality.errors import InputError
 from indexer.readers.document import Document, field_paragraphs, wrapped_paragraphs
 
@@ -26,22 +27,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BROWN_TAG = re.compile(r"/[^/\s]+(?!\S)")
 _MASC_TAG = re.compile(r"_[^_\s]+(?!\S)")
 _VERSE_NUMBER = re.compile(r"\b\d+:\d+ ")
-_CLITIC = r"(?:s|t|d|m|re|ve|ll)\b"
-_JOINS = tuple(
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (rf" (?=n['’]t\b|['’]{_CLITIC}(?!['’]))(?<=[\w.] )", ""),
-        (rf" (['’]) (?<=\w ['’] )(?={_CLITIC})", r"\1"),
-        (r" (?:(?<=\bgon )|(?<=\bwan ))(?=na\b)| (?<=\bgot )(?=ta\b)", ""),
-        (r"`` ?", "“"),
-        (r" ?''", "”"),
-        (r'" ([^"]*) "', r'"\1"'),
-        (r" ' ([^']*) '(?!\S)", r" '\1'"),
-        (r" '(?<=s ')(?!\S)", "'"),
-        (r" (?=[,.;:!?%)\]”’]+(?!\w))", ""),
-        (r"([(\[“‘$]) ", r"\1"),
-    )
-)
 
 
 def starter_files() -> list[Path]:
@@ -66,18 +51,6 @@ def read_starter(path: Path) -> Iterator[Document]:
         raise InputError(
             f"{path} is damaged ({error}). Delete it, and the next build fetches it again."
         ) from error
-
-
-def detokenize(text: str) -> str:
-    """Undo a tokenizer's spaces, so that words are whole and sentences can be quoted.
-
-    >>> detokenize("`` I do n't want the dog 's bone , '' he said ( twice ) .")
-    "“I don't want the dog's bone,” he said (twice)."
-    """
-    text = " ".join(text.split())
-    for pattern, replacement in _JOINS:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def _decode(data: bytes) -> str:

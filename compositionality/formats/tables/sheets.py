@@ -1,15 +1,12 @@
-"""A user's file as rows of cells: text with any usual separator, a workbook, or JSON."""
+"""A user's file as rows of cells: text with any usual separator, or JSON."""
 
 import csv
-import io
 import json
 import re
 import unicodedata
-import warnings
-import zipfile
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from compositionality.errors import InputError
 from compositionality.formats.decoding import uncoloured
@@ -17,12 +14,12 @@ from compositionality.formats.decoding import uncoloured
 SEPARATORS = "\t;|,"
 """Rarest in ordinary text first: where a semicolon and a comma both fit, the comma is decimal."""
 SPACES = " "
-MAX_UNPACKED_BYTES = 100 << 20
 MAX_CELLS = 5_000_000
 MAX_COLUMNS = 1000
 _LINES_IN_A_ROW = 30
+_CELLS_A_ROW = 25
 
-_RESAVE = "Save it as CSV, plain text or .xlsx."
+RESAVE = "Save it as CSV, plain text or .xlsx."
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
 _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*|```\w*")
 # Comments, and the fence of a block that was copied from Markdown.
@@ -30,9 +27,32 @@ _BESIDE_JSON = re.compile(r"^ *(//|#|```).*", re.MULTILINE)
 _JSON_BELOW = re.compile(r'^(\[\s*)?\{\s*"[^"\n]*" *:|^\[\s*"[^"\n]*",\s*"', re.MULTILINE)
 
 
+class TooLargeError(InputError):
+    """A table is past its `Limits`."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How large a table may be."""
+
+    rows: int | None = None
+    """About how many rows of data the caller takes; None for a user's own file."""
+
+    @property
+    def cells(self) -> int:
+        return MAX_CELLS if self.rows is None else min(MAX_CELLS, _CELLS_A_ROW * (self.rows + 1000))
+
+    def check(self, name: str, *, rows: int = 0, cells: int = 0) -> None:
+        """There is room for titles and padding, so the caller still counts what it gets."""
+        if self.rows is not None and rows > 2 * self.rows + 100:
+            raise TooLargeError(f"{name} has over {self.rows:,} rows. Split it.")
+        if self.rows is not None and cells > 2 * self.cells:
+            raise TooLargeError(f"{name} has over {self.cells:,} cells. Split it.")
+
+
 @dataclass(frozen=True)
 class Row:
-    """A row with something in it."""
+    """A row of a table."""
 
     line: int
     """Where an editor or a spreadsheet shows it, from 1."""
@@ -62,23 +82,41 @@ def number(cell: str) -> float | None:
     return value if abs(value) < 1e100 else None
 
 
-def text_lines(text: str, name: str) -> list[str]:
+def numeric_columns(rows: Sequence[Row]) -> list[int]:
+    """The columns in which at least half of the rows have a number."""
+    counts = Counter(
+        i for row in rows for i, cell in enumerate(row.cells) if number(cell) is not None
+    )
+    return sorted(i for i, count in counts.items() if 2 * count >= len(rows))
+
+
+def is_comment(row: Row) -> bool:
+    """A hash alone heads a column of numbers, and "#1 fan" is a phrase."""
+    return bool(re.match(r"#[# ]|//", row[0])) or row.cells == ("#",)
+
+
+def mostly(flags: Sequence[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)
+
+
+def text_lines(text: str, name: str, limits: Limits) -> list[str]:
     """The lines, with their ends made alike."""
+    limits.check(name, cells=max(map(text.count, f"\n\r\u2028\u2029{SEPARATORS}")))
     text = uncoloured(text).rstrip("\x1a\0").replace("\ufeff", "")
     if control := re.search("[\0-\x08\x0e-\x1b]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(
-            f"{name}, line {line}: the control character {control[0]!r} is not text. {_RESAVE}"
+            f"{name}, line {line}: the control character {control[0]!r} is not text. {RESAVE}"
         )
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
-        raise InputError(f"{name} is HTML or XML. {_RESAVE}")
+        raise InputError(f"{name} is HTML or XML. {RESAVE}")
     return [f"{line}\n" for line in re.split("\r{0,2}\n|[\r\u2028\u2029]", text)]
 
 
 def split_lines(lines: list[str], separator: str | None) -> list[Row]:
     """Cut lines at a separator, as CSV is quoted. With None each line is one cell."""
     if separator == SPACES:
-        return _rows((i, _split_at_spaces(line)) for i, line in enumerate(lines, 1))
+        return rows_of((i, _split_at_spaces(line)) for i, line in enumerate(lines, 1))
     records = []
     start = 0
     while start < len(lines):
@@ -92,10 +130,10 @@ def split_lines(lines: list[str], separator: str | None) -> list[Row]:
             cells, length = _split_leniently(lines[start], separator), 1
         records.append((start + 1, cells))
         start += length
-    return _rows(records)
+    return rows_of(records)
 
 
-def json_rows(text: str, name: str) -> list[Row] | None:
+def json_rows(text: str, name: str, limits: Limits) -> list[Row] | None:
     """The rows of a JSON array, a request's body or JSON Lines; None for any other text."""
     text = _BESIDE_JSON.sub("", text)
     if not re.match(r'\s*(\{\s*"|\[\s*(["{\[]|\]\s*$))', text):
@@ -112,62 +150,20 @@ def json_rows(text: str, name: str) -> list[Row] | None:
             items = [json.loads(line) for line in text.split("\n") if line.strip()]
         json.dumps(items, ensure_ascii=False).encode()  # An escape may be half a character.
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} starts like JSON but is not valid. {_RESAVE}") from error
+        raise InputError(f"{name} starts like JSON but is not valid. {RESAVE}") from error
     if isinstance(items, dict):
         listed = items.get("phrases", items.get("results"))
         items = listed if isinstance(listed, list) else [items]
     if all(isinstance(item, dict) for item in items):
         keys = list(dict.fromkeys(key for item in items for key in item))
-        if len(keys) * len(items) > MAX_CELLS:
-            raise InputError(f"{name} has over {MAX_CELLS:,} cells. Split it.")
-        return _rows(enumerate([keys, *([item.get(key) for key in keys] for item in items)]))
-    return _rows(enumerate((item if isinstance(item, list) else [item] for item in items), 1))
+        if len(keys) * len(items) > limits.cells:
+            raise TooLargeError(f"{name} has over {limits.cells:,} cells. Split it.")
+        return rows_of(enumerate([keys, *([item.get(key) for key in keys] for item in items)]))
+    return rows_of(enumerate((item if isinstance(item, list) else [item] for item in items), 1))
 
 
-def workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
-    """The rows of each visible sheet that has any."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if not any(member.startswith("xl/") for member in archive.namelist()):
-                raise InputError(f"{name} is a zip file but no .xlsx workbook. {_RESAVE}")
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{name} unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles it ignores.
-            values, formulas = (_cells(data, name, data_only=only) for only in (True, False))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
-        raise InputError(f"{name} is a damaged workbook. {_RESAVE}") from error
-    # A formula has no value until a spreadsheet has computed it; then its text is all there is.
-    sheets = {
-        title: _rows(
-            (line, [b if a is None else a for a, b in zip(*pair, strict=True)])
-            for line, pair in enumerate(zip(values[title], formulas[title], strict=True), 1)
-        )
-        for title in values
-    }
-    return {title: rows for title, rows in sheets.items() if rows}
-
-
-def _cells(data: bytes, name: str, *, data_only: bool) -> dict[str, list[tuple[Any, ...]]]:
-    import openpyxl
-
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
-    sheets: dict[str, list[tuple[Any, ...]]] = {}
-    size = 0
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # Some writers state a wrong size, which would cut rows off.
-            rows = sheets[sheet.title] = []
-            for row in sheet.iter_rows(values_only=True):
-                size += len(row) + 1
-                if size > MAX_CELLS:
-                    raise InputError(f"{name} has over {MAX_CELLS:,} cells. Split it.")
-                rows.append(row)
-    return sheets
-
-
-def _rows(records: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+def rows_of(records: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+    """The row of each line's values, unless it is empty or a ruled line."""
     rows = []
     for line, values in records:
         cells = ["" if v is None else " ".join(uncoloured(str(v)).split()) for v in values]
