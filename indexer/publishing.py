@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -78,7 +78,7 @@ def _try_lock(lock: BaseFileLock, index: Path) -> bool:
     return True
 
 
-def write_manifest(generation: Path, info: manifest.IndexInfo) -> None:
+def write_manifest(generation: Path, info: manifest.IndexInfo, origins: Sequence[str] = ()) -> None:
     files = {
         path.relative_to(generation).as_posix(): {
             "bytes": path.stat().st_size,
@@ -88,7 +88,7 @@ def write_manifest(generation: Path, info: manifest.IndexInfo) -> None:
         for path in sorted(generation.rglob("*"))
         if path.is_file()
     }
-    fields = asdict(info) | {"files": files}
+    fields = asdict(info) | {"files": files, "origins": list(origins)}
     (generation / MANIFEST).write_text(
         json.dumps(fields | {"crc32": manifest.seal(fields)}, indent=1), "ascii"
     )

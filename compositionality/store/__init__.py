@@ -11,4 +11,6 @@ __all__ = ["IndexInfo", "read_info"]
 
 def read_info(path: str | Path, *, verify: bool = False) -> IndexInfo:
     """Describe an index without starting Java. With `verify`, check its every byte too."""
-    return open_current(Path(path).expanduser(), functools.partial(read_manifest, whole=verify))
+    return open_current(
+        Path(path).expanduser(), functools.partial(read_manifest, whole=verify)
+    ).info

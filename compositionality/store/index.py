@@ -1,14 +1,17 @@
 """One open generation: every part of the index that a method may read."""
 
 from pathlib import Path
+from typing import NoReturn
 
+from compositionality.errors import CompositionalityError
 from compositionality.store import generations
 from compositionality.store.collocations import Collocations
 from compositionality.store.corpus import Corpus
-from compositionality.store.lucene import JavaError, Lucene
-from compositionality.store.manifest import read_manifest, refusal
+from compositionality.store.lucene import Lucene
+from compositionality.store.manifest import read_manifest
 from compositionality.store.thesaurus import Thesaurus
 from compositionality.store.vectors import Vectors
+from compositionality.store.watch import Watch
 from compositionality.store.weights import Weights
 from compositionality.store.words import Words
 
@@ -18,7 +21,9 @@ class Index:
 
     def __init__(self, generation: Path) -> None:
         self._generation = generation.resolve()
-        self.info = read_manifest(generation)
+        manifest = read_manifest(generation)
+        self.info = manifest.info
+        self._watch = Watch(self._generation, manifest)
         self.corpus = Corpus(generation)
         self.vocabulary = self.corpus.vocabulary
         self.words = Words(generation)
@@ -26,14 +31,25 @@ class Index:
         self.vectors = Vectors(generation, self.words)
         self.collocations = Collocations(generation)
         self.thesaurus = Thesaurus(generation)
-        try:
-            self.lucene = Lucene(generation / "lucene")
-        except JavaError as error:
-            raise refusal(generation.parent, f"is damaged: {error}") from error
+        self.lucene = Lucene(self._generation / "lucene")
+
+    def __reduce__(self) -> NoReturn:
+        raise CompositionalityError(
+            "An open index cannot be sent to another process. Call Scorer.open in each worker, "
+            'and start workers by spawn: multiprocessing.get_context("spawn").Pool().'
+        )
 
     def is_current(self) -> bool:
         """False once a build has published a newer generation."""
         return generations.current_name(self._generation.parent) in (self._generation.name, None)
+
+    def damage(self) -> str | None:
+        """Which file was written over since the index was opened, or None if all are as built.
+
+        This costs one `stat` a file, so a health check may call it. A file whose times have
+        changed is read once, whole, so the verdict clears when the right bytes are back.
+        """
+        return self._watch.damage()
 
 
 def open_index(path: str | Path) -> Index:

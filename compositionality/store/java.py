@@ -80,15 +80,25 @@ def on_java_thread(function: Callable[_P, _R]) -> Callable[_P, _R]:
     return call
 
 
+def _launcher_library(home: Path) -> Path | None:
+    """On macOS, pyjnius would take a home with "1.6" in its path, as in 3.11.6, for Java 6."""
+    library = home / "lib" / "libjli.dylib"
+    return library if library.exists() else None
+
+
 def _import_jnius(home: Path) -> None:
     """pyjnius finds Java by these variables. The caller's own programs get them back."""
     names = ("JAVA_HOME", "JDK_HOME", "JRE_HOME", "JVM_PATH")
     before = {name: os.environ.pop(name) for name in names if name in os.environ}
-    os.environ["JAVA_HOME"] = str(home)
+    ours = {"JAVA_HOME": str(home)}
+    if library := _launcher_library(home):
+        ours["JVM_PATH"] = str(library)
+    os.environ.update(ours)
     try:
         importlib.import_module("jnius").autoclass("java.lang.System")
     finally:
-        del os.environ["JAVA_HOME"]
+        for name in ours:
+            del os.environ[name]
         os.environ.update(before)
 
 

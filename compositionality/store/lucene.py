@@ -1,8 +1,11 @@
 """The index's Lucene part: the top documents for some terms, and each document's text."""
 
 import itertools
+import os
+import tempfile
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -51,28 +54,59 @@ def _release(key: int) -> None:
         handles.reader.close()
 
 
-class Lucene:
-    """An open Lucene index. Its document numbers are the corpus's. It closes once unreachable."""
+def _drop(key: int, files: dict[str, int]) -> None:
+    while files:
+        os.close(files.popitem()[1])
+    if key in _handles:
+        later(lambda: _release(key))
 
-    @on_java_thread
+
+class Lucene:
+    """A Lucene index. Its document numbers are the corpus's. It closes once unreachable.
+
+    Its files are opened at once, so that it outlives their removal. Java starts on the first use.
+    """
+
     def __init__(self, path: Path) -> None:
-        reader = lucene_class("index.DirectoryReader").open(directory(path))
-        self._key = key = next(_keys)
-        _handles[key] = _Handles(reader, reader.leaves().get(0).reader(), reader.storedFields())
-        closing = weakref.finalize(self, later, lambda: _release(key))
-        closing.atexit = False
-        self.documents: int = reader.numDocs()
-        """N, the number of documents."""
+        self._path, self._key = path, next(_keys)
+        self._files: dict[str, int] = {}
+        self._drop = weakref.finalize(self, _drop, self._key, self._files)
+        self._drop.atexit = False
+        for name in os.listdir(path):
+            self._files[name] = os.open(path / name, os.O_RDONLY)
+
+    def close(self) -> None:
+        if self._key in _handles:
+            on_java_thread(_release)(self._key)
+        self._drop()
 
     @property
     def _java(self) -> _Handles:
-        if self._key not in _handles:
+        if not self._drop.alive:
             raise JavaError("The index is closed. Open it again.")
+        if self._key not in _handles:
+            reader = self._open_reader()
+            segment = reader.leaves().get(0).reader()
+            _handles[self._key] = _Handles(reader, segment, reader.storedFields())
         return _handles[self._key]
 
+    def _open_reader(self) -> Any:
+        readers = lucene_class("index.DirectoryReader")
+        # Looking first, because Lucene makes a folder that it does not find.
+        if self._path.is_dir():
+            with suppress(Exception):
+                return readers.open(directory(self._path))
+        # A rebuild has removed the files' names. Lucene opens only by name, so give it new ones.
+        with tempfile.TemporaryDirectory() as links:
+            for name, descriptor in self._files.items():
+                Path(links, name).symlink_to(f"/dev/fd/{descriptor}")
+            return readers.open(directory(Path(links)))
+
+    @property
     @on_java_thread
-    def close(self) -> None:
-        _release(self._key)
+    def documents(self) -> int:
+        """N, the number of documents."""
+        return int(self._java.reader.numDocs())
 
     @on_java_thread
     def frequencies(self) -> tuple[Ints, Ints]:
@@ -164,6 +198,24 @@ class Lucene:
         while cursor is not None and (number := cursor.nextDoc()) != cursor.NO_MORE_DOCS:
             found[number] = cursor.freq()
         return found
+
+    @on_java_thread
+    def identifiers(self) -> list[str]:
+        """Every document's id, in order."""
+        handles = java_class("java.lang.invoke.MethodHandles")
+        cursor, found = self._java.segment.getBinaryDocValues(ID), java_list()
+        owner = f"{LUCENE}/index/BinaryDocValues"
+        keep = chain(
+            method_handle(owner, "binaryValue", f"()L{LUCENE}/util/BytesRef;").bindTo(cursor),
+            method_handle(f"{LUCENE}/util/BytesRef", "utf8ToString", "()Ljava/lang/String;"),
+            method_handle("java/util/ArrayList", "add", "(Ljava/lang/Object;)Z").bindTo(found),
+        )
+        advance = method_handle(owner, "advanceExact", "(I)Z").bindTo(cursor)
+        body = handles.collectArguments(handles.dropReturn(keep), 0, handles.dropReturn(advance))
+        count = method_handle(f"{LUCENE}/index/IndexReader", "maxDoc", "()I")
+        loop = handles.countedLoop(count.bindTo(self._java.segment), None, body)
+        loop.invokeWithArguments(java_list())
+        return list(found.toArray())
 
     @on_java_thread
     def document(self, number: int) -> tuple[str, str]:

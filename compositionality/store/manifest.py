@@ -3,15 +3,21 @@
 import json
 import shlex
 import zlib
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from compositionality import text
 from compositionality.errors import BadIndexError
 from compositionality.results import Record
 
+Fields: TypeAlias = dict[str, Any]
+
 FORMAT = 1
+"""Raised only when a stored field or file changes its meaning. A new field just takes a default."""
+MIGRATIONS: dict[int, Callable[[Fields], Fields]] = {}
+"""For each older format, what turns its fields into those of the next. Nothing is written back."""
 NAME = "manifest.json"
 _BLOCK = 1 << 16
 _PROBES = 32
@@ -69,6 +75,18 @@ class IndexInfo(Record):
     """Size on disk."""
 
 
+@dataclass(frozen=True)
+class Manifest:
+    info: IndexInfo
+    files: dict[str, dict[str, int]]
+    """Each file's size and checksums, by its path in the generation."""
+    origins: list[str]
+    """A hash of each source's full path, which tells sources of one name apart. It may be empty."""
+
+
+_R = TypeVar("_R", IndexInfo, NamedFile)
+
+
 def build_command(index: Path) -> str:
     return f"compositionality index SOURCE... --index {shlex.quote(str(index))}"
 
@@ -77,28 +95,22 @@ def refusal(index: Path, cause: str) -> BadIndexError:
     return BadIndexError(f"{index} {cause}. Rebuild it: {build_command(index)}")
 
 
-def seal(fields: dict[str, Any]) -> int:
+def seal(stored: Fields) -> int:
     """A checksum of the manifest's own values: a changed `window` would change the scores."""
-    return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
+    return zlib.crc32(json.dumps(stored, sort_keys=True).encode())
 
 
-def read_manifest(generation: Path, *, whole: bool = False) -> IndexInfo:
+def read_manifest(generation: Path, *, whole: bool = False) -> Manifest:
     """Read the manifest and hold each file against it: probes of it, or every byte if `whole`."""
     index = generation.parent
     try:
-        fields = json.loads((generation / NAME).read_bytes())
-        for name, known in (("format", FORMAT), ("tokenizer", text.VERSION)):
-            if fields[name] != known:
-                raise refusal(
-                    index, f"has {name} version {fields[name]}, and this release reads {known}"
-                )
-        if fields.pop("crc32", None) not in (None, seal(fields)):
-            raise refusal(index, f"is damaged: {NAME} has changed since it was written")
-        for name, expected in fields.pop("files").items():
-            _check(generation, name, expected, whole)
-        for name in ("skipped_files", "passed_over"):
-            fields[name] = [NamedFile(**entry) for entry in fields[name]]
-        return IndexInfo(**fields)
+        manifest = _parse(json.loads((generation / NAME).read_bytes()), index)
+        for name, expected in manifest.files.items():
+            if not (generation / name).is_file():
+                raise refusal(index, f"is damaged: {name} is missing")
+            if fault := fault_of(generation / name, expected, whole=whole):
+                raise refusal(index, f"is damaged: {name} {fault}")
+        return manifest
     except PermissionError as error:
         raise BadIndexError(
             f"{error.filename} may not be read. Give this user read access to the index."
@@ -107,17 +119,33 @@ def read_manifest(generation: Path, *, whole: bool = False) -> IndexInfo:
         raise refusal(index, f"is damaged: {NAME} is missing or unreadable") from error
 
 
-def _check(generation: Path, name: str, expected: dict[str, Any], whole: bool) -> None:
-    path = generation / name
-    if not path.is_file():
-        fault = "is missing"
-    elif (size := path.stat().st_size) != expected["bytes"]:
-        fault = f"has {size} bytes instead of {expected['bytes']}"
-    elif checksum(path, whole) != expected["crc32" if whole else "probe"]:
-        fault = "has changed since it was written"
-    else:
-        return
-    raise refusal(generation.parent, f"is damaged: {name} {fault}")
+def _parse(stored: Fields, index: Path) -> Manifest:
+    is_sealed = stored.pop("crc32", None) in (None, seal(stored))
+    while stored["format"] in MIGRATIONS:
+        stored = MIGRATIONS[stored["format"]](stored) | {"format": stored["format"] + 1}
+    for name, known in (("format", FORMAT), ("tokenizer", text.VERSION)):
+        if stored[name] != known:
+            cause = f"has {name} version {stored[name]}, and this release reads {known}"
+            raise refusal(index, cause)
+    if not is_sealed:
+        raise refusal(index, f"is damaged: {NAME} has changed since it was written")
+    for name in ("skipped_files", "passed_over"):
+        stored[name] = [_record(NamedFile, entry) for entry in stored[name]]
+    return Manifest(_record(IndexInfo, stored), stored["files"], stored.get("origins", []))
+
+
+def _record(kind: type[_R], stored: Fields) -> _R:
+    """A field that a later release has added is passed over; one that is absent has its default."""
+    return kind(**{f.name: stored[f.name] for f in fields(kind) if f.name in stored})
+
+
+def fault_of(path: Path, expected: Mapping[str, int], *, whole: bool) -> str | None:
+    """How a file differs from its entry in the manifest, if it does."""
+    if (size := path.stat().st_size) != expected["bytes"]:
+        return f"has {size} bytes instead of {expected['bytes']}"
+    if checksum(path, whole) != expected["crc32" if whole else "probe"]:
+        return "has changed since it was written"
+    return None
 
 
 def checksum(path: Path, whole: bool) -> int:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 import numpy as np
 
 from compositionality.array_types import Bools, Bytes, Ints
-from compositionality.errors import CompositionalityError
 from compositionality.kernels import kernel
 from compositionality.store import arrays
 
@@ -20,13 +18,6 @@ class Vocabulary:
         self._bounds = arrays.load(folder, "term_bounds")
         self.by_spelling = arrays.load(folder, "terms_by_spelling")
         """Ids in the terms' byte order, which is Lucene's order."""
-
-    def __reduce__(self) -> NoReturn:
-        """Pickling an index meets this first, before it has copied any array."""
-        raise CompositionalityError(
-            "An open index cannot be sent to another process. Call Scorer.open in each worker, "
-            'and start workers by spawn: multiprocessing.get_context("spawn").Pool().'
-        )
 
     def __len__(self) -> int:
         return len(self.by_spelling)

@@ -69,7 +69,7 @@ def _weights(job: Job) -> None:
         )
     by_id = np.empty_like(in_documents)
     by_id[order] = in_documents
-    write_weights(job.generation, corpus, by_id, lucene.documents, job.window)
+    write_weights(job.generation, corpus, by_id, len(corpus.bounds) - 1, job.window)
 
 
 Step = Callable[[Job], None]

@@ -169,6 +169,7 @@ def test_odd_texts_and_ids_survive_java(tmp_path):
     build_index(tmp_path / "odd.jsonl", tmp_path / "index")
     lucene = open_index(tmp_path / "index").lucene
     stored = [lucene.document(number) for number in range(3)]
+    assert lucene.identifiers() == [identifier for identifier, _ in stored]
     assert stored == [(name[:2000], text) for name, text in odd.items()]
     assert lucene.postings("\U00020000" * 64) == {2: 1}
     assert lucene.postings("pipe") == lucene.postings("7") == {1: 1}

@@ -7,6 +7,7 @@ import pickle
 import shlex
 import shutil
 import threading
+from dataclasses import replace
 
 import pytest
 from indexing.corpora import PHRASES, generation, mapped, wait_for
@@ -14,6 +15,7 @@ from indexing.corpora import PHRASES, generation, mapped, wait_for
 from compositionality import CompositionalityError, Scorer
 from compositionality.errors import BadIndexError
 from compositionality.store import generations, java, manifest, read_info
+from compositionality.store.index import open_index
 from indexer.publishing import write_manifest
 
 
@@ -101,6 +103,65 @@ def test_an_index_without_a_table_of_this_release_is_refused(index):
         Scorer.open(index)
 
 
+def rewrite_manifest(index, change):
+    path = generation(index) / manifest.NAME
+    stored = json.loads(path.read_text())
+    del stored["crc32"]
+    stored = change(stored)
+    path.write_text(json.dumps(stored | {"crc32": manifest.seal(stored)}))
+
+
+def test_a_field_of_a_later_release_is_no_damage(index):
+    before = read_info(index)
+    unread = [{"name": "scan.pdf", "reason": "a PDF", "pages": 3}]
+    rewrite_manifest(index, lambda stored: stored | {"language": "en", "passed_over": unread})
+    assert read_info(index) == replace(
+        before, passed_over=[manifest.NamedFile("scan.pdf", "a PDF")]
+    )
+
+
+def test_an_older_format_is_migrated_step_by_step(index, monkeypatch):
+    before = read_info(index)
+    rewrite_manifest(index, lambda stored: stored | {"format": -1, "window": 1})
+    monkeypatch.setitem(manifest.MIGRATIONS, -1, lambda old: old | {"window": old["window"] * 2})
+    monkeypatch.setitem(manifest.MIGRATIONS, 0, lambda old: old | {"window": old["window"] + 3})
+    assert read_info(index) == before
+
+
+@pytest.mark.parametrize("name", ["tokens.npy", "lucene/*.fdt"])
+def test_a_file_that_is_written_over_is_noticed_until_it_is_restored(index, name):
+    opened, path = open_index(index), next(generation(index).glob(name))
+    whole, status = path.read_bytes(), path.stat()
+
+    def write_over(content):
+        changed = path.stat().st_ctime_ns
+        with path.open("r+b") as file:
+            file.write(content)
+        # As `cp -a` does, and again until the file system's coarse clock has moved.
+        wait_for(
+            lambda: (
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+                or path.stat().st_ctime_ns != changed
+            )
+        )
+
+    assert opened.damage() is None
+    write_over(flip(whole, len(whole) - 1))
+    assert opened.damage() == opened.damage()
+    assert opened.damage().endswith(f"{path.name} has changed since it was written")
+    write_over(whole)
+    assert opened.damage() is None
+
+
+def test_a_backup_that_is_moved_into_place_harms_no_open_index(index, scorer):
+    opened = Scorer.open(index)
+    for path in generation(index).rglob("*.*"):
+        path.unlink()
+        path.write_bytes(b"another file of this name")
+    assert opened.index.damage() is None
+    assert opened.score_many(PHRASES, explain=True) == scorer.score_many(PHRASES, explain=True)
+
+
 def test_what_is_no_index_is_named_as_such(tmp_path):
     assert_refused(tmp_path / "nothing here", "There is no index")
     (tmp_path / "file").write_text("red tape")
@@ -161,6 +222,7 @@ def test_dropped_scorers_leave_no_reader_mapping_or_java_thread(index):
         gc.collect()
 
     kept = Scorer.open(index)
+    kept.warm()
     threads = java_threads()
     assert any("lucene" in path for path in mapped(index))
     for _ in range(5):
