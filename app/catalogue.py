@@ -34,7 +34,7 @@ class Methods(Record):
 
 def methods() -> Methods:
     from compositionality import METRICS
-    from compositionality.phrases.reading import PATTERNS
+    from compositionality.phrases.tagging import PATTERNS
 
     metrics = [
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})

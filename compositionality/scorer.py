@@ -20,8 +20,9 @@ from compositionality.model import weights as model
 from compositionality.model.observation import SOURCES, Observation, observe
 from compositionality.neural.encoder import Encoder, open_encoder
 from compositionality.phrases import occurrences
+from compositionality.phrases.corpus_matching import find
 from compositionality.phrases.entries import without_lead_in
-from compositionality.phrases.reading import find, read_phrase
+from compositionality.phrases.reading import read_phrase
 from compositionality.results import Evidence, MetricValue, Notice, Result, WordLiteralness
 from compositionality.settings import MAX_CHARACTERS, MAX_WORDS, Settings
 from compositionality.store.index import Index, open_index

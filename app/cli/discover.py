@@ -12,7 +12,7 @@ from app.exports import Cell, idioms_file
 from app.starter import index_or_starter
 from compositionality import Scorer, discovery
 from compositionality.discovery import Filters
-from compositionality.phrases.reading import PATTERNS
+from compositionality.phrases.tagging import PATTERNS
 from compositionality.results import Idiom
 
 

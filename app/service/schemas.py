@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from app.service.refusals import Fault, RefusalError, invalid
 from compositionality import METRICS
-from compositionality.phrases.reading import PATTERNS
+from compositionality.phrases.tagging import PATTERNS
 from compositionality.results import Idiom, Record, Result, Span
 from compositionality.settings import (
     MAX_CHARACTERS,

@@ -11,7 +11,7 @@ from compositionality.discovery.survey import Candidate
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
-from compositionality.phrases.reading import PATTERNS, Pattern
+from compositionality.phrases.tagging import PATTERNS, Pattern
 
 Names = Literal["exclude", "include", "only"]
 

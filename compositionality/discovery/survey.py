@@ -16,7 +16,8 @@ from compositionality.discovery.candidates.usage import USAGE, Observer
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
-from compositionality.phrases.reading import Pattern, read_phrase
+from compositionality.phrases.reading import read_phrase
+from compositionality.phrases.tagging import Pattern
 from compositionality.scorer import Scorer
 
 _READ = 80_000

@@ -24,12 +24,12 @@ from compositionality.errors import ResourceError
 from compositionality.text import words
 
 VERSION = "3.0"
-_DIGEST = f"wordnet-{VERSION}-digest-1.sqlite"
+_DIGEST = f"wordnet-{VERSION}-digest-2.sqlite"
 CACHED_ROWS = 1 << 16
 
 
 class Digest:
-    """Thread-safe rows of the tables `synsets`, `senses`, `analyses` and `forms`."""
+    """Thread-safe rows of the tables `synsets`, `senses`, `analyses`, `forms` and `bases`."""
 
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(
@@ -88,6 +88,7 @@ def _write_digest(source: Path, digest: Path) -> None:
             ("senses", senses),
             ("analyses", analyses),
             ("forms", forms),
+            ("bases", _other_bases(analyses, forms)),
         ):
             database.execute(f"CREATE TABLE {table} (key PRIMARY KEY, value) WITHOUT ROWID")
             database.executemany(
@@ -192,6 +193,18 @@ def _morphology(
     for form, rows in analyses.items():
         rows.sort(key=lambda row: (-row[2], row[1] != form, row[0]))
     return analyses, forms
+
+
+def _other_bases(
+    analyses: dict[str, list[list[Any]]], forms: dict[str, list[list[Any]]]
+) -> dict[str, list[str]]:
+    """The lemmas that have a form without being its likeliest, as "lie" has "lay"."""
+    bases: dict[str, list[str]] = defaultdict(list)
+    for lemma, rows in sorted(forms.items()):
+        for _, form in rows:
+            if all(row[1] != lemma for row in analyses[form]):
+                bases[form].append(lemma)
+    return bases
 
 
 def _likeliest_lemma(form: str, tag: Tag, bases: set[str], counts: Counter[str]) -> str:

@@ -30,25 +30,25 @@ class Tag(IntEnum):
 OPEN_CLASSES = (Tag.NOUN, Tag.VERB, Tag.ADJECTIVE, Tag.ADVERB)
 
 
-def _members(words: str) -> tuple[str, ...]:
+def members(words: str) -> tuple[str, ...]:
     return tuple(words.split())
 
 
-DETERMINERS = _members("a an the this that these those some any no every each another")
-POSSESSIVES = _members("my your his her its our their one's someone's somebody's")
+DETERMINERS = members("a an the this that these those some any no every each another")
+POSSESSIVES = members("my your his her its our their one's someone's somebody's")
 PLACEHOLDER_POSSESSIVES = ("one's", "someone's", "somebody's")
-OBJECT_PRONOUNS = _members("me you him her it us them")
-REFLEXIVES = _members(
+OBJECT_PRONOUNS = members("me you him her it us them")
+REFLEXIVES = members(
     "oneself myself yourself himself herself itself ourselves yourselves themselves"
 )
-PARTICLES = _members(
+PARTICLES = members(
     "up down out off over away back around through in on along apart aside forth about across"
 )
 # Auxiliaries that also head phrases of their own, such as "have a ball" and "do time".
 MAIN_AUXILIARIES = {
-    "be": _members("be am is are was were been being"),
-    "have": _members("have has had having"),
-    "do": _members("do does did done doing"),
+    "be": members("be am is are was were been being"),
+    "have": members("have has had having"),
+    "do": members("do does did done doing"),
 }
 # Past forms that are also verbs in their own right.
 AMBIGUOUS_PASTS = {
@@ -71,7 +71,7 @@ CLOSED_CLASSES: dict[str, Tag] = {
     for tag, members in (
         (
             Tag.FUNCTION,
-            _members(
+            members(
                 "and or but nor if because although though while whether unless so than then "
                 "not also very too there here when where why how however thus such all both "
                 "either neither more most much many other only just"
@@ -80,7 +80,7 @@ CLOSED_CLASSES: dict[str, Tag] = {
         (
             Tag.AUXILIARY,
             tuple(form for forms in MAIN_AUXILIARIES.values() for form in forms)
-            + _members(
+            + members(
                 "can could may might must shall should will would cannot can't won't don't "
                 "doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't couldn't "
                 "wouldn't shouldn't ain't"
@@ -88,7 +88,7 @@ CLOSED_CLASSES: dict[str, Tag] = {
         ),
         (
             Tag.PREPOSITION,
-            _members(
+            members(
                 "of to for with at by from as into onto upon under between among against during "
                 "without within toward towards after before above below behind beyond beneath "
                 "beside since until till via per despite throughout"
@@ -99,7 +99,7 @@ CLOSED_CLASSES: dict[str, Tag] = {
             Tag.PRONOUN,
             OBJECT_PRONOUNS
             + REFLEXIVES
-            + _members(
+            + members(
                 "i he she we they who whom whose which what something anything nothing "
                 "everything someone anyone everyone somebody anybody nobody everybody it's i'm "
                 "i've i'd i'll he's she's we're they're you're you've we've that's there's"

@@ -11,8 +11,9 @@ from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array
 from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
 from compositionality.neural.encoder import Encoder
+from compositionality.phrases.corpus_matching import Matches
 from compositionality.phrases.entries import Entry, entry
-from compositionality.phrases.reading import Matches, Phrase
+from compositionality.phrases.reading import Phrase
 from compositionality.results import Notice, Perturbation
 from compositionality.settings import Settings
 from compositionality.store.index import Index

@@ -7,7 +7,8 @@ import numpy as np
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.kernels import Array, kernel
-from compositionality.phrases.reading import Matches, Phrase
+from compositionality.phrases.corpus_matching import Matches
+from compositionality.phrases.reading import Phrase
 from compositionality.store.index import Index
 
 PHRASE_SAMPLE = 200

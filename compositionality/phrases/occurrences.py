@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from compositionality.phrases.reading import Matches
+from compositionality.phrases.corpus_matching import Matches
 from compositionality.results import Example, Form
 from compositionality.store.index import Index
 from compositionality.text import CAPITAL, SENTENCE, tokenize

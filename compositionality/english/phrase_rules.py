@@ -1,0 +1,106 @@
+"""The words on which the rules for reading and matching a phrase turn."""
+
+from compositionality.english import grammar
+from compositionality.english.grammar import Tag, members
+
+ARTICLES = ("a", "an", "the")
+INDEFINITE_ARTICLES = ("a", "an")
+INFINITIVE_MARK = "to"
+GENITIVE_PREPOSITION = "of"
+COPULA = "be"
+CONJUNCTIONS = ("and", "or")
+DUMMY_OBJECT = "it"
+
+NOUN_OPENERS = (Tag.DETERMINER, Tag.POSSESSIVE)
+"""The classes that open a noun phrase."""
+LINKS = (Tag.PARTICLE, Tag.PREPOSITION)
+NOMINAL = (Tag.NOUN, Tag.UNKNOWN)
+
+# A dictionary's slots, and the words that stand in them.
+OWN_POSSESSIVE = "one's"
+REFLEXIVE_SLOT = "oneself"
+OBJECT_SLOTS = {
+    "someone": ("someone", "somebody", *grammar.OBJECT_PRONOUNS),
+    "somebody": ("someone", "somebody", *grammar.OBJECT_PRONOUNS),
+    "something": ("something", "it", "them", "this", "that"),
+}
+
+ALSO_NOUNS = ("back", "being", "can", "may", "might", "will")
+"""Function words that are nouns after a modifier."""
+ALSO_FIRST_NOUNS = ("back",)
+ALSO_PRONOUNS = members("this that these those some any each another her")
+"""Determiners that may be a subject or an object, and so stand before a verb."""
+ALSO_PREPOSITIONS = ("in", "on")
+POSTPOSED_ADJECTIVES = members(
+    "general martial public laureate apparent presumptive elect designate errant royal"
+)
+"""They may follow their noun, which then takes the plural: "attorneys general"."""
+PARTICIPLE_ENDINGS = ("ing", "ed")
+GERUND_ENDING = "ing"
+PLURAL_ENDING = "s"
+POSSESSIVE_ENDING = "'s"
+
+CLITICS = members("s ll re ve d m t")
+"""What tokenised text writes apart after an apostrophe: "devil 's"."""
+NEGATIVE_CLITIC = "n't"
+
+DEGREE_WORDS = members("very too so more most much many such all both other only just own")
+"""Function words that may modify a noun or its adjective."""
+SENTENCE_ADVERBS = members("not also just only then all both never")
+PASSIVE_AUXILIARIES = frozenset(
+    (
+        *grammar.MAIN_AUXILIARIES["be"],
+        *members("get gets got gotten getting isn't aren't wasn't weren't"),
+    )
+)
+RELATIVE_PRONOUNS = ("that", "which")
+MOVABLE_PARTICLES = members("up down out off over away back in on aside apart")
+COMPOUND_PREPOSITIONS = frozenset(
+    {("out", "of"), ("up", "to"), ("away", "from"), ("along", "with")}
+)
+"""The first word of each belongs to the second, and not to a verb before it."""
+LIGHT_VERBS = members("be do get give go come have keep make pay put take")
+"""With a bare noun or adjective they make everyday phrases: "make sure", "take place"."""
+
+STOCK_PHRASES = frozenset(
+    phrase.strip()
+    for phrase in [
+        "after all",
+        " at all",
+        " at any rate",
+        " at first",
+        " at last",
+        " at least",
+        "\n    at the same time",
+        " at the moment",
+        " by the way",
+        " first of all",
+        " for example",
+        " for instance",
+        "\n    for that matter",
+        " on the contrary",
+        " on the one hand",
+        " on the other hand",
+        " on the whole",
+        "\n    in addition",
+        " in any case",
+        " in any event",
+        " in fact",
+        " in general",
+        " in other words",
+        " in particular",
+        "\n    in short",
+        " in the end",
+        " in turn",
+        " good deal",
+        " great deal",
+        " a good deal",
+        " a great deal",
+        " kind of",
+        "\n    sort of",
+        " et al",
+        " once again",
+        " pretty much",
+    ]
+)
+"""These tie a text together in any corpus, however seldom a small one has them."""

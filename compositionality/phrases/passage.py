@@ -1,0 +1,117 @@
+"""Running text as the matcher reads it: tokens, with what typesetting and tokenisers part rejoined."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from compositionality.english import phrase_rules as rules
+from compositionality.english.grammar import POSSESSIVES, Tag
+from compositionality.english.morphology import Morphology
+from compositionality.text import BREAK, HYPHEN, SENTENCE, tokenize
+
+# Flags beside the tokenizer's.
+SPACED_HYPHEN = 64  # As in "rags - to - riches". It may as well be a dash.
+AFTER_OWNER = 128  # The word before is a plural possessive, as in "teachers' pet".
+
+_LONGEST_GAP = 40
+_APOSTROPHE = re.compile(r" ['’]")
+_LINE_END = re.compile(r"([-‐\u00ad])[ \t]*(?:\r\n?|\n)[ \t]*")
+_PLURAL_OWNER = re.compile(r" ?['’]\s+")
+_SPACED_HYPHEN = re.compile(r" - |–")
+_QUOTATION_MARK = re.compile(r"\s*['\"‘’“”]\s*")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Token `i` is `words[i]`, and stands in `text` from `starts[i]` to `ends[i]`."""
+
+    text: str
+    words: list[str]
+    flags: list[int]
+    starts: list[int]
+    ends: list[int]
+    morphology: Morphology
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def tag(self, at: int) -> Tag:
+        return self.morphology.usual_tag(self.words[at])
+
+    def can_be(self, at: int, tag: Tag) -> bool:
+        return self.morphology.lemma(self.words[at], tag) is not None
+
+    def joins(self, at: int) -> bool:
+        """Whether this word follows another with no punctuation between."""
+        return 0 < at < len(self.words) and not self.flags[at] & BREAK
+
+    def is_owner(self, at: int) -> bool:
+        """Whether the word is a possessive: "her", "Anna's" or "teachers'"."""
+        word = self.words[at]
+        if word in POSSESSIVES or (self.joins(at + 1) and self.flags[at + 1] & AFTER_OWNER):
+            return True
+        return word.endswith(rules.POSSESSIVE_ENDING) and not self.tag(at).is_function
+
+    def before(self, at: int) -> str:
+        """What stands between this word and the one before."""
+        return self.text[self.ends[at - 1] if at else 0 : self.starts[at]]
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        firsts = [at for at, flag in enumerate(self.flags) if flag & SENTENCE]
+        return list(map(range, firsts, [*firsts[1:], len(self)]))
+
+    def sentence_of(self, at: int) -> range:
+        return self.sentences[bisect_right(self.sentences, at, key=lambda each: each.start) - 1]
+
+    def between(self, start: int, end: int) -> range:
+        """The tokens that these offsets touch."""
+        return range(bisect_right(self.ends, start), bisect_right(self.starts, end - 1))
+
+
+def read_passage(text: str, morphology: Morphology) -> Passage:
+    r"""Cut a text into words, as they were meant.
+
+    >>> from compositionality.english.lexicon import open_lexicon
+    >>> read_passage("did n't see the ele-\nphant", open_lexicon().morphology).words
+    ["didn't", 'see', 'the', 'elephant']
+    """
+    tokens = tokenize(text)
+    passage = Passage(text, [], [], [], [], morphology)
+    words, ends = passage.words, passage.ends
+    rows = tokens.words, tokens.flags.tolist(), tokens.starts.tolist(), tokens.ends.tolist()
+    for word, flag, start, end in zip(*rows, strict=True):
+        gap = text[ends[-1] : start] if words else ""
+        if gap and len(gap) < _LONGEST_GAP and (gap != " " or word == rules.NEGATIVE_CLITIC):
+            if whole := _rejoined(words[-1], gap, word, morphology):
+                words[-1], ends[-1] = whole, end
+                continue
+            flag = _softened(flag, words[-1], gap)
+        words.append(word)
+        passage.flags.append(flag)
+        passage.starts.append(start)
+        ends.append(end)
+    return passage
+
+
+def _rejoined(left: str, gap: str, right: str, morphology: Morphology) -> str | None:
+    if gap == " ":
+        return left + right
+    if right in rules.CLITICS and _APOSTROPHE.fullmatch(gap):
+        return f"{left}'{right}"
+    broken = _LINE_END.fullmatch(gap)
+    if broken and (broken[1] == "\u00ad" or morphology.analyses(left + right)):
+        return left + right
+    return None
+
+
+def _softened(flag: int, left: str, gap: str) -> int:
+    """Some punctuation parts no phrase."""
+    if flag & SENTENCE or not flag & BREAK:
+        return flag
+    if left.endswith(rules.PLURAL_ENDING) and _PLURAL_OWNER.fullmatch(gap):
+        return flag & ~BREAK | AFTER_OWNER
+    if _SPACED_HYPHEN.fullmatch(gap):
+        return flag & ~(BREAK | HYPHEN) | SPACED_HYPHEN
+    return flag & ~BREAK if _QUOTATION_MARK.fullmatch(gap) else flag

@@ -1,0 +1,175 @@
+"""Finding phrases in running text: one that the caller names, or all those of a list."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from compositionality.english import grammar
+from compositionality.english import phrase_rules as rules
+from compositionality.english.grammar import Tag
+from compositionality.english.lexicon import Lexicon
+from compositionality.errors import SettingError
+from compositionality.phrases.alignment import Match, align
+from compositionality.phrases.passage import Passage, read_passage
+from compositionality.phrases.variants import all_variants, variants_of
+from compositionality.phrases.wordings import Role, Wording, wordings
+from compositionality.settings import MAX_CHARACTERS, MAX_WORDS
+
+T = TypeVar("T")
+
+_STRETCH = 64
+_OVERHANG = 32
+"""A long sentence is searched in stretches, so that the time grows in step with the text."""
+_CACHED = 1 << 16
+_NOT_REQUIRED = frozenset(
+    (*rules.ARTICLES, *rules.OBJECT_SLOTS, rules.REFLEXIVE_SLOT, *grammar.PLACEHOLDER_POSSESSIVES)
+)
+
+
+def wordings_of(written: str, lexicon: Lexicon, verbal: bool | None = None) -> list[Wording]:
+    """Every wording of a phrase. `verbal` says whether it opens with a verb, where that is known."""
+    phrase = read_passage(written, lexicon.morphology)
+    words, marks = phrase.words, phrase.flags
+    if len(words) < 2:
+        return []
+    if verbal is None and is_infinitive(words, lexicon):
+        # A dictionary's "to kick the bucket" is a text's "kicked the bucket".
+        words, marks = words[1:], marks[1:]
+    readings = (
+        all_variants(words, lexicon) if verbal is None else [variants_of(words, verbal, lexicon)]
+    )
+    return [each for read in readings for each in wordings(read, marks, lexicon.morphology)]
+
+
+def is_infinitive(words: Sequence[str], lexicon: Lexicon) -> bool:
+    """Whether "to" opens a verb's phrase, and is no part of it as in "to be sure"."""
+    if len(words) < 3 or words[0] != rules.INFINITIVE_MARK:
+        return False
+    is_verb = lexicon.morphology.lemma(words[1], Tag.VERB) == words[1]
+    return is_verb and not lexicon.wordnet.senses(" ".join(words))
+
+
+def matches(
+    sought: Sequence[Wording], passage: Passage, among: range, loose: bool = False
+) -> Iterator[Match]:
+    """The nearest match at each of these tokens, for one phrase."""
+    for at in among:
+        word, found = passage.words[at], []
+        for wording in sought:
+            step = wording.steps[0]
+            free = step.role is Role.POSSESSIVE or (loose and step.role is not Role.WORD)
+            if (free or word in step.forms or word in step.relatives) and (
+                match := align(wording, passage, at, loose)
+            ):
+                found.append(match)
+        if found:
+            yield min(found, key=lambda match: match.distance)
+
+
+def place(
+    phrase: str, passage: Passage, lexicon: Lexicon, within: range | None = None
+) -> Match | None:
+    """The first use of a phrase that is said to be in the text, or the one that touches `within`.
+
+    >>> from compositionality.english.lexicon import open_lexicon
+    >>> lexicon = open_lexicon()
+    >>> passage = read_passage("The beans were spilled.", lexicon.morphology)
+    >>> place("spill the beans", passage, lexicon).places
+    (0, 1, 3)
+    """
+    sought = _readings(phrase, lexicon)
+    among = range(len(passage))
+    if within is not None:
+        among = range(max(within.start - _OVERHANG, 0), within.stop)
+    for loose in (False, True):
+        found = matches(sought, passage, among, loose)
+        if within is not None:
+            found = (match for match in found if any(at in within for at in match.places))
+        if best := min(found, key=lambda match: (match.distance[:2], match.first), default=None):
+            return best
+    return None
+
+
+@functools.lru_cache(1 << 10)
+def _readings(phrase: str, lexicon: Lexicon) -> list[Wording]:
+    """The caller vouches for the phrase, so a first word that can be a verb is tried as one."""
+    sought = wordings_of(phrase, lexicon)
+    if sought and not any(wording.variants.is_verbal for wording in sought):
+        if lexicon.morphology.lemma(sought[0].variants.words[0], Tag.VERB):
+            sought += wordings_of(phrase, lexicon, True)
+    return sought
+
+
+class Matcher(Generic[T]):
+    """Finds all the phrases of a list. It is safe to share between threads."""
+
+    def __init__(
+        self,
+        spellings: Iterable[str],
+        describe: Callable[[str], Iterable[tuple[T, Sequence[Wording]]]],
+        lexicon: Lexicon,
+    ) -> None:
+        """`spellings` are terms with spaces between.
+
+        `describe` gives what a spelling stands for, with its wordings. It is asked only once a
+        sentence has the spelling's words, so that a large dictionary opens quickly.
+        """
+        by_key: dict[str, list[str]] = defaultdict(list)
+        for spelling in spellings:
+            by_key[max(_required(spelling), key=len, default="")].append(spelling)
+        cached = functools.lru_cache(_CACHED)
+        self._keys = by_key.keys()
+        self._under = cached(lambda key: [(frozenset(_required(s)), s) for s in by_key[key]])
+        self._describe = cached(lambda spelling: list(describe(spelling)))
+        self._family = cached(lexicon.morphology.family)
+
+    def find(self, passage: Passage) -> Iterator[tuple[T, Match]]:
+        """Every match, overlapping ones too, sentence by sentence."""
+        for sentence in passage.sentences if self._keys else ():
+            for first in range(sentence.start, sentence.stop, _STRETCH):
+                among = range(first, min(first + _STRETCH, sentence.stop))
+                reach = _OVERHANG if among.stop < sentence.stop else 0
+                words = {""}.union(*map(self._family, passage.words[first : among.stop + reach]))
+                present = (
+                    spelling
+                    for key in words & self._keys
+                    for required, spelling in self._under(key)
+                    if required <= words
+                )
+                for spelling in sorted(present):
+                    for meant, sought in self._describe(spelling):
+                        yield from ((meant, match) for match in matches(sought, passage, among))
+
+
+def _required(spelling: str) -> list[str]:
+    return [word for word in spelling.split() if word not in _NOT_REQUIRED]
+
+
+class PhraseList:
+    """A caller's own phrases, as in `allow`, `deny` and `exclude`."""
+
+    def __init__(self, phrases: Iterable[str], lexicon: Lexicon, name: str) -> None:
+        self._lexicon = lexicon
+        listed: dict[str, list[tuple[str, list[Wording]]]] = defaultdict(list)
+        for phrase in checked(phrases, name):
+            words = read_passage(phrase[: MAX_CHARACTERS + 1], lexicon.morphology).words
+            if 1 < len(words) <= MAX_WORDS:
+                sought = _readings(phrase, lexicon)
+                listed[" ".join(sought[0].variants.words)].append((" ".join(words), sought))
+        self.find = Matcher(listed, listed.__getitem__, lexicon).find
+        self._empty = not listed
+
+    def holds(self, phrase: str) -> bool:
+        """Whether this is one of the phrases, in any form."""
+        if self._empty:
+            return False
+        passage = read_passage(phrase, self._lexicon.morphology)
+        return any(m.first == 0 and m.stop == len(passage) for _, m in self.find(passage))
+
+
+def checked(phrases: Iterable[str], name: str) -> tuple[str, ...]:
+    listed = None if isinstance(phrases, str) or not isinstance(phrases, Iterable) else (*phrases,)
+    if listed is None or not all(isinstance(phrase, str) for phrase in listed):
+        raise SettingError(f'{name} takes a list of phrases, such as ["red tape"].')
+    return listed

@@ -1,0 +1,136 @@
+"""The orders in which a text may have a phrase's words, and what it may put between them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from compositionality.english import phrase_rules as rules
+from compositionality.english.grammar import PLACEHOLDER_POSSESSIVES, Tag
+from compositionality.english.morphology import Morphology
+from compositionality.english.phrase_rules import LINKS, NOMINAL, NOUN_OPENERS
+from compositionality.phrases.variants import Variants, is_object_slot
+from compositionality.text import BREAK, SENTENCE
+
+_LONG = 5
+"""A phrase of so many words may have a comma anywhere."""
+
+
+class Role(Enum):
+    WORD = auto()
+    ARTICLE = auto()
+    OWN_POSSESSIVE = auto()
+    """The slot "one's", which only a pronoun fills."""
+    POSSESSIVE = auto()
+    OBJECT = auto()
+
+
+class Opening(Enum):
+    """What a text may put before a word."""
+
+    NOTHING = auto()
+    MODIFIERS = auto()
+    """As in "kept very close tabs on"."""
+    ADVERB = auto()
+    """As in "came finally to terms"."""
+    AUXILIARIES = auto()
+    """As in "the beans have been spilled"."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One word of the phrase."""
+
+    role: Role
+    forms: frozenset[str]
+    relatives: frozenset[str]
+    """Its forms in other classes and degrees, which only a longer phrase is known by."""
+    opening: Opening = Opening.NOTHING
+    gap_words: tuple[str, ...] = ()
+    punctuation: int = 0
+    """The tokenizer's flags for the punctuation that may stand before it."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A phrase's words in one order."""
+
+    variants: Variants
+    steps: tuple[Step, ...]
+    reordered: bool = False
+
+
+def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -> Iterator[Wording]:
+    """The phrase as it is written, then with its particle moved, then in the passive.
+
+    `marks` are the flags of its words as it is written.
+    """
+    steps = [_step(variants, at, marks, morphology) for at in range(len(variants.words))]
+    tags = list(variants.tags)
+    if steps[-1].role is Role.OBJECT:
+        del steps[-1], tags[-1]
+    yield Wording(variants, tuple(steps))
+    if not variants.is_verbal or len(steps) < 2:
+        return
+    verb, rest = steps[0], steps[1:]
+    particle = [rest[0]] if len(rest) > 1 and _is_movable(rest[0]) else []
+    first = 1 + len(particle)
+    stop = next((at for at in range(first, len(tags)) if not _is_of_noun(tags[at])), len(tags))
+    if stop == first or tags[stop - 1] not in NOMINAL:
+        return
+    noun, after = steps[first:stop], steps[stop:]
+    if particle:
+        yield Wording(variants, (verb, *noun, *particle, *after), True)
+    elif after and _is_movable(after[0]) and len(after) == 1:
+        yield Wording(variants, (verb, *after, *noun), True)
+    if variants.lemmas[0] != rules.COPULA:
+        endings = (rules.GERUND_ENDING, rules.PLURAL_ENDING)
+        participles = frozenset(form for form in verb.forms if not form.endswith(endings))
+        passive = Step(Role.WORD, participles, frozenset(), Opening.AUXILIARIES)
+        subject = noun[noun[0].role is Role.ARTICLE :]
+        yield Wording(variants, (*noun, passive, *particle, *after), True)
+        if subject != noun:
+            opened = replace(subject[0], opening=Opening.NOTHING)
+            yield Wording(variants, (opened, *subject[1:], passive, *particle, *after), True)
+
+
+def _is_movable(step: Step) -> bool:
+    return not step.forms.isdisjoint(rules.MOVABLE_PARTICLES)
+
+
+def _is_of_noun(tag: Tag) -> bool:
+    return tag in (*NOUN_OPENERS, *NOMINAL, Tag.ADJECTIVE)
+
+
+def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphology) -> Step:
+    words, tags = variants.words, variants.tags
+    word, forms, role = words[at], frozenset(variants.forms[at]), Role.WORD
+    if word in rules.ARTICLES:
+        role = Role.ARTICLE
+        forms = frozenset(rules.INDEFINITE_ARTICLES) if word in rules.INDEFINITE_ARTICLES else forms
+    elif word in PLACEHOLDER_POSSESSIVES:
+        role = Role.OWN_POSSESSIVE if word == rules.OWN_POSSESSIVE else Role.POSSESSIVE
+    elif is_object_slot(words, tags, at):
+        role = Role.OBJECT
+    varies = not tags[at].is_function or tags[at] == Tag.AUXILIARY
+    return Step(
+        role,
+        forms,
+        frozenset(morphology.family(word) if varies else ()),
+        _opening(variants, at),
+        variants.gap_words if at == 1 else (),
+        marks[at] & (BREAK | SENTENCE) | (BREAK if len(words) >= _LONG else 0),
+    )
+
+
+def _opening(variants: Variants, at: int) -> Opening:
+    """Words go between only where enough is left to know the phrase by."""
+    tags, words = variants.tags, variants.words
+    if not at or len(variants.content) < 2:
+        return Opening.NOTHING
+    after_verb = at == 1 and variants.is_verbal
+    opens_noun = tags[at - 1] in (*NOUN_OPENERS, *LINKS) or after_verb
+    if opens_noun and (not tags[at].is_function or tags[at] in NOUN_OPENERS):
+        return Opening.MODIFIERS
+    if (after_verb or tags[at - 1] == Tag.AUXILIARY) and len(words) > 2:
+        return Opening.ADVERB
+    return Opening.NOTHING
