@@ -63,44 +63,12 @@ LIGHT_VERBS = members("be do get give go come have keep make pay put take")
 """With a bare noun or adjective they make everyday phrases: "make sure", "take place"."""
 
 STOCK_PHRASES = frozenset(
-    phrase.strip()
-    for phrase in [
-        "after all",
-        " at all",
-        " at any rate",
-        " at first",
-        " at last",
-        " at least",
-        "\n    at the same time",
-        " at the moment",
-        " by the way",
-        " first of all",
-        " for example",
-        " for instance",
-        "\n    for that matter",
-        " on the contrary",
-        " on the one hand",
-        " on the other hand",
-        " on the whole",
-        "\n    in addition",
-        " in any case",
-        " in any event",
-        " in fact",
-        " in general",
-        " in other words",
-        " in particular",
-        "\n    in short",
-        " in the end",
-        " in turn",
-        " good deal",
-        " great deal",
-        " a good deal",
-        " a great deal",
-        " kind of",
-        "\n    sort of",
-        " et al",
-        " once again",
-        " pretty much",
-    ]
+    " ".join(phrase.split())
+    for phrase in """after all, at all, at any rate, at first, at last, at least, at the same time,
+    at the moment, by the way, first of all, for example, for instance, for that matter,
+    on the contrary, on the one hand, on the other hand, on the whole, in addition, in any case,
+    in any event, in fact, in general, in other words, in particular, in short, in the end, in turn,
+    good deal, great deal, a good deal, a great deal, kind of, sort of, et al, once again,
+    pretty much""".split(",")  # noqa: SIM905
 )
 """These tie a text together in any corpus, however seldom a small one has them."""

@@ -1,4 +1,4 @@
-"""The sentence encoder, on onnxruntime."""
+"""The sentence encoder: a text's vector is the mean of its pieces' vectors."""
 
 import functools
 import os
@@ -11,8 +11,9 @@ import numpy as np
 from cachetools import LRUCache
 
 from compositionality import resources
+from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
-from compositionality.kernels import Array
+from compositionality.neural.session import Session
 
 _LONGEST = 48
 _CACHED = 1 << 14
@@ -22,33 +23,27 @@ class Encoder:
     """Thread-safe. A text's vector does not depend on the rest of its batch."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         model = folder / "model.onnx"
-        options = onnxruntime.SessionOptions()
-        # Phrases are scored side by side, which uses the cores better than splitting one batch.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
         try:
-            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+            self._session = Session(model)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:
             raise ResourceError(
                 f"The encoder in {folder} does not load ({error}). Delete that folder to fetch it "
                 "again, or name another with COMPOSITIONALITY_ENCODER."
             ) from error
-        self._known: LRUCache[str, Array] = LRUCache(_CACHED)
+        self._known: LRUCache[str, Floats] = LRUCache(_CACHED)
         self._lock = threading.Lock()
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
-        self._inputs = [given.name for given in self._session.get_inputs()]
         with model.open("rb") as file:
             file.seek(model.stat().st_size // 2)
             self.name = f"{zlib.crc32(file.read(1 << 20)):08x}"
             """Tells one model's weights from another's, in the signature."""
 
-    def encode(self, texts: Sequence[str]) -> Array:
+    def encode(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text: the mean of its pieces' vectors."""
         with self._lock:
             known = {text: self._known[text] for text in texts if text in self._known}
@@ -61,9 +56,9 @@ class Encoder:
                 self._known.update(known)
         return np.array([known[text] for text in texts])
 
-    def _run(self, pieces: Sequence[Sequence[int]]) -> list[Array]:
+    def _run(self, pieces: Sequence[Sequence[int]]) -> list[Floats]:
         """Texts of like length share a batch, since padding costs as much as words do."""
-        states: dict[int, Array] = {}
+        states: dict[int, Floats] = {}
         waiting = sorted(range(len(pieces)), key=lambda at: -len(pieces[at]))
         while waiting:
             width = len(pieces[waiting[0]])
@@ -73,7 +68,7 @@ class Encoder:
             for row, at in enumerate(batch):
                 ids[row, : len(pieces[at])], mask[row, : len(pieces[at])] = pieces[at], 1
             feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+            output = self._session.run(feed)
             states |= {at: output[row, : len(pieces[at])] for row, at in enumerate(batch)}
         return [states[at] for at in range(len(pieces))]
 

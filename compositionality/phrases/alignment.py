@@ -102,9 +102,8 @@ def _moves(
         elif step.role is Role.ARTICLE and telling and not opens:
             if passage.tag(place) in NOUN_OPENERS or passage.is_owner(place):
                 yield place + 1, False, cost | Departure.OTHER_DETERMINER
-        elif loose and passage.tag(place) in (Tag.POSSESSIVE, Tag.PRONOUN):
-            if any(passage.morphology.usual_tag(f) == passage.tag(place) for f in step.forms):
-                yield place + 1, True, cost | Departure.LOOSE
+        elif loose and _is_other_pronoun(step, passage, place):
+            yield place + 1, True, cost | Departure.LOOSE
         if step.role is Role.POSSESSIVE:
             for stop in [place + 1] if opens else _noun_phrases(passage, place):
                 if passage.is_owner(stop - 1):
@@ -113,6 +112,11 @@ def _moves(
             for stop in _noun_phrases(passage, place):
                 if _ends_noun_phrase(passage, place, stop):
                     yield stop, False, cost
+
+
+def _is_other_pronoun(step: Step, passage: Passage, at: int) -> bool:
+    tag, usual_tag = passage.tag(at), passage.morphology.usual_tag
+    return tag in (Tag.POSSESSIVE, Tag.PRONOUN) and tag in map(usual_tag, step.forms)
 
 
 def _openings(

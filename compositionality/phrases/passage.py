@@ -1,4 +1,4 @@
-"""Running text as the matcher reads it: tokens, with what typesetting and tokenisers part rejoined."""
+"""Running text as the matcher reads it, with what typesetting and tokenisers part rejoined."""
 
 import re
 from bisect import bisect_right

@@ -28,7 +28,7 @@ _NOT_REQUIRED = frozenset(
 
 
 def wordings_of(written: str, lexicon: Lexicon, verbal: bool | None = None) -> list[Wording]:
-    """Every wording of a phrase. `verbal` says whether it opens with a verb, where that is known."""
+    """Every wording of a phrase. `verbal` says whether it opens with a verb, if that is known."""
     phrase = read_passage(written, lexicon.morphology)
     words, marks = phrase.words, phrase.flags
     if len(words) < 2:
@@ -91,13 +91,22 @@ def place(
     return None
 
 
+def places_of(
+    phrase: str, passage: Passage, lexicon: Lexicon, offsets: tuple[int, int] | None = None
+) -> tuple[int, ...]:
+    """The tokens of a use. Where the matcher finds none at the offsets, they are the ones there."""
+    within = None if offsets is None else passage.between(*offsets)
+    match = place(phrase, passage, lexicon, within)
+    return match.places if match else tuple(within or ())
+
+
 @functools.lru_cache(1 << 10)
 def _readings(phrase: str, lexicon: Lexicon) -> list[Wording]:
     """The caller vouches for the phrase, so a first word that can be a verb is tried as one."""
     sought = wordings_of(phrase, lexicon)
-    if sought and not any(wording.variants.is_verbal for wording in sought):
-        if lexicon.morphology.lemma(sought[0].variants.words[0], Tag.VERB):
-            sought += wordings_of(phrase, lexicon, True)
+    nominal = sought and not any(wording.variants.is_verbal for wording in sought)
+    if nominal and lexicon.morphology.lemma(sought[0].variants.words[0], Tag.VERB):
+        sought += wordings_of(phrase, lexicon, True)
     return sought
 
 

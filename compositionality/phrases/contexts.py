@@ -1,0 +1,56 @@
+"""The words around a use, written plainly, as the model of uses reads them."""
+
+import re
+from collections.abc import Sequence
+
+from compositionality.neural.pieces import Context
+from compositionality.phrases.passage import SPACED_HYPHEN, Passage
+
+REACH = 14
+"""Words on each side. None is taken from another sentence, so a text may be split at any."""
+
+_LONGEST_WORD = 40
+_LONGEST_GAP = 12
+_PLAIN = str.maketrans("‘’`“”‐‑|", "'''\"\"--…", "*_\u00ad")
+_REPEATED = re.compile(r"(\W)\1{3,}")
+_LOOSE_SPACE = re.compile(r" (?=[,.;:!?)\]%])|(?<=[(\[$£]) ")
+_FINAL_MARK = re.compile(r"\s?[.!?]")
+
+
+def context_of(passage: Passage, places: Sequence[int]) -> Context:
+    """The context of the tokens at these places. Tokenised text gives that of ordinary text.
+
+    >>> from compositionality.english.lexicon import open_lexicon
+    >>> from compositionality.phrases.passage import read_passage
+    >>> passage = read_passage("Well , we did n't cut the RED TAPE .", open_lexicon().morphology)
+    >>> context_of(passage, [5, 6])
+    Context(text="Well, we didn't cut the red tape.", spans=((24, 27), (28, 32)))
+    """
+    first = max(places[0] - REACH, passage.sentence_of(places[0]).start)
+    last = passage.sentence_of(places[-1]).stop
+    stop = min(places[-1] + 1 + REACH, last)
+    written = [passage.text[passage.starts[at] : passage.ends[at]] for at in range(first, stop)]
+    shouts = sum(word.isupper() for word in written) > len(written) / 2
+    own, text, spans = set(places), "", []
+    for at, word in enumerate(written, first):
+        if at > first:
+            inside = places[0] < at <= places[-1] and passage.flags[at] & SPACED_HYPHEN
+            text += "-" if inside else _plain(passage.before(at))
+        if word.isupper() and (shouts or at in own):
+            word = word.lower()
+        elif not word.isalnum():
+            word = word[0] + passage.words[at][1:]
+        word = word[:_LONGEST_WORD]
+        if at in own:
+            spans.append((len(text), len(text) + len(word)))
+        text += word
+    if stop == last and (mark := _FINAL_MARK.match(passage.text, passage.ends[stop - 1])):
+        text += mark[0].strip()
+    return Context(text, tuple(spans))
+
+
+def _plain(gap: str) -> str:
+    if gap == " ":
+        return gap
+    spaced = re.sub(r"\s+", " ", gap.translate(_PLAIN))
+    return _LOOSE_SPACE.sub("", _REPEATED.sub(r"\1", spaced))[:_LONGEST_GAP] or " "

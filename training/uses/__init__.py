@@ -1,0 +1,1 @@
+"""Fits the model of uses: `python -m training.uses --gold FOLDER`."""

@@ -1,0 +1,91 @@
+"""The labelled uses, public and our own, and which of them no fit may see."""
+
+import csv
+import lzma
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
+from compositionality.text import words
+
+DATA = Path(__file__).parent.parent / "data"
+_HELD_OUT_ONE_IN = 8
+
+
+@dataclass(frozen=True)
+class LabelledUse:
+    phrase: str
+    text: str
+    offsets: tuple[int, int] | None
+    literal: bool
+
+
+def public(gold: Path, name: str, split: str | None = None) -> list[LabelledUse]:
+    """The uses of `gold/uses/NAME.jsonl.xz`."""
+    with lzma.open(gold / "uses" / f"{name}.jsonl.xz") as lines:
+        rows = [row for row in map(orjson.loads, lines) if split in (None, row["split"])]
+    return [
+        LabelledUse(
+            row["phrase"],
+            row["text"],
+            (min(row["spans"])[0], max(row["spans"])[1]) if row["spans"] else None,
+            row["label"] == "literal",
+        )
+        for row in rows
+    ]
+
+
+def rows_of(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8") as lines:
+        table = (line for line in lines if not line.startswith("#"))
+        yield from csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def _bracketed(phrase: str, marked: str, literal: bool) -> LabelledUse:
+    offsets = marked.index("["), marked.index("]") - 1
+    return LabelledUse(phrase, marked.replace("[", "").replace("]", ""), offsets, literal)
+
+
+def pairs() -> list[LabelledUse]:
+    """Our contrasting pairs: a figurative use of a phrase, and then a literal one."""
+    return [
+        _bracketed(row["phrase"], row[column], column == "literal")
+        for path in sorted(DATA.glob("pairs*.tsv"))
+        for row in rows_of(path)
+        for column in ("figurative", "literal")
+    ]
+
+
+def key(phrase: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """What two spellings of one idiom share: the lemmas of its content words."""
+    given, lemma = words(phrase), lexicon.morphology.lemma
+    content = [word for word in given if word not in CLOSED_CLASSES]
+    if len(content) < 2:
+        kept = (Tag.PARTICLE, Tag.PREPOSITION, None)
+        content = [word for word in given if CLOSED_CLASSES.get(word) in kept]
+    return tuple(sorted(lemma(word, Tag.VERB) or lemma(word, Tag.NOUN) or word for word in content))
+
+
+class Reserved:
+    """The phrases that figures are measured on."""
+
+    def __init__(self, gold: Path, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        uses = public(gold, "magpie", "dev") + public(gold, "semeval2022") + public(gold, "vnc")
+        rated = [row["phrase"] for path in gold.glob("*.tsv") for row in rows_of(path)]
+        self._keys = self._keys_of([use.phrase for use in uses] + rated)
+        # Some of our own idioms are held out too, at no cost to MAGPIE's training uses.
+        own = self._keys_of(use.phrase for use in pairs())
+        own -= self._keys_of(use.phrase for use in public(gold, "magpie", "train"))
+        self._keys |= {k for k in own if not zlib.crc32(" ".join(k).encode()) % _HELD_OUT_ONE_IN}
+
+    def _keys_of(self, phrases: Iterable[str]) -> set[tuple[str, ...]]:
+        return {key(phrase, self._lexicon) for phrase in set(phrases)}
+
+    def __contains__(self, phrase: str) -> bool:
+        return key(phrase, self._lexicon) in self._keys
