@@ -1,4 +1,4 @@
-"""What the model is fitted on: the uses as it reads them, and how many of each kind an epoch has."""
+"""What the model is fitted on: uses as it reads them, and how many of each kind an epoch has."""
 
 import random
 import re
@@ -22,6 +22,7 @@ _MOST_FIGURATIVE = 7
 _MOST_LITERAL = 12
 _PLAIN_AN_EPOCH = 1800
 _PLAIN = 6000
+_PLAIN_TARGET = 0.9
 _LETTERS = {
     Tag.NOUN: "N",
     Tag.VERB: "V",
@@ -90,7 +91,7 @@ def _plain(
         if free:
             phrase = " ".join(passage.words[free[0].start : free[0].stop])
             if phrase not in reserved and not lexicon.wordnet.senses(phrase):
-                yield Example(context_of(passage, free[0]), 0.95)
+                yield Example(context_of(passage, free[0]), _PLAIN_TARGET)
 
 
 def _runs(passage: Passage, chance: random.Random) -> Iterator[range]:

@@ -19,7 +19,7 @@ from training.uses.network import Network
 
 _BATCH = 32
 _WARM_UP = 0.04
-_SMOOTHING = 0.02
+_SMOOTHING = 0.01
 
 
 @dataclass(frozen=True)
