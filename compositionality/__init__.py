@@ -1,25 +1,35 @@
 """How literal or idiomatic a phrase is, from your own corpus, with evidence.
 
-`Scorer.open(path).score("red tape")` answers from an index. Importing this package starts no
-JVM and touches no network.
+`Scorer.open(path).score("red tape")` answers from an index, and `Annotator.open().annotate(text)`
+finds the idioms of a text without one. Importing this package starts no JVM and touches no network.
 """
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 from compositionality.errors import CompositionalityError
-from compositionality.results import Result
+from compositionality.results import Result, Use
 from compositionality.settings import Settings
 
 if TYPE_CHECKING:
+    from compositionality.annotation.annotator import Annotator
     from compositionality.methods.table import METRICS
     from compositionality.scorer import Scorer
 
 __version__ = "0.1.0"
-__all__ = ["METRICS", "CompositionalityError", "Result", "Scorer", "Settings", "__version__"]
+__all__ = [
+    "METRICS",
+    "Annotator",
+    "CompositionalityError",
+    "Result",
+    "Scorer",
+    "Settings",
+    "Use",
+    "__version__",
+]
 
 # Loaded on first use, so that `--help` and the readers do not wait for the compiler to import.
-_LAZY = {"METRICS": "methods.table", "Scorer": "scorer"}
+_LAZY = {"METRICS": "methods.table", "Annotator": "annotation.annotator", "Scorer": "scorer"}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 Label = Literal["idiomatic", "partly_literal", "literal", "unknown"]
+UseLabel = Literal["idiomatic", "literal"]
+Kind = Literal["idiom", "proverb", "phrasal_verb", "compound", "term"]
 Confidence = Literal["low", "medium", "high"]
 
 
@@ -83,6 +85,27 @@ class Example(Record):
     start: int
     """Where the phrase starts in `text`, in code points."""
     end: int
+    literalness: float | None = None
+    """Of this use, from 0 (idiomatic) to 1; null where it was not judged."""
+
+
+@dataclass(frozen=True)
+class DictionaryEntry(Record):
+    """What one dictionary says of a phrase."""
+
+    phrase: str
+    """The dictionary form."""
+    source: str
+    """The dictionary's name."""
+    kind: Kind
+    meanings: list[str]
+    """The commonest first."""
+    plain: list[str]
+    """Plain rewordings, where any are known."""
+    variants: list[str] = field(default_factory=list)
+    """Other wordings of the phrase."""
+    labels: list[str] = field(default_factory=list)
+    """Such as `informal` or `UK`."""
 
 
 @dataclass(frozen=True)
@@ -226,11 +249,13 @@ class Result(Record):
     """Set where the phrase cannot be scored."""
     evidence: Evidence | None = None
     """Set where `explain` was asked for."""
+    entries: list[DictionaryEntry] = field(default_factory=list)
+    """What each dictionary in use says of the phrase."""
 
 
 @dataclass(frozen=True)
 class Span(Record):
-    """An idiomatic phrase in running text."""
+    """One use of an idiomatic phrase in running text."""
 
     start: int
     """Offset in code points."""
@@ -240,7 +265,51 @@ class Span(Record):
     phrase: str
     """The phrase in its dictionary form."""
     score: float | None
-    """The phrase's score in general, not that of this use; null if allowed without evidence."""
+    """The phrase's score in general, not that of this use; null without an index or evidence."""
+    literalness: float | None = None
+    """Of this use, from 0 (idiomatic) to 1; null without the model of uses."""
+    label: UseLabel = "idiomatic"
+    kind: Kind = "idiom"
+    source: str = "corpus"
+    """The dictionary that has the phrase; or else `corpus` or `allow`."""
+    meaning: str | None = None
+    """The meaning that fits the sentence; null for a literal use, or if no dictionary has one."""
+    plain: str | None = None
+    """A plain rewording of that meaning, where one is known."""
+
+
+@dataclass(frozen=True)
+class Use(Record):
+    """A phrase in a text, to be judged."""
+
+    phrase: str
+    text: str
+    start: int | None = None
+    """With `end`, the offsets in code points of the occurrence that is meant, or of a part of it.
+    Without them it is the first."""
+    end: int | None = None
+
+
+@dataclass(frozen=True)
+class Judgement(Record):
+    """How literal one use of a phrase is."""
+
+    phrase: str
+    """The phrase as it was given."""
+    start: int | None = None
+    """Where the use starts in its text, in code points."""
+    end: int | None = None
+    text: str | None = None
+    """The text between the offsets."""
+    literalness: float | None = None
+    """From 0 (idiomatic) to 1 (literal)."""
+    label: UseLabel | None = None
+    meaning: str | None = None
+    """The meaning that fits the sentence; null for a literal use, or if no dictionary has one."""
+    plain: str | None = None
+    """A plain rewording of that meaning, where one is known."""
+    error: Notice | None = None
+    """Set where the use cannot be judged."""
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,25 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from compositionality import __version__, text
+from compositionality.dictionaries.selection import Choice, described
 from compositionality.english import digest, lexicon
-from compositionality.errors import ResourceError, SettingError
+from compositionality.errors import SettingError
 from compositionality.kernels import Array
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
 from compositionality.methods.table import METRICS
 from compositionality.model import weights as model
 from compositionality.model.observation import SOURCES, Observation, observe
-from compositionality.neural.encoder import Encoder, open_encoder
+from compositionality.neural.encoder import Encoder, encoder_if_any
+from compositionality.neural.uses import UseModel, use_model_or_notice
 from compositionality.phrases import occurrences
 from compositionality.phrases.corpus_matching import find
 from compositionality.phrases.entries import without_lead_in
+from compositionality.phrases.phrasebook import open_phrasebook
 from compositionality.phrases.reading import read_phrase
 from compositionality.results import Evidence, MetricValue, Notice, Result, WordLiteralness
 from compositionality.settings import MAX_CHARACTERS, MAX_WORDS, Settings
@@ -48,21 +51,32 @@ _OTHER_ENCODER = Notice(
 class Scorer:
     """Answers questions about phrases from one index. It is safe to share between threads."""
 
-    def __init__(self, index: Index, words: lexicon.Lexicon, encoder: Encoder | None) -> None:
+    def __init__(
+        self,
+        index: Index,
+        words: lexicon.Lexicon,
+        encoder: Encoder | None,
+        *,
+        dictionaries: Choice = None,
+        use_model: UseModel | Literal["shipped"] | None = "shipped",
+    ) -> None:
         self.index, self.lexicon, self.encoder = index, words, encoder
+        self.phrasebook = open_phrasebook(dictionaries, words)
+        self.use_model = use_model_or_notice()[0] if use_model == "shipped" else use_model
         self._weights = model.load_weights()
         self._knows_encoder = encoder is not None and encoder.name == self._weights.encoder
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> Self:
-        """Open an index. WordNet and the encoder are fetched now if the cache lacks them."""
+    def open(cls, path: str | os.PathLike[str], *, dictionaries: Choice = None) -> Self:
+        """Open an index. WordNet and the models are fetched now if the cache lacks them.
+
+        `dictionaries` are the names or files of those to consult, or `none`. By default they are
+        WordNet, our idioms and whatever was added.
+        """
         refuse_forked_child()
         index = open_index(Path(path))
         words = lexicon.open_lexicon()
-        try:
-            return cls(index, words, open_encoder())
-        except ResourceError:
-            return cls(index, words, None)
+        return cls(index, words, encoder_if_any(), dictionaries=dictionaries)
 
     @property
     def info(self) -> IndexInfo:
@@ -91,6 +105,8 @@ class Scorer:
             "lin": f"{self.info.triples}@{chosen.lin_level}",
             "wordnet": digest.VERSION,
             "encoder": self.encoder.name if self.encoder else "none",
+            "dictionaries": described(self.phrasebook.chosen(chosen.dictionaries).dictionaries),
+            "uses": self.use_model.name if self.use_model else "none",
             "model": self._weights.name,
             "version": __version__,
         }
@@ -174,6 +190,9 @@ class Scorer:
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
             warnings=_warnings(query, punctuated=marks is not None),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
+            entries=[
+                e.record() for e in self.phrasebook.chosen(settings.dictionaries).look_up(phrase)
+            ],
         )
         for method in dict.fromkeys(metric.method for metric in metrics):
             result.warnings.extend(findings[method].warnings)

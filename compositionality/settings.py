@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from compositionality.errors import SettingError
+
+if TYPE_CHECKING:
+    from compositionality.dictionaries.selection import Choice
 
 Preset = Literal["first_sense", "paper"]
 
@@ -30,6 +33,8 @@ class Settings:
     top_documents: int = 100
     lin_level: float = 0.95
     """The confidence level of Lin's intervals."""
+    dictionaries: "Choice" = None
+    """The names of the dictionaries to consult, or `none`; None is the scorer's own."""
 
     def __post_init__(self) -> None:
         if self.preset not in get_args(Preset):

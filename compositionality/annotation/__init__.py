@@ -1,5 +1,6 @@
 """Idioms in running text."""
 
-from compositionality.annotation.annotator import annotate
+from compositionality.annotation.annotator import Annotator
+from compositionality.annotation.functions import annotate, signature
 
-__all__ = ["annotate"]
+__all__ = ["Annotator", "annotate", "signature"]

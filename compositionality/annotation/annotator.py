@@ -1,143 +1,295 @@
-"""Idiomatic phrases in running text."""
+"""Finding the idioms of running text, and judging single uses."""
 
+import functools
+import os
 import threading
-import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
 
-import numpy as np
 from cachetools import LRUCache
 
+from compositionality import __version__
+from compositionality.annotation import finding, judging, options, resolving
+from compositionality.annotation.finding import Candidate
 from compositionality.annotation.markup import mask
-from compositionality.annotation.spotting import Mention, Spotter
-from compositionality.annotation.syntax import Prose, stands_as_phrase
-from compositionality.discovery.candidates.glossary import Glossary, user_glossary
-from compositionality.errors import SettingError
-from compositionality.results import Span
-from compositionality.scorer import SCORE, Scorer
-from compositionality.settings import MAX_WORDS
-from compositionality.text import BREAK, tokenize
+from compositionality.annotation.meanings import fitting_meaning
+from compositionality.annotation.resolving import Judged
+from compositionality.annotation.syntax import stands_as_phrase
+from compositionality.dictionaries.selection import Choice, described
+from compositionality.english.lexicon import Lexicon, open_lexicon
+from compositionality.errors import ResourceError
+from compositionality.neural.encoder import Encoder, encoder_if_any
+from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
+from compositionality.phrases.contexts import context_of
+from compositionality.phrases.passage import Passage, read_passage
+from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
+from compositionality.phrases.text_matching import PhraseList, places_of
+from compositionality.results import Judgement, Notice, Span, Use
 
-_LEAST_ESTRANGEMENT = 4.0
+if TYPE_CHECKING:
+    from compositionality.discovery.attested import CorpusIdioms
+    from compositionality.scorer import Scorer
+
 _CACHED_SCORES = 1 << 16
+_NOT_FOUND = Notice(
+    "not_in_text", "The text does not hold the phrase. Give start and end to say which words it is."
+)
+_NO_WORD = Notice("no_word", "There is no word between start and end.")
 
 
-@dataclass(frozen=True)
-class _Memory:
-    """What one scorer's earlier texts leave for the next."""
+class Annotator:
+    """Finds idioms in a text and judges each use. It is safe to share between threads.
 
-    spotter: Spotter
-    scores: LRUCache[str, float | None] = field(default_factory=lambda: LRUCache(_CACHED_SCORES))
-
-
-_memories: weakref.WeakKeyDictionary[Scorer, _Memory] = weakref.WeakKeyDictionary()
-_lock = threading.Lock()
-
-
-def annotate(
-    scorer: Scorer,
-    text: str,
-    *,
-    threshold: float | None = None,
-    allow: Iterable[str] = (),
-    deny: Iterable[str] = (),
-) -> list[Span]:
-    """The phrases that score below the threshold, in order and without overlaps.
-
-    Without a threshold, each phrase gets one of 0.35 to 0.65, by how clearly the corpus uses it as
-    an idiom. A phrase of `allow` is marked whatever its score, and one of `deny` never. A score
-    describes the phrase in general, not that one use.
+    >>> (span,) = Annotator.open().annotate("Nobody expected him to kick the bucket.")
+    >>> span.text, span.label
+    ('kick the bucket', 'idiomatic')
     """
-    if not isinstance(text, str):
-        raise SettingError(f"The text is a {type(text).__name__}: give a string.")
-    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
-        raise SettingError(f"threshold is {threshold!r}: give a number from 0 to 1.")
-    allowing = user_glossary(allow, scorer.lexicon, "allow")
-    denying = user_glossary(deny, scorer.lexicon, "deny")
-    memory = _memory(scorer)
-    tokens = tokenize(mask(text))
-    words = tokens.words
-    prose = Prose(words, tokens.flags.tolist(), scorer.lexicon)
-    breaks = [*np.flatnonzero(tokens.flags & BREAK).tolist(), len(words)]
-    clauses = list(map(range, breaks, breaks[1:]))
 
-    denied = {(m.first, m.stop) for m in _listed(denying, words, clauses)}
-    allowed = [m for m in _listed(allowing, words, clauses) if (m.first, m.stop) not in denied]
-    found = [
-        mention
-        for mention in memory.spotter.mentions(words, clauses)
-        if stands_as_phrase(mention, prose)
-        and not _is_nested(mention, denied)
-        and not denying.holds(mention.phrase.split())
-    ]
-    scores = _scores(scorer, memory, {mention.phrase for mention in allowed + found})
-    found = [mention for mention in found if _is_below(mention, scores[mention.phrase], threshold)]
-    found.sort(key=_precedence)
-    allowed.sort(key=lambda m: m.first - m.stop)
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        phrasebook: Phrasebook,
+        use_model: UseModel | None,
+        encoder: Callable[[], Encoder | None] = encoder_if_any,
+        scorer: "Scorer | None" = None,
+    ) -> None:
+        """`encoder` is called once a phrase has several meanings to choose from."""
+        self.lexicon, self.phrasebook, self.use_model = lexicon, phrasebook, use_model
+        self.scorer = scorer
+        self.warnings: list[Notice] = [] if use_model else [NO_USE_MODEL]
+        """What the annotator lacks, and does without."""
+        self._encoder = functools.cache(encoder)
+        self._scores: LRUCache[tuple[str, str], float | None] = LRUCache(_CACHED_SCORES)
+        self._lock = threading.Lock()
 
-    spans, taken = [], np.zeros(len(words), bool)
-    for mention in allowed + found:
-        if not taken[mention.first : mention.stop].any():
-            taken[mention.first : mention.stop] = True
-            start, end = int(tokens.starts[mention.first]), int(tokens.ends[mention.stop - 1])
-            spans.append(Span(start, end, text[start:end], mention.phrase, scores[mention.phrase]))
-    return sorted(spans, key=lambda span: span.start)
+    @classmethod
+    def open(
+        cls, index: str | os.PathLike[str] | None = None, *, dictionaries: Choice = None
+    ) -> Self:
+        """Open an annotator. WordNet and the model of uses are fetched if the cache lacks them.
 
+        An `index` adds that corpus's own idioms, and each phrase's `score`. `dictionaries` are
+        names or files, or `none`. By default they are WordNet, our idioms and whatever was added.
+        """
+        if index is not None:
+            from compositionality.scorer import Scorer
 
-def _is_below(mention: Mention, score: float | None, threshold: float | None) -> bool:
-    return score is not None and score < (_automatic(mention) if threshold is None else threshold)
+            return cls.of(Scorer.open(index, dictionaries=dictionaries))
+        lexicon = open_lexicon()
+        phrasebook = open_phrasebook(dictionaries, lexicon)
+        use_model, notice = use_model_or_notice()
+        annotator = cls(lexicon, phrasebook, use_model)
+        annotator.warnings = [notice] if notice else []
+        return annotator
 
+    @classmethod
+    def of(cls, scorer: "Scorer") -> Self:
+        """An annotator with an open scorer's index, dictionaries and models."""
+        encoder = scorer.encoder
+        return cls(scorer.lexicon, scorer.phrasebook, scorer.use_model, lambda: encoder, scorer)
 
-def _automatic(mention: Mention) -> float:
-    """The more there is besides the score to show an idiom, the higher the score may be."""
-    if mention.attested:
-        # The score leans on WordNet, so it is mild on an idiom that only the corpus shows.
-        clear = not mention.listed and mention.attested.estrangement >= _LEAST_ESTRANGEMENT
-        return 0.65 if clear else 0.5
-    # Most of WordNet's pairs are mere terms, unlike its longer verb phrases.
-    if mention.verbal and mention.phrase.count(" ") > 1:
-        return 0.5
-    return 0.4 if mention.verbal or mention.rare else 0.35
+    def signature(self, dictionaries: Choice = None) -> str:
+        """Everything that the marks and judgements depend on."""
+        book = self.phrasebook.chosen(dictionaries)
+        if self.scorer:
+            return self.scorer.signature(dictionaries=book.dictionaries)
+        uses = self.use_model.name if self.use_model else "none"
+        return f"dictionaries:{described(book.dictionaries)}|uses:{uses}|version:{__version__}"
 
+    def warm(self) -> None:
+        """Load the models and the dictionaries now, so that the first text is quick."""
+        self._encoder()
+        phrase = next(iter(self.lexicon.wordnet.phrases()))
+        self.annotate(phrase, allow=[phrase])
 
-def _precedence(mention: Mention) -> tuple[bool, int, float]:
-    """Where mentions overlap, WordNet's longest wins, and after WordNet's the one of most merit."""
-    length = mention.stop - mention.first
-    merit = mention.attested.merit if mention.attested else 0
-    return not mention.listed, -length * mention.listed, -merit
+    def annotate(
+        self,
+        text: str,
+        *,
+        threshold: float | None = None,
+        allow: Iterable[str] = (),
+        deny: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        literal: bool = False,
+        dictionaries: Choice = None,
+    ) -> list[Span]:
+        """The figurative uses of idioms, in order and without overlaps.
 
+        Tags, code and placeholders such as `{name}` are left alone.
 
-def _memory(scorer: Scorer) -> _Memory:
-    with _lock:
-        if scorer not in _memories:
-            _memories[scorer] = _Memory(Spotter(scorer.index, scorer.lexicon))
-        return _memories[scorer]
+        With a `threshold`, only phrases that score below it are marked; with no index there is no
+        score, and it holds for a use's literalness. A phrase of `allow` is always marked, and one
+        of `deny` never. `kinds` keeps only phrases of these kinds. `literal` keeps an idiom's
+        literal uses too.
+        """
+        (spans,) = self.mark(
+            [mask(options.checked_text(text))],
+            threshold=threshold,
+            allow=allow,
+            deny=deny,
+            kinds=kinds,
+            literal=literal,
+            dictionaries=dictionaries,
+        )
+        return [replace(span, text=text[span.start : span.end]) for span in spans]
 
+    def mark(
+        self,
+        texts: Iterable[str],
+        *,
+        threshold: float | None = None,
+        allow: Iterable[str] = (),
+        deny: Iterable[str] = (),
+        kinds: Iterable[str] | None = None,
+        literal: bool = False,
+        dictionaries: Choice = None,
+    ) -> list[list[Span]]:
+        """As `annotate`, for many texts of plain prose at once, which is faster than one by one."""
+        options.check_threshold(threshold)
+        wanted, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
+        lists = PhraseList(allow, self.lexicon, "allow"), PhraseList(deny, self.lexicon, "deny")
+        passages, found = [], []
+        for text in options.checked_texts(texts):
+            passage = read_passage(text, self.lexicon.morphology)
+            candidates = self._find(passage, book, *lists, wanted)
+            passages.append(passage if candidates else None)
+            found.append([(each, context_of(passage, each.places)) for each in candidates])
+        judged = self._judge(found, book)
+        # A score costs more than a judgement, so only the uses that may be marked get one.
+        if threshold is None and not literal:
+            judged = [[u for u in uses if u.found.allowed or not u.is_literal] for uses in judged]
+        scores = self._score({use.found.phrase for uses in judged for use in uses}, book)
+        marked = (
+            resolving.without_overlaps(self._kept(uses, scores, threshold, literal))
+            for uses in judged
+        )
+        return [
+            [self._span(use, passage, scores) for use in uses] if passage else []
+            for uses, passage in zip(marked, passages, strict=True)
+        ]
 
-def _listed(glossary: Glossary, words: Sequence[str], clauses: list[range]) -> Iterator[Mention]:
-    for clause in clauses if glossary else ():
-        for first in clause:
-            ahead = words[first : min(first + MAX_WORDS, clause.stop)]
-            for length, phrase in glossary.matches(ahead):
-                yield Mention(first, first + length, phrase)
+    def judge(
+        self, phrase: str, text: str, start: int | None = None, end: int | None = None
+    ) -> Judgement:
+        """How literal the phrase's first use in the text is, or the one at these offsets."""
+        return self.judge_all([Use(phrase, text, start, end)])[0]
 
+    def judge_all(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
+        """One judgement for each use, in order. One that cannot be judged has its `error` set."""
+        if self.use_model is None:
+            raise ResourceError(self.warnings[0].message)
+        look_up = functools.cache(self.phrasebook.chosen(dictionaries).look_up)
+        results, contexts = [], {}
+        for number, use in enumerate(uses):
+            if fault := options.fault_of(use):
+                results.append(Judgement(use.phrase, error=fault))
+                continue
+            passage = read_passage(use.text, self.lexicon.morphology)
+            offsets = None if use.start is None or use.end is None else (use.start, use.end)
+            if places := places_of(use.phrase, passage, self.lexicon, offsets):
+                contexts[number] = context_of(passage, places)
+                start, end = passage.starts[places[0]], passage.ends[places[-1]]
+                results.append(Judgement(use.phrase, start, end, use.text[start:end]))
+            else:
+                results.append(Judgement(use.phrase, error=_NO_WORD if offsets else _NOT_FOUND))
+        priors = [judging.prior_of(look_up(results[number].phrase)) for number in contexts]
+        values = judging.literalness(self.use_model, list(contexts.values()), priors)
+        for (number, context), value in zip(contexts.items(), values, strict=True):
+            result = replace(results[number], literalness=value, label=judging.label(value))
+            entry = next((each for each in look_up(result.phrase) if each.senses), None)
+            if result.label != "literal" and (
+                fit := fitting_meaning(entry, context, self._encoder)
+            ):
+                result = replace(result, meaning=fit.definition, plain=fit.plain)
+            results[number] = result
+        return results
 
-def _is_nested(mention: Mention, others: set[tuple[int, int]]) -> bool:
-    """Whether it lies inside one of the others, or holds one."""
-    near = range(mention.first - MAX_WORDS, mention.stop + MAX_WORDS) if others else ()
-    return any(
-        (first - mention.first) * (stop - mention.stop) <= 0
-        for first in near
-        for stop in range(first + 2, first + MAX_WORDS + 1)
-        if (first, stop) in others
-    )
+    @functools.cached_property
+    def _corpus(self) -> "CorpusIdioms | None":
+        if self.scorer is None:
+            return None
+        from compositionality.discovery.attested import CorpusIdioms
 
+        return CorpusIdioms(self.scorer.index, self.lexicon)
 
-def _scores(scorer: Scorer, memory: _Memory, phrases: set[str]) -> dict[str, float | None]:
-    with _lock:
-        scores = {phrase: memory.scores[phrase] for phrase in phrases if phrase in memory.scores}
-    results = scorer.score_many(sorted(phrases - scores.keys()), metrics=(SCORE,))
-    scores |= {result.phrase: result.score for result in results}
-    with _lock:
-        memory.scores.update(scores)
-    return scores
+    def _find(
+        self,
+        passage: Passage,
+        book: Phrasebook,
+        allow: PhraseList,
+        deny: PhraseList,
+        kinds: frozenset[str] | None,
+    ) -> list[Candidate]:
+        def is_wanted(each: Candidate) -> bool:
+            # Only a score can single out the few idioms among a dictionary's plain terms.
+            by_default = bool(self.scorer) or each.vouched or each.kind != "term"
+            return by_default if kinds is None else each.kind in kinds
+
+        found = [
+            each
+            for each in finding.find(passage, book, self._corpus)
+            if is_wanted(each)
+            and stands_as_phrase(each, passage, self.lexicon.wordnet)
+            and not deny.holds(each.phrase)
+        ]
+        denied = [range(match.first, match.stop) for _, match in deny.find(passage)]
+        return resolving.without_denied([*finding.listed(passage, allow, book), *found], denied)
+
+    def _judge(
+        self, found: Sequence[Sequence[finding.InContext]], book: Phrasebook
+    ) -> list[list[Judged]]:
+        flat = [pair for pairs in found for pair in pairs]
+        values: Iterator[float | None] = iter([None] * len(flat))
+        if self.use_model:
+            priors = [judging.prior_of_candidate(each, book) for each, _ in flat]
+            contexts = [context for _, context in flat]
+            values = iter(judging.literalness(self.use_model, contexts, priors))
+        return [[Judged(*pair, next(values)) for pair in pairs] for pairs in found]
+
+    def _score(self, phrases: set[str], book: Phrasebook) -> dict[str, float | None]:
+        if self.scorer is None:
+            return {}
+        under = described(book.dictionaries)
+        with self._lock:
+            known = {p: self._scores[under, p] for p in phrases if (under, p) in self._scores}
+        results = self.scorer.score_many(
+            sorted(phrases - known.keys()), metrics=("score",), dictionaries=book.dictionaries
+        )
+        with self._lock:
+            self._scores.update({(under, result.phrase): result.score for result in results})
+        return known | {result.phrase: result.score for result in results}
+
+    def _kept(
+        self,
+        uses: Iterable[Judged],
+        scores: dict[str, float | None],
+        threshold: float | None,
+        literal: bool,
+    ) -> Iterator[Judged]:
+        for use in uses:
+            if use.found.allowed or (
+                resolving.with_index(use, scores[use.found.phrase], threshold, literal)
+                if self.scorer
+                else resolving.without_index(use, threshold, literal)
+            ):
+                yield use
+
+    def _span(self, use: Judged, passage: Passage, scores: dict[str, float | None]) -> Span:
+        found = use.found
+        start, end = passage.starts[found.first], passage.ends[found.stop - 1]
+        is_literal = use.is_literal and use.literalness is not None
+        fit = None if is_literal else fitting_meaning(found.entry, use.context, self._encoder)
+        return Span(
+            start,
+            end,
+            passage.text[start:end],
+            found.phrase,
+            scores.get(found.phrase),
+            use.literalness,
+            "literal" if is_literal else "idiomatic",
+            found.kind,
+            found.source,
+            fit.definition if fit else None,
+            fit.plain if fit else None,
+        )

@@ -1,96 +1,107 @@
 """Whether a phrase's words belong together in one sentence, or only happen to meet there."""
 
-from dataclasses import dataclass
-
-from compositionality.annotation.spotting import Mention
+from compositionality.annotation.finding import Candidate
+from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.english.phrase_rules import LINKS, NOUN_OPENERS
+from compositionality.english.wordnet import WordNet
+from compositionality.phrases.alignment import Departure
+from compositionality.phrases.passage import Passage
+from compositionality.text import CAPITAL, HYPHEN, SENTENCE
 
-_ARTICLES = (Tag.DETERMINER, Tag.POSSESSIVE)
-_LINKS = (Tag.PARTICLE, Tag.PREPOSITION)
-_OPENS_OBJECT = (*_ARTICLES, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN, Tag.NUMBER, Tag.PRONOUN)
-# Each of these may also be a subject or an object, and so stand before a verb.
-_ALSO_PRONOUNS = ("this", "that", "these", "those", "some", "any", "each", "another", "her")
-_ALSO_PREPOSITIONS = ("in", "on")
-_REACH = 6
+_OPENS_OBJECT = (*NOUN_OPENERS, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN, Tag.NUMBER, Tag.PRONOUN)
 
 
-@dataclass(frozen=True)
-class Prose:
-    """A text's words, and the tokenizer's flags for each."""
-
-    words: list[str]
-    flags: list[int]
-    lexicon: Lexicon
-
-    def joins(self, at: int) -> bool:
-        """Whether this word follows another with no punctuation between."""
-        return 0 < at < len(self.words) and not self.flags[at] & BREAK
-
-    def tag(self, at: int) -> Tag:
-        """The word's usual class."""
-        word = self.words[at]
-        if word in CLOSED_CLASSES or word[0].isdigit():
-            return CLOSED_CLASSES.get(word, Tag.NUMBER)
-        return next(
-            (analysis.tag for analysis in self.lexicon.morphology.analyses(word)), Tag.UNKNOWN
-        )
-
-
-def stands_as_phrase(mention: Mention, prose: Prose) -> bool:
-    first, stop, flags = mention.first, mention.stop, prose.flags
-    if flags[first] & HYPHEN or (prose.joins(stop) and flags[stop] & HYPHEN):
+def stands_as_phrase(found: Candidate, passage: Passage, wordnet: WordNet) -> bool:
+    if _is_part_of_word(found, passage) or _is_name(found, passage):
         return False
-    if _is_name(mention, prose):
+    if not found.vouched and _is_no_idiom(found, passage):
         return False
-    tags = {sense.synset.tag for sense in prose.lexicon.wordnet.senses(mention.phrase)}
-    if stop - first == 2 and flags[first + 1] & HYPHEN:
-        # "Best-selling" is a word, whereas "red-tape" is a spelling of a phrase.
-        return not tags or not tags.isdisjoint((Tag.NOUN, Tag.VERB))
-    if mention.verbal and Tag.NOUN not in tags and _opens_with_noun(mention, prose):
+    if found.verbal and _opens_with_noun(found, passage):
         return False
-    return not _belongs_to_next(mention, prose)
+    return not _belongs_to_next(found, passage, wordnet)
 
 
-def _opens_with_noun(mention: Mention, prose: Prose) -> bool:
-    """As in "cut the heads off"."""
-    first = mention.first
-    if not prose.joins(first) or prose.words[first - 1] in _ALSO_PRONOUNS:
-        return False
-    is_modified = prose.tag(first - 1) in _ARTICLES or (
-        prose.tag(first - 1) == Tag.ADJECTIVE
-        and not prose.lexicon.morphology.lemma(prose.words[first - 1], Tag.NOUN)
+def _is_part_of_word(found: Candidate, passage: Passage) -> bool:
+    """As in "infra-red tape". "Red-tape" is a spelling of the phrase, but "set-up" is a noun."""
+    flags, stop = passage.flags, found.stop
+    if flags[found.first] & HYPHEN or (passage.joins(stop) and flags[stop] & HYPHEN):
+        return True
+    hyphenated = stop - found.first == 2 and flags[stop - 1] & HYPHEN
+    if hyphenated and (found.kind == "phrasal_verb" or not found.vouched):
+        return found.kind != "compound"
+    # "It has been" holds no "has-been".
+    has_content = any(passage.words[at] not in CLOSED_CLASSES for at in found.places)
+    return not hyphenated and not has_content and "-" in found.phrase
+
+
+def _is_no_idiom(found: Candidate, passage: Passage) -> bool:
+    """A phrase that is merely listed must stand as it is listed, and be more than glue."""
+    words = [passage.words[at] for at in found.places]
+    if found.departures & ~Departure.GAP_WORD or " ".join(words) in rules.STOCK_PHRASES:
+        return True
+    # WordNet spells out an idiom's article, so "took his place" is not "take place".
+    if found.departures and passage.tag(found.stop - 1) != Tag.PARTICLE:
+        return True
+    content = [at for at in found.places if passage.words[at] not in CLOSED_CLASSES]
+    if any(passage.tag(at) == Tag.NUMBER or len(passage.words[at]) < 2 for at in content):
+        return True
+    if len(content) < 2 and not found.verbal:
+        return not content or passage.tag(found.first) not in LINKS
+    # A borrowing such as "ad hoc", or a prefix as in "re-entry".
+    return len(words) == 2 and (
+        words[0] in rules.PREFIXES or any(passage.tag(at) == Tag.UNKNOWN for at in content)
     )
-    return is_modified and prose.lexicon.morphology.lemma(prose.words[first], Tag.NOUN) is not None
 
 
-def _belongs_to_next(mention: Mention, prose: Prose) -> bool:
-    """As in "set in 2006", "made it clear" and "at sea level"."""
-    last = mention.stop - 1
-    following = prose.tag(mention.stop) if prose.joins(mention.stop) else None
-    if mention.verbal and last == mention.first + 1:
-        if prose.words[last] == "it":
-            return following not in (None, *_LINKS)
-        if prose.tag(last) == Tag.PREPOSITION:
-            return not mention.bound
-        if prose.words[last] in _ALSO_PREPOSITIONS and following in _OPENS_OBJECT:
-            return not mention.bound or following == Tag.NUMBER
-    if prose.tag(mention.first) in _LINKS and prose.tag(last) not in _LINKS:
-        return following == Tag.NOUN
+def _opens_with_noun(found: Candidate, passage: Passage) -> bool:
+    """As in "cut the heads off"."""
+    first = found.first
+    if Departure.REORDERED in found.departures or not passage.joins(first):
+        return False
+    if passage.words[first - 1] in rules.ALSO_PRONOUNS or not passage.can_be(first, Tag.NOUN):
+        return False
+    if passage.words[first].endswith(rules.GERUND_ENDING):
+        return found.kind == "phrasal_verb" and passage.tag(first - 1) == Tag.DETERMINER
+    before = passage.tag(first - 1)
+    is_adjective = before == Tag.ADJECTIVE and not passage.can_be(first - 1, Tag.NOUN)
+    return (before in NOUN_OPENERS or is_adjective) and len(found.places) < 3
+
+
+def _belongs_to_next(found: Candidate, passage: Passage, wordnet: WordNet) -> bool:
+    """As in "set in 2006", "made it clear", "in kind of" and "at sea level"."""
+    if not passage.joins(found.stop):
+        return False
+    last, following = found.stop - 1, passage.tag(found.stop)
+    pair = passage.words[last], passage.words[found.stop]
+    if " ".join(pair) in rules.STOCK_PHRASES and found.stop - found.first == 2:
+        return True
+    if found.verbal and len(found.places) == 2:
+        if pair[0] == rules.DUMMY_OBJECT:
+            return following not in LINKS
+        if pair in rules.COMPOUND_PREPOSITIONS:
+            return True
+        is_link = pair[0] in rules.ALSO_PREPOSITIONS or passage.tag(last) == Tag.PREPOSITION
+        if is_link and following in _OPENS_OBJECT:
+            return not found.vouched or following == Tag.NUMBER
+    if passage.tag(last).is_function or following not in rules.NOMINAL:
+        return False
+    if passage.tag(found.first) in LINKS and not passage.flags[last] & HYPHEN:
+        is_short = len(found.places) == 2 and following == Tag.NOUN and not found.vouched
+        return is_short or bool(wordnet.senses(" ".join(pair), Tag.NOUN))
     return False
 
 
-def _is_name(mention: Mention, prose: Prose) -> bool:
-    """Capitals tell only where other words go without, which headings and queries do not."""
-    words, flags = prose.words, prose.flags
-    places = [at for at in range(mention.first, mention.stop) if words[at] not in CLOSED_CLASSES]
-    if not any(flags[at] & CAPITAL and prose.joins(at) for at in places):
-        return False
-    left, right = mention.first, mention.stop
-    while mention.first - left < _REACH and not flags[left] & SENTENCE:
-        left -= 1
-    while right < min(mention.stop + _REACH, len(words)) and not flags[right] & SENTENCE:
-        right += 1
-    around = [*range(left, mention.first), *range(mention.stop, right)]
-    return any(not flags[at] & CAPITAL and len(words[at]) > 3 for at in around)
+def _is_name(found: Candidate, passage: Passage) -> bool:
+    """Capitals tell only where other words go without, which those of a heading do not."""
+    own = (found.phrase, *found.entry.variants) if found.entry else ()
+    capitals = [
+        at
+        for at in found.places
+        if passage.flags[at] & (CAPITAL | SENTENCE) == CAPITAL
+        and passage.joins(at)
+        and passage.words[at] not in CLOSED_CLASSES
+        and not passage.written(at).isupper()
+        and not any(passage.written(at)[:3] in spelling for spelling in own)
+    ]
+    return bool(capitals) and passage.heading_of(capitals[0]) is None

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from compositionality import text
-from compositionality.discovery.candidates.glossary import checked
 from compositionality.discovery.candidates.reading import Kind
 from compositionality.discovery.survey import Candidate
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
 from compositionality.phrases.tagging import PATTERNS, Pattern
+from compositionality.phrases.text_matching import checked
 
 Names = Literal["exclude", "include", "only"]
 

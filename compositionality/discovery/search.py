@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from compositionality.discovery import cache
-from compositionality.discovery.candidates.glossary import user_glossary
 from compositionality.discovery.candidates.merit import least_merit
 from compositionality.discovery.filters import Filters, shortlist, standing
 from compositionality.discovery.rating import rate
 from compositionality.discovery.single_words import SingleWords
 from compositionality.discovery.survey import find_candidates
 from compositionality.errors import SettingError
+from compositionality.phrases.text_matching import PhraseList
 from compositionality.results import Idiom
 from compositionality.scorer import Scorer
 
@@ -41,7 +41,7 @@ def discover(
     filters = _settle(method, filters, fields)
     if top is not None and (not isinstance(top, int) or top < 0):
         raise SettingError(f"top is {top!r}: give a whole number, or 0 for all.")
-    known = user_glossary(filters.exclude, scorer.lexicon, "exclude")
+    known = PhraseList(filters.exclude, scorer.lexicon, "exclude")
     path, least = _path(scorer, filters), _least(scorer, filters)
     if not filters.wordnet_phrases:
         scorer = Scorer(
@@ -52,7 +52,7 @@ def discover(
     search = cache.load(path) or _search(scorer, path, least, progress)
 
     chosen = shortlist(search.candidates, search.ratings, filters, scorer.lexicon)
-    chosen = [c for c in chosen if not known.holds(c.phrase.split())]
+    chosen = [c for c in chosen if not known.holds(c.phrase)]
     unscored = [c for c in chosen if c.phrase not in search.ratings]
     ratings = search.ratings | rate(scorer, unscored, progress)
     listed = [

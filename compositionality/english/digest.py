@@ -6,6 +6,7 @@ is read once, into a SQLite digest in the cache folder that opens at once and ha
 
 import functools
 import os
+import re
 import sqlite3
 import threading
 import warnings
@@ -24,8 +25,10 @@ from compositionality.errors import ResourceError
 from compositionality.text import words
 
 VERSION = "3.0"
-_DIGEST = f"wordnet-{VERSION}-digest-2.sqlite"
+_DIGEST = f"wordnet-{VERSION}-digest-3.sqlite"
 CACHED_ROWS = 1 << 16
+_AFTER_DEFINITION = re.compile(r"\s*[;:]\s*(?:[;\"-].*)?$|\s*\".*")
+"""NLTK takes the quoted examples out of a gloss, and leaves their semicolons and authors."""
 
 
 class Digest:
@@ -129,7 +132,7 @@ def _synset_row(synset: Any, numbers: dict[Any, int]) -> list[Any]:
         _tag(synset),
         list(dict.fromkeys(_spelling(lemma.name()) for lemma in lemmas)),
         synset.lexname(),
-        synset.definition(),
+        _AFTER_DEFINITION.sub("", synset.definition()),
         synset.examples(),
         numbered(synset.hypernyms()),
         numbered(synset.hyponyms()),

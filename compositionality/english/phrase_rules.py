@@ -59,6 +59,8 @@ COMPOUND_PREPOSITIONS = frozenset(
     {("out", "of"), ("up", "to"), ("away", "from"), ("along", "with")}
 )
 """The first word of each belongs to the second, and not to a verb before it."""
+PREFIXES = members("anti co ex inter mid multi neo non pre re semi un")
+"""A hyphen makes two terms of "re-entry", which is one word all the same."""
 LIGHT_VERBS = members("be do get give go come have keep make pay put take")
 """With a bare noun or adjective they make everyday phrases: "make sure", "take place"."""
 

@@ -63,6 +63,16 @@ class WordNet:
         rows = self._row("senses", lemma)
         return next((self.synset(number) for t, number, _, _ in rows if t == tag), None)
 
+    def ancestors(self, synset: Synset) -> set[int]:
+        """The synset's own number, and those of all that it is a kind or an instance of."""
+        found, waiting = {synset.number}, [synset]
+        while waiting:
+            current = waiting.pop()
+            new = {*current.hypernyms, *current.instance_of} - found
+            found |= new
+            waiting += map(self.synset, new)
+        return found
+
     def phrases(self) -> list[str]:
         """Every entry of more than one word."""
         return self.digest.keys("senses", "% %")

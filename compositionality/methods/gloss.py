@@ -6,7 +6,6 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.english.grammar import OPEN_CLASSES
-from compositionality.english.lexicon import Lexicon
 from compositionality.english.wordnet import Synset
 from compositionality.methods.base import Finding, Query
 from compositionality.results import Notice
@@ -55,7 +54,7 @@ def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
     """How WordNet ties the phrase's meaning to one of its words."""
     lexicon, word = query.lexicon, query.phrase.base(at)
     alike = [sense.synset for sense in lexicon.wordnet.senses(query.phrase.lemmas[at], meaning.tag)]
-    above = _ancestors(lexicon, meaning)
+    above = lexicon.wordnet.ancestors(meaning)
     forms = {form for tag in OPEN_CLASSES for form in lexicon.morphology.forms(word, tag)}
     said = set(tokenised(meaning.definition))
     said |= {analysis.lemma for term in said for analysis in lexicon.morphology.analyses(term)}
@@ -65,22 +64,11 @@ def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
             "kind_of": float(any(sense.number in above for sense in alike)),
             "same_field": float(alike[0].field == meaning.field),
             "shared_ancestors": max(
-                _overlap(above, _ancestors(lexicon, sense)) * 0.9**rank
+                _overlap(above, lexicon.wordnet.ancestors(sense)) * 0.9**rank
                 for rank, sense in enumerate(alike[:5])
             ),
         }
     return features
-
-
-def _ancestors(lexicon: Lexicon, synset: Synset) -> set[int]:
-    """The synset's own number, and those of all that it is a kind or an instance of."""
-    found, waiting = {synset.number}, [synset]
-    while waiting:
-        current = waiting.pop()
-        new = {*current.hypernyms, *current.instance_of} - found
-        found |= new
-        waiting += map(lexicon.wordnet.synset, new)
-    return found
 
 
 def _overlap(left: set[int], right: set[int]) -> float:

@@ -1,6 +1,5 @@
 """A logistic curve over a weighted sum of standardised features."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -73,7 +72,3 @@ class Linear:
                 product = float(np.dot(vector, direction.weights))
                 sums[source] = sums.get(source, 0) + product - direction.mean
         return sums
-
-
-def logistic(log_odds: float) -> float:
-    return (1 + math.tanh(log_odds / 2)) / 2

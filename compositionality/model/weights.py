@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from compositionality import text
-from compositionality.model.linear import Direction, Linear, Term, logistic
+from compositionality.model.linear import Direction, Linear, Term
 from compositionality.model.observation import SOURCES, Observation
+from compositionality.neural.odds import logistic
 from compositionality.results import Confidence, Contribution, Label
 
 WEIGHTS = Path(__file__).with_name("weights.json")

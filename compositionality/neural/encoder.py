@@ -81,3 +81,11 @@ def _open(folder: Path, _process: int) -> Encoder:
 def open_encoder() -> Encoder:
     """The encoder, fetched on first use and shared by all scorers of a process."""
     return _open(resources.encoder_dir(), os.getpid())
+
+
+def encoder_if_any() -> Encoder | None:
+    """For the work that can go on without the encoder."""
+    try:
+        return open_encoder()
+    except ResourceError:
+        return None

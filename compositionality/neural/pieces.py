@@ -7,6 +7,7 @@ import numpy as np
 
 from compositionality.array_types import Floats, Ints
 
+TOKENIZER = "tokenizer.json"
 _MOST_PIECES = 128
 
 
@@ -39,7 +40,7 @@ class Cutter:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         # A user's "</s>" is text.
         self._tokenizer.encode_special_tokens = True
 

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import shutil
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,12 +15,18 @@ from cachetools import LRUCache
 from compositionality import resources
 from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
-from compositionality.neural.pieces import Context, Cutter
+from compositionality.neural.odds import logistic
+from compositionality.neural.pieces import TOKENIZER, Context, Cutter
 from compositionality.neural.session import Session
 from compositionality.resources.cache import announce, locked, staged
+from compositionality.results import Notice
 
 ADAPTER = Path(__file__).with_name("use_adapter.npz")
 """What `python -m training.uses` fits."""
+
+NO_USE_MODEL = Notice(
+    "no_use_model", "The model of uses is not available, so no use of a phrase is judged."
+)
 
 _CACHED = 1 << 12
 _MOST_THREADS = 8
@@ -27,30 +34,28 @@ _GRAPH, _EMBEDDINGS = "graph.onnx", "embeddings.npy"
 
 
 class UseModel:
-    """Thread-safe. Each use is run alone, so that its result depends on no other."""
+    """Thread-safe. Each use is run alone, so that its result depends on no other.
+
+    The graph is loaded for the first use, so a text with no candidate does not wait for it.
+    """
 
     def __init__(self, pretrained: Path, adapter: Path = ADAPTER) -> None:
-        self.name = model_name(adapter)
-        folder = _compiled(pretrained, adapter)
-        try:
-            with ThreadPoolExecutor(1) as beside:
-                cutter = beside.submit(Cutter, pretrained)
-                self._session, self._cutter = Session(folder / _GRAPH), cutter.result()
-            self._embeddings = np.load(folder / _EMBEDDINGS, mmap_mode="r")
-        except Exception as error:
-            raise ResourceError(
-                f"The model of uses does not load ({error}). Delete {folder} to make it again, "
-                f"and if that does not help, {pretrained} to fetch the encoder again."
-            ) from error
+        self.name = hashlib.sha256(adapter.read_bytes()).hexdigest()[:8]
+        """Tells one fit from another, in the signature."""
+        self._pretrained, self._adapter = pretrained, adapter
+        self._folder = resources.cache_dir() / f"use-model-{self.name}"
+        if not self._folder.is_dir():
+            self._compile(again=False)
         with np.load(adapter) as fitted:
             self._head, self._bias = fitted["head"], float(fitted["bias"])
         self._known: LRUCache[Context, Floats] = LRUCache(_CACHED)
+        self._loaded: tuple[Session, Cutter, Floats] | None = None
         self._lock = threading.Lock()
 
     def literalness(self, contexts: Sequence[Context]) -> list[float]:
         """For each use, from 0 (figurative) to 1 (literal)."""
-        logits = (float(vector @ self._head) + self._bias for vector in self.vectors(contexts))
-        return [float(1 / (1 + np.exp(-logit))) for logit in logits]
+        vectors = self.vectors(contexts)
+        return [logistic(float(vector @ self._head) + self._bias) for vector in vectors]
 
     def vectors(self, contexts: Sequence[Context]) -> list[Floats]:
         """For each use, the mean of the last layer over the phrase's pieces."""
@@ -65,50 +70,56 @@ class UseModel:
     def _vector(self, context: Context) -> Floats:
         with self._lock:
             vector = self._known.get(context)
+            self._loaded = session, cutter, embeddings = self._loaded or self._load()
         if vector is None:
-            feed = self._cutter.cut(context).feed(self._embeddings)
-            vector = self._session.run(feed)[0].mean(axis=0)
+            vector = session.run(cutter.cut(context).feed(embeddings))[0].mean(axis=0)
             with self._lock:
                 self._known[context] = vector
         return vector
 
+    def _load(self) -> tuple[Session, Cutter, Floats]:
+        try:
+            return _read(self._folder)
+        except Exception:
+            # Each of three libraries has its own exception for a damaged file.
+            self._compile(again=True)
+            return _read(self._folder)
+
+    def _compile(self, again: bool) -> None:
+        """Make the graph and its companions in the cache."""
+        from compositionality.neural.graph import Pretrained, build_graph
+
+        with locked(self._folder):
+            if self._folder.is_dir() and not again:
+                return
+            announce("Preparing the model of uses, once")
+            with np.load(self._adapter) as fitted:
+                arrays = dict(fitted)
+            try:
+                weights = Pretrained(self._pretrained)
+                graph = build_graph(weights, int(arrays["layers"]), arrays)
+                Cutter(self._pretrained)
+            except Exception as error:
+                raise ResourceError(
+                    f"The encoder in {self._pretrained} is not a whole copy of "
+                    f"{resources.USE_ENCODER.repository} ({error}). Delete that folder to fetch "
+                    f"it again, or name another with {resources.USE_ENCODER.variable}."
+                ) from error
+            with staged(self._folder) as stage:
+                (stage / _GRAPH).write_bytes(graph)
+                np.save(stage / _EMBEDDINGS, weights.embeddings())
+                shutil.copyfile(self._pretrained / TOKENIZER, stage / TOKENIZER)
+
+
+def _read(folder: Path) -> tuple[Session, Cutter, Floats]:
+    with ThreadPoolExecutor(1) as beside:
+        cutter = beside.submit(Cutter, folder)
+        session = Session(folder / _GRAPH)
+    return session, cutter.result(), np.load(folder / _EMBEDDINGS, mmap_mode="r")
+
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@functools.cache
-def model_name(adapter: Path = ADAPTER) -> str:
-    """Tells one fit from another, in the signature."""
-    return hashlib.sha256(adapter.read_bytes()).hexdigest()[:8]
-
-
-def _compiled(pretrained: Path, adapter: Path) -> Path:
-    """The folder in the cache with the graph and the embeddings, which are made on first use."""
-    folder = resources.cache_dir() / f"use-model-{model_name(adapter)}"
-    if folder.is_dir():
-        return folder
-    from compositionality.neural.graph import Pretrained, build_graph
-
-    with locked(folder):
-        if folder.is_dir():
-            return folder
-        announce("Preparing the model of uses, once")
-        with np.load(adapter) as fitted:
-            arrays = dict(fitted)
-        try:
-            weights = Pretrained(pretrained)
-            graph = build_graph(weights, int(arrays["layers"]), arrays)
-        except Exception as error:
-            raise ResourceError(
-                f"The encoder in {pretrained} is not a whole copy of "
-                f"{resources.USE_ENCODER.repository} ({error}). Delete that folder to fetch it "
-                f"again, or name another with {resources.USE_ENCODER.variable}."
-            ) from error
-        with staged(folder) as stage:
-            (stage / _GRAPH).write_bytes(graph)
-            np.save(stage / _EMBEDDINGS, weights.embeddings())
-    return folder
 
 
 @functools.cache
@@ -119,3 +130,11 @@ def _open(pretrained: Path, _process: int) -> UseModel:
 def open_use_model() -> UseModel:
     """The model, fetched on first use and shared within a process."""
     return _open(resources.use_encoder_dir(), os.getpid())
+
+
+def use_model_or_notice() -> tuple[UseModel | None, Notice | None]:
+    """For the work that can go on without the model, and says so."""
+    try:
+        return open_use_model(), None
+    except ResourceError as error:
+        return None, Notice(NO_USE_MODEL.code, f"{NO_USE_MODEL.message} {error}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from compositionality.neural.pieces import Context
 from compositionality.phrases.passage import SPACED_HYPHEN, Passage
+from compositionality.text import CAPITAL
 
 REACH = 14
 """Words on each side. None is taken from another sentence, so a text may be split at any."""
@@ -29,15 +30,18 @@ def context_of(passage: Passage, places: Sequence[int]) -> Context:
     first = max(places[0] - REACH, passage.sentence_of(places[0]).start)
     last = passage.sentence_of(places[-1]).stop
     stop = min(places[-1] + 1 + REACH, last)
-    written = [passage.text[passage.starts[at] : passage.ends[at]] for at in range(first, stop)]
-    shouts = sum(word.isupper() for word in written) > len(written) / 2
+    # The capitals of a heading make no name of the phrase.
+    heading = passage.flags[places[-1]] & CAPITAL and passage.heading_of(places[-1])
+    if heading and places[0] in heading:
+        first, stop = heading.start, heading.stop
+    written = list(map(passage.written, range(first, stop)))
     own, text, spans = set(places), "", []
     for at, word in enumerate(written, first):
         if at > first:
             inside = places[0] < at <= places[-1] and passage.flags[at] & SPACED_HYPHEN
             text += "-" if inside else _plain(passage.before(at))
-        if word.isupper() and (shouts or at in own):
-            word = word.lower()
+        if heading or (word.isupper() and len(word) > 1 and at in own):
+            word = passage.words[at]
         elif not word.isalnum():
             word = word[0] + passage.words[at][1:]
         word = word[:_LONGEST_WORD]

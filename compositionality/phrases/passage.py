@@ -15,6 +15,8 @@ SPACED_HYPHEN = 64  # As in "rags - to - riches". It may as well be a dash.
 AFTER_OWNER = 128  # The word before is a plural possessive, as in "teachers' pet".
 
 _LONGEST_GAP = 40
+_HEADING_REACH = 12
+_LINE_BREAK = re.compile("[\r\n]")
 _APOSTROPHE = re.compile(r" ['’]")
 _LINE_END = re.compile(r"([-‐\u00ad])[ \t]*(?:\r\n?|\n)[ \t]*")
 _PLURAL_OWNER = re.compile(r" ?['’]\s+")
@@ -53,6 +55,9 @@ class Passage:
             return True
         return word.endswith(rules.POSSESSIVE_ENDING) and not self.tag(at).is_function
 
+    def written(self, at: int) -> str:
+        return self.text[self.starts[at] : self.ends[at]]
+
     def before(self, at: int) -> str:
         """What stands between this word and the one before."""
         return self.text[self.ends[at - 1] if at else 0 : self.starts[at]]
@@ -61,6 +66,28 @@ class Passage:
     def sentences(self) -> list[range]:
         firsts = [at for at, flag in enumerate(self.flags) if flag & SENTENCE]
         return list(map(range, firsts, [*firsts[1:], len(self)]))
+
+    @cached_property
+    def clauses(self) -> list[range]:
+        """The runs of words with no punctuation between."""
+        firsts = [at for at in range(len(self)) if not self.joins(at)]
+        return list(map(range, firsts, [*firsts[1:], len(self)]))
+
+    def heading_of(self, at: int) -> range | None:
+        """The words around this one on its line, if they are in title case."""
+        sentence, first, stop = self.sentence_of(at), at, at + 1
+        while first > max(sentence.start, at - _HEADING_REACH) and self._continues_line(first):
+            first -= 1
+        while stop < min(sentence.stop, at + _HEADING_REACH) and self._continues_line(stop):
+            stop += 1
+        plain = (
+            self.written(each).islower() and not self.tag(each).is_function
+            for each in range(first, stop)
+        )
+        return None if any(plain) else range(first, stop)
+
+    def _continues_line(self, at: int) -> bool:
+        return not _LINE_BREAK.search(self.before(at))
 
     def sentence_of(self, at: int) -> range:
         return self.sentences[bisect_right(self.sentences, at, key=lambda each: each.start) - 1]

@@ -1,0 +1,92 @@
+"""The first step of annotating: the places in a text where an idiom may stand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from compositionality.dictionaries import Entry
+from compositionality.neural.pieces import Context
+from compositionality.phrases.alignment import Departure, Match
+from compositionality.phrases.passage import Passage
+from compositionality.phrases.phrasebook import Phrasebook
+from compositionality.phrases.text_matching import PhraseList
+from compositionality.results import Kind
+
+if TYPE_CHECKING:
+    from compositionality.discovery.attested import Attested, CorpusIdioms
+
+CORPUS, ALLOW = "corpus", "allow"
+"""The sources of a span that no dictionary has."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A phrase among a text's tokens."""
+
+    phrase: str
+    first: int
+    stop: int
+    places: tuple[int, ...]
+    """The tokens that are the phrase's own words."""
+    verbal: bool
+    departures: Departure = Departure.NONE
+    entry: Entry | None = None
+    attested: "Attested | None" = None
+    """Set where the corpus singles the phrase out."""
+    allowed: bool = False
+
+    @property
+    def vouched(self) -> bool:
+        """Whether a dictionary says that the phrase has a figurative meaning."""
+        return self.entry is not None and self.entry.figurative
+
+    @property
+    def kind(self) -> Kind:
+        if self.entry:
+            return self.entry.kind
+        if self.attested and self.attested.phrasal:
+            return "phrasal_verb"
+        return "compound" if self.attested and len(self.places) == 2 else "idiom"
+
+    @property
+    def source(self) -> str:
+        return self.entry.source if self.entry else ALLOW if self.allowed else CORPUS
+
+
+InContext = tuple[Candidate, Context]
+
+
+def find(passage: Passage, book: Phrasebook, corpus: "CorpusIdioms | None") -> list[Candidate]:
+    """One candidate for each set of tokens that a dictionary or the corpus knows as a phrase."""
+    found: dict[tuple[int, ...], Candidate] = {}
+    for entry, match in book.find(passage):
+        new, old = _matched(entry.phrase, match, entry), found.get(match.places)
+        if old is None or _is_better(new, old):
+            found[match.places] = new
+    for run, attested in corpus.find(passage.words, passage.clauses) if corpus else ():
+        places = tuple(run)
+        known = found.get(places)
+        found[places] = replace(
+            known or Candidate(attested.phrase, run.start, run.stop, places, attested.verbal),
+            attested=attested,
+        )
+    return list(found.values())
+
+
+def listed(passage: Passage, phrases: PhraseList, book: Phrasebook) -> Iterator[Candidate]:
+    """The phrases of a caller's list, with a dictionary's entry where there is one."""
+    for phrase, match in phrases.find(passage):
+        entry = next(iter(book.look_up(phrase)), None)
+        yield replace(_matched(phrase, match, entry), allowed=True)
+
+
+def _matched(phrase: str, match: Match, entry: Entry | None) -> Candidate:
+    where = match.first, match.stop, match.places
+    return Candidate(phrase, *where, match.variants.is_verbal, match.departures, entry)
+
+
+def _is_better(new: Candidate, old: Candidate) -> bool:
+    """The first dictionary wins, unless it only lists the phrase; and in it the nearest entry."""
+    if new.source != old.source:
+        return new.vouched > old.vouched
+    return (new.vouched, -len(new.departures)) > (old.vouched, -len(old.departures))

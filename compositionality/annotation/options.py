@@ -1,0 +1,57 @@
+"""What a caller asks of an annotation, checked."""
+
+from collections.abc import Iterable
+
+from compositionality.dictionaries import KINDS
+from compositionality.errors import SettingError
+from compositionality.results import Notice, Use
+from compositionality.settings import MAX_CHARACTERS
+
+
+def checked_texts(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str):
+        raise SettingError("mark takes a list of texts. For one text, call annotate.")
+    return list(map(checked_text, texts))
+
+
+def checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise SettingError(f"The text is a {type(text).__name__}: give a string.")
+    return text
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+        raise SettingError(f"threshold is {threshold!r}: give a number from 0 to 1.")
+
+
+def checked_kinds(kinds: Iterable[str] | str | None) -> frozenset[str] | None:
+    """
+    >>> sorted(checked_kinds("idiom, phrasal-verb"))
+    ['idiom', 'phrasal_verb']
+    """
+    if kinds is None:
+        return None
+    given = kinds.split(",") if isinstance(kinds, str) else kinds
+    chosen = frozenset(str(kind).strip().replace("-", "_") for kind in given)
+    if unknown := sorted(chosen.difference(KINDS)):
+        raise SettingError(f"kinds has {unknown[0]!r}: choose from {', '.join(KINDS)}.")
+    return chosen
+
+
+def fault_of(use: Use) -> Notice | None:
+    """Why a use cannot be judged, as far as that shows before the phrase is sought."""
+    if not isinstance(use, Use) or not isinstance(use.phrase, str):
+        raise SettingError('A use is a phrase and its text, such as Use("red tape", text).')
+    length, start, end = len(checked_text(use.text)), use.start, use.end
+    if len(use.phrase) > MAX_CHARACTERS:
+        return Notice("too_long", f"The phrase has over {MAX_CHARACTERS} characters. Shorten it.")
+    if start is None and end is None:
+        return None
+    if isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= length:
+        return None
+    return Notice(
+        "bad_offsets",
+        f"start is {start} and end is {end}: give both or neither, with start before end, "
+        f"from 0 to the text's length of {length}.",
+    )

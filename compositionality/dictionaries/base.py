@@ -1,0 +1,90 @@
+"""What a dictionary of phrases is, and what it says of one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, get_args
+
+from compositionality.results import DictionaryEntry, Kind
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+LiteralUse = Literal["common", "rare", "never"]
+
+_PLAIN_SPELLING = re.compile(r"[a-z]+(?:[ '][a-z]+)*")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    definition: str
+    plain: str | None = None
+    """A plain rewording that can stand in the phrase's place."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One phrase in one dictionary."""
+
+    phrase: str
+    """The dictionary form, which may have slots: "pull someone's leg"."""
+    source: str
+    """The dictionary's name."""
+    kind: Kind
+    senses: tuple[Meaning, ...] = ()
+    """The commonest first."""
+    variants: tuple[str, ...] = ()
+    """Other wordings. Inflections are not listed."""
+    figurative: bool = True
+    """Whether the dictionary says that the phrase is not meant word for word. If it only lists the
+    phrase, other evidence has to show that."""
+    literal_use: LiteralUse | None = None
+    """How often the same words are meant literally, where the dictionary tells."""
+    verbal: bool | None = None
+    """Whether the first word is a verb that inflects, where the dictionary tells."""
+    labels: tuple[str, ...] = ()
+    """Such as `informal` or `UK`."""
+
+    @property
+    def meanings(self) -> list[str]:
+        return [sense.definition for sense in self.senses]
+
+    @property
+    def plain(self) -> list[str]:
+        return list(dict.fromkeys(sense.plain for sense in self.senses if sense.plain))
+
+    def record(self) -> DictionaryEntry:
+        """The entry as results show it."""
+        shown = self.meanings, self.plain, list(self.variants), list(self.labels)
+        return DictionaryEntry(self.phrase, self.source, self.kind, *shown)
+
+
+class Dictionary(Protocol):
+    """A list of phrases with their meanings. It must be safe to share between threads."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the entries do. It stands in the signature."""
+
+    def spellings(self) -> Iterable[str]:
+        """The `spelling` of every phrase and variant."""
+
+    def look_up(self, spelling: str) -> Sequence[Entry]:
+        """The entries of which the phrase or a variant has exactly this `spelling`."""
+
+    def entries(self) -> Iterable[Entry]:
+        """All entries, each once."""
+
+
+def spelling(phrase: str) -> str:
+    """The key of a phrase in any dictionary: the tokenizer's terms, with spaces between.
+
+    >>> spelling("First come, first served")
+    'first come first served'
+    """
+    if _PLAIN_SPELLING.fullmatch(phrase):
+        return phrase
+    from compositionality.text import words
+
+    return " ".join(words(phrase))

@@ -1,0 +1,83 @@
+"""Our own dictionary, which is model-written. docs/dictionaries.md gives its files' format."""
+
+import functools
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, KeysView
+from pathlib import Path
+from typing import cast
+
+from compositionality.dictionaries.base import Entry, LiteralUse, Meaning, spelling
+from compositionality.results import Kind
+
+NAME = "idioms"
+FOLDER = Path(__file__).with_name("idioms")
+FILES: dict[Kind, str] = {
+    "idiom": "idioms.tsv",
+    "proverb": "proverbs.tsv",
+    "phrasal_verb": "phrasal_verbs.tsv",
+    "compound": "compounds.tsv",
+}
+COLUMNS = ("phrase", "class", "literal", "variants", "meanings")
+CLASSES = ("verb", "noun", "modifier", "saying")
+BETWEEN_ITEMS = "; "
+BEFORE_PLAIN = " = "
+
+_Row = tuple[Kind, list[str]]
+
+
+class ShippedDictionary:
+    """Rows become entries only when they are asked for, so that it opens quickly."""
+
+    name = NAME
+
+    def __init__(self, folder: Path = FOLDER) -> None:
+        self._texts = {kind: (folder / name).read_text("utf-8") for kind, name in FILES.items()}
+        self.version = hashlib.sha256("".join(self._texts.values()).encode()).hexdigest()[:8]
+
+    def rows(self) -> Iterator[_Row]:
+        """The cells of each line after a file's comments and header."""
+        for kind, text in self._texts.items():
+            lines = [line for line in text.splitlines() if not line.startswith("#")]
+            yield from ((kind, line.split("\t")) for line in lines[1:])
+
+    @functools.cached_property
+    def _by_spelling(self) -> dict[str, list[_Row]]:
+        found = defaultdict(list)
+        for row in self.rows():
+            phrase, _, _, variants, _ = row[1]
+            for key in dict.fromkeys(map(spelling, (phrase, *_items(variants)))):
+                found[key].append(row)
+        return dict(found)
+
+    def spellings(self) -> KeysView[str]:
+        return self._by_spelling.keys()
+
+    def look_up(self, spelling: str) -> list[Entry]:
+        return list(map(_entry, self._by_spelling.get(spelling, ())))
+
+    def entries(self) -> Iterator[Entry]:
+        return map(_entry, self.rows())
+
+
+def _items(cell: str) -> tuple[str, ...]:
+    return tuple(cell.split(BETWEEN_ITEMS)) if cell else ()
+
+
+def _entry(row: _Row) -> Entry:
+    kind, (phrase, word_class, literal, variants, meanings) = row
+    parts = (item.partition(BEFORE_PLAIN) for item in _items(meanings))
+    return Entry(
+        phrase,
+        NAME,
+        kind,
+        tuple(Meaning(definition, plain or None) for definition, _, plain in parts),
+        _items(variants),
+        literal_use=cast(LiteralUse, literal),
+        verbal=word_class == CLASSES[0],
+    )
+
+
+@functools.cache
+def open_shipped() -> ShippedDictionary:
+    return ShippedDictionary()

@@ -1,0 +1,74 @@
+"""WordNet's entries of more than one word, as a dictionary."""
+
+from collections.abc import Iterator, Sequence
+
+from compositionality.dictionaries.base import Entry, Meaning
+from compositionality.english import digest
+from compositionality.english import phrase_rules as rules
+from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.lexicon import Lexicon
+from compositionality.english.wordnet import Sense
+from compositionality.results import Kind
+
+NAME = "wordnet"
+
+
+class WordNetDictionary:
+    """WordNet does not say which of its phrases are figurative, and most are plain terms."""
+
+    name = NAME
+    version = digest.VERSION
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._wordnet = lexicon.wordnet
+
+    def spellings(self) -> list[str]:
+        return self._wordnet.phrases()
+
+    def look_up(self, spelling: str) -> list[Entry]:
+        """One entry for the verb and one for the other classes. Names are left out."""
+        senses = [sense for sense in self._wordnet.senses(spelling) if not sense.proper]
+        verbs = [sense for sense in senses if sense.synset.tag == Tag.VERB]
+        others = [sense for sense in senses if sense.synset.tag != Tag.VERB]
+        return [self._entry(spelling, alike) for alike in (verbs, others) if alike]
+
+    def entries(self) -> Iterator[Entry]:
+        return (entry for spelling in self.spellings() for entry in self.look_up(spelling))
+
+    def _entry(self, phrase: str, senses: Sequence[Sense]) -> Entry:
+        words = phrase.split()
+        meanings = tuple(
+            Meaning(
+                synset.definition, next((w for w in synset.lemmas if _is_other(w, words)), None)
+            )
+            for synset in (sense.synset for sense in senses)
+        )
+        return Entry(
+            phrase,
+            NAME,
+            self._kind(words, senses),
+            meanings,
+            figurative=False,
+            verbal=senses[0].synset.tag == Tag.VERB,
+            labels=tuple(senses[0].synset.usages),
+        )
+
+    def _kind(self, words: Sequence[str], senses: Sequence[Sense]) -> Kind:
+        tag, classes = senses[0].synset.tag, [CLOSED_CLASSES.get(word) for word in words]
+        if tag == Tag.VERB:
+            if all(each in rules.LINKS for each in classes[1:]):
+                return "phrasal_verb"
+            return "term" if len(words) == 2 or words[0] in rules.LIGHT_VERBS else "idiom"
+        if tag != Tag.NOUN:
+            return "idiom" if len(words) > 2 and classes.count(None) > 1 else "term"
+        return "term" if all(self._is_kind_of_a_word(words, s) for s in senses) else "compound"
+
+    def _is_kind_of_a_word(self, words: Sequence[str], sense: Sense) -> bool:
+        """Olive oil is an oil, but red tape is no tape."""
+        above = self._wordnet.ancestors(sense.synset)
+        own = (each for word in words for each in self._wordnet.senses(word, Tag.NOUN))
+        return any(each.synset.number in above for each in own)
+
+
+def _is_other(lemma: str, words: Sequence[str]) -> bool:
+    return " " not in lemma and lemma not in (*words, "".join(words))

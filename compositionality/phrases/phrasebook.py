@@ -1,0 +1,103 @@
+"""Several dictionaries as one, searched for a phrase in any of its forms."""
+
+import functools
+import threading
+from collections.abc import Iterator, Sequence
+
+from cachetools import LRUCache, cached
+
+from compositionality.dictionaries.base import Dictionary, Entry, spelling
+from compositionality.dictionaries.selection import Choice, open_dictionaries
+from compositionality.english import grammar
+from compositionality.english import phrase_rules as rules
+from compositionality.english.lexicon import Lexicon
+from compositionality.phrases.alignment import Departure, Match
+from compositionality.phrases.passage import Passage, read_passage
+from compositionality.phrases.text_matching import Matcher, wordings_of
+from compositionality.phrases.wordings import Wording
+
+_KEPT_MATCHERS = 16
+_LEAD_INS = (
+    *rules.ARTICLES,
+    rules.INFINITIVE_MARK,
+    *grammar.MAIN_AUXILIARIES[rules.COPULA],
+    *grammar.PLACEHOLDER_POSSESSIVES,
+)
+
+
+class Phrasebook:
+    """It is safe to share between threads."""
+
+    def __init__(self, dictionaries: Sequence[Dictionary], lexicon: Lexicon) -> None:
+        self.dictionaries, self._lexicon = tuple(dictionaries), lexicon
+
+    @functools.cached_property
+    def _matchers(self) -> list[Matcher[Entry]]:
+        return [_matcher(dictionary, self._lexicon) for dictionary in self.dictionaries]
+
+    def chosen(self, choice: Choice) -> "Phrasebook":
+        """A phrasebook of other dictionaries; for None, this one."""
+        return self if choice is None else open_phrasebook(choice, self._lexicon)
+
+    def find(self, passage: Passage) -> Iterator[tuple[Entry, Match]]:
+        """Every match in a text, dictionary by dictionary."""
+        for matcher in self._matchers:
+            yield from matcher.find(passage)
+
+    def look_up(self, phrase: str) -> list[Entry]:
+        """The entries for the whole phrase: each dictionary's nearest, in their order.
+
+        >>> from compositionality.english.lexicon import open_lexicon
+        >>> book = open_phrasebook("wordnet", open_lexicon())
+        >>> [entry.phrase for entry in book.look_up("to be kicking the bucket")]
+        ['kick the bucket']
+        """
+        passage = read_passage(phrase, self._lexicon.morphology)
+        found: list[Entry] = []
+        for matcher in self._matchers:
+            ranked = [
+                ((match.first - match.stop, match.distance, entry.phrase != phrase), entry)
+                for entry, match in matcher.find(passage)
+                if _is_whole(match, passage)
+            ]
+            best = min((rank for rank, _ in ranked), default=None)
+            found += dict.fromkeys(entry for rank, entry in ranked if rank == best)
+        return found
+
+
+def _is_whole(match: Match, passage: Passage) -> bool:
+    """Dictionaries differ on whether "a", "be" or a last preposition belongs to a phrase."""
+    before, after = passage.words[: match.first], range(match.stop, len(passage))
+    if Departure.INSERTION in match.departures and len(match.places) < 3:
+        return False
+    if after and not match.variants.content[1:]:
+        return all(passage.words[at] in rules.OBJECT_SLOTS for at in after) and not before
+    return all(word in _LEAD_INS for word in before) and all(
+        passage.tag(at) in rules.LINKS or passage.words[at] in rules.OBJECT_SLOTS for at in after
+    )
+
+
+def open_phrasebook(choice: Choice, lexicon: Lexicon) -> Phrasebook:
+    return Phrasebook(open_dictionaries(choice, lexicon), lexicon)
+
+
+@cached(
+    LRUCache(_KEPT_MATCHERS),
+    key=lambda dictionary, lexicon: (dictionary.name, dictionary.version, lexicon),
+    lock=threading.Lock(),
+)
+def _matcher(dictionary: Dictionary, lexicon: Lexicon) -> Matcher[Entry]:
+    """Shared, since each request may choose its own dictionaries."""
+
+    def describe(key: str) -> Iterator[tuple[Entry, list[Wording]]]:
+        for entry in dictionary.look_up(key):
+            for written in (entry.phrase, *entry.variants):
+                if spelling(written) == key:
+                    yield entry, wordings_of(written, lexicon, _is_verbal(entry, key))
+
+    return Matcher(dictionary.spellings(), describe, lexicon)
+
+
+def _is_verbal(entry: Entry, key: str) -> bool | None:
+    """A variant that opens with another word may be of another class."""
+    return entry.verbal if spelling(entry.phrase).split()[0] == key.split()[0] else None
