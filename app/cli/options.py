@@ -97,6 +97,13 @@ def _split_names(context: object, option: object, given: tuple[str, ...]) -> tup
     return tuple(" ".join(given).replace(",", " ").split()) or None
 
 
+def _split_commas(
+    context: object, option: object, given: tuple[str, ...]
+) -> tuple[str, ...] | None:
+    """For values that may hold spaces, as a file's name does."""
+    return tuple(filter(None, map(str.strip, ",".join(given).split(",")))) or None
+
+
 def _split_pairs(context: object, option: object, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [pair.partition("=") for value in given for pair in value.split(",")]
     if not all(word and substitute for word, _, substitute in pairs):
@@ -105,6 +112,17 @@ def _split_pairs(context: object, option: object, given: tuple[str, ...]) -> dic
 
 
 index_option = config_options(["index"])
+
+dictionaries_option = option(
+    "--dictionaries",
+    type=TEXT,
+    multiple=True,
+    metavar="NAME,...",
+    callback=_split_commas,
+    help="The dictionaries to use: wordnet, idioms, an added one, a glossary's file, or none. "
+    "By default, WordNet, idioms and all that were added.",
+)
+"""Its value goes to the library's `dictionaries`."""
 
 scoring_options = together(
     option(

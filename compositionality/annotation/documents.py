@@ -1,0 +1,68 @@
+"""Annotating the prose of whole files, with each span at its place in its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from compositionality.formats.prose import Extraction, Passage
+from compositionality.results import Span
+
+if TYPE_CHECKING:
+    from compositionality.annotation.annotator import Annotator
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlacedSpan(Span):
+    """A span of a file. Its offsets and `text` are those of the file's text, markup included."""
+
+    words: str
+    """The span as a reader sees it: on one line, and without markup."""
+    line: int
+    """Lines and columns count from 1, and columns in code points."""
+    column: int
+    end_line: int
+    end_column: int
+    """The column after the span's last character."""
+    key: str | None
+    """The key of the message, or the time of the cue, in which the span starts."""
+
+
+def annotate_file(annotator: "Annotator", file: Extraction, **choices: Any) -> list[PlacedSpan]:
+    r"""The idioms of a file's prose, in the file's order. `choices` are those of `Annotator.mark`.
+
+    >>> from compositionality import Annotator
+    >>> from compositionality.formats.prose import extract
+    >>> file = extract("# Notes\n\nHe is a couch *potato*.", name="notes.md")
+    >>> (span,) = annotate_file(Annotator.open(), file)
+    >>> span.line, span.column, span.words, span.text
+    (3, 9, 'couch potato', 'couch *potato')
+    """
+    return annotate_files(annotator, [file], **choices)[0]
+
+
+def annotate_files(
+    annotator: "Annotator", files: Sequence[Extraction], **choices: Any
+) -> list[list[PlacedSpan]]:
+    """As `annotate_file`, for many files at once, which is faster than one by one."""
+    # Menus, footers and the catalogues of a program's languages repeat the same passages.
+    texts = list(dict.fromkeys(passage.text for file in files for passage in file.passages))
+    marked = dict(zip(texts, annotator.mark(texts, **choices), strict=True))
+    placed = (
+        [_placed(span, passage, file) for passage in file.passages for span in marked[passage.text]]
+        for file in files
+    )
+    return [sorted(spans, key=lambda span: span.start) for spans in placed]
+
+
+def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
+    start, end = passage.span(span.start, span.end)
+    (line, column), (end_line, end_column) = file.place(start), file.place(end)
+    return PlacedSpan(
+        **vars(span) | {"start": start, "end": end, "text": file.source[start:end]},
+        words=" ".join(span.text.split()),
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        key=passage.key(span.start),
+    )
