@@ -30,6 +30,10 @@ _NETWORK = "Check the network and the proxy settings, then try again."
 _RESUME = "Run the command again to resume."
 
 
+class AbsentError(ResourceError):
+    """The server has no such file, or will not show it."""
+
+
 class _TransientError(Exception):
     """A transfer failed in a way that another attempt may not."""
 
@@ -267,6 +271,8 @@ def _request(url: str, headers: dict[str, str], timeout: float) -> "requests.Res
     remedy = "Check the address, or use another mirror."
     if response.status_code == HTTPStatus.FORBIDDEN:
         remedy += " Some servers want an e-mail address or a URL in COMPOSITIONALITY_CONTACT."
+    if response.status_code in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        raise AbsentError(str(failure(url, cause, remedy)))
     raise failure(url, cause, remedy)
 
 

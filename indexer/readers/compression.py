@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from compositionality.errors import CompositionalityError
 from compositionality.formats import not_text
-from indexer.readers.faults import UnreadableError
+from indexer.readers.faults import PackingError, UnreadableError
 from indexer.readers.options import MEGABYTE
 from indexer.readers.streams import Read, Stream, stream_of
 
@@ -67,7 +67,7 @@ def unpacking(packing: str) -> Iterator[None]:
         if is_full_disk(error):
             raise
         state = "cut short" if isinstance(error, EOFError) else f"damaged or cut short ({error})"
-        raise UnreadableError(f"the {packing} data is {state}. Copy or fetch it again") from None
+        raise PackingError(f"the {packing} data is {state}. Copy or fetch it again") from None
 
 
 def is_full_disk(error: Exception) -> bool:

@@ -16,5 +16,9 @@ class ForeignError(UnreadableError):
     """A sound file that is no corpus, such as a picture. In a folder it is passed over."""
 
 
+class PackingError(UnreadableError):
+    """The compression or archive around a text is damaged."""
+
+
 def cut_short(where: str, line: int | None = None) -> UnreadableError:
     return UnreadableError(f"the file is cut short: it ends {where}. Copy or fetch it again", line)

@@ -30,7 +30,7 @@ class Input:
     on_disk: bool = False
     """Whether it lies in a copy of a TREC disk, where loose text is no part of the corpus."""
     starter: bool = False
-    url: str | None = None
+    remote: wikimedia.Remote | None = None
     """Where it is fetched from as it is read; `path` is then its copy in the cache."""
     piped: bool = False
     """Whether `path` is only a temporary copy of a pipe."""
@@ -38,7 +38,7 @@ class Input:
     @property
     def shown(self) -> str:
         """What a message to the user calls it."""
-        return self.name if self.piped or self.url else names.printable(str(self.path))
+        return self.name if self.piped or self.remote else names.printable(str(self.path))
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,12 @@ def _named_corpus(name: str, scratch: Path) -> list[Input]:
 
         return [Input(path, path.name, _size(path), starter=True) for path in starter_files()]
     if name in wikimedia.DUMPS:
-        url, path = wikimedia.locate(name)
-        return [Input(path, name, _size(path), named=True, url=url)]
+        files = wikimedia.locate(name)
+        labels = [f"{name}/{file.path.name}" if file.sha256 else name for file in files]
+        return [
+            Input(file.path, label, _size(file.path), named=True, remote=file)
+            for file, label in zip(files, labels, strict=True)
+        ]
     return []
 
 
@@ -178,7 +182,7 @@ def _size(path: Path) -> int:
 
 
 def _require_content(listing: Listing, sources: Sequence[str | Path]) -> None:
-    if any(item.size or item.url or not os.path.isfile(item.path) for item in listing.inputs):
+    if any(item.size or item.remote or not os.path.isfile(item.path) for item in listing.inputs):
         return
     reasons = [(item.name, "the file is empty") for item in listing.inputs] + listing.passed_over
     shown = "".join(f"\n  {name}: {reason}" for name, reason in reasons[:_REASONS_SHOWN])

@@ -3,6 +3,7 @@
 import os
 import re
 
+from compositionality.english.corpus_words import NOTES_FILE
 from compositionality.formats.decoding import from_system
 from indexer.readers.options import ReadOptions
 
@@ -15,12 +16,16 @@ _DISK_FILE = re.compile(
 )
 _DISK_FOLDERS = {"cr", "fr94", "ft", "fbis", "latimes"}
 
+_BESIDE_TEXT = "an index or table that comes with a corpus"
 _NOT_CORPUS = tuple(
     (re.compile(pattern, re.IGNORECASE), reason)
     for pattern, reason in (
         (r"\..*|__macosx|thumbs\.db|desktop\.ini|~\$.*|_success", "hidden, or the system's own"),
-        (r"(read_?me|readchg).*|(licen[sc]e|copying)(\.txt|\.md)?", "notes about the corpus"),
-        (r"(md5|sha\d+)sums?(\.txt)?|.*\.(md5|sha\d+)", "checksums"),
+        (NOTES_FILE, "notes about the corpus"),
+        (r"(.*[-_.])?(md5|sha\d+)sums?(\.txt|\.json)?|.*\.(md5|sha\d+)", "checksums"),
+        (r".*wik.*-index\d*\.txt(-p\d+p\d+)?|dumpstatus\.json|.*\.sql", _BESIDE_TEXT),
+        # Leipzig's corpora.
+        (r"\w.*_\d+[KM]-(words|word_pos\w*|co_[ns]|inv_(w|so)|sources|meta)\.txt", _BESIDE_TEXT),
         (r"dtds?|.*\.dtd|(cr[eh]|fr94|ft|fbis|la(times)?)dtd", "document type definitions"),
         (r".*\.(c|h|css|js|py|sh)", "program source"),
     )
@@ -71,6 +76,8 @@ def why_passed_over(name: str, options: ReadOptions) -> str | None:
     """Why something found in a folder or archive is no part of the corpus, if its name says so."""
     if options.exclude_cr and is_disk_file(name) and name.rpartition("/")[2][:2].lower() == "cr":
         return CR_LEFT_OUT
+    if name.endswith("-index.txt.bz2"):
+        return _BESIDE_TEXT
     for part in unpacked(name).split("/"):
         for pattern, reason in _NOT_CORPUS:
             if pattern.fullmatch(part):

@@ -33,9 +33,7 @@ def read(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Document]
 
         return read_starter(input.path)
     budget = Budget(input.size, options.max_expansion)
-    opener = (
-        partial(open_dump, input.url, input.path, budget) if input.url else partial(_open, input)
-    )
+    opener = partial(open_dump, input.remote, budget) if input.remote else partial(_open, input)
     return _Reading(input, options, tally, budget).file(Member(input.name, opener), layers=0)
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from compositionality.english.corpus_words import FBIS_LABELS, FEDERAL_REGISTER_LABELS
 from indexer.readers.document import Document, wrapped_paragraphs
 from indexer.readers.entities import unescape
 from indexer.readers.faults import UnreadableError
@@ -50,22 +51,14 @@ COLLECTIONS = (
         r"FBIS[34]",
         130_471,
         _METADATA | _tags("HT H2 AU DATE1 F"),
-        # Each branch opens with a plain character, which lets the search skip ahead.
-        re.compile(
-            r"\n[ \t]*(?:Language:[ \t]*(?:[A-Z][-\w]*[ \t]*)?(?=\n|Article Type:)"
-            r"|(?:Article|Document) Type:[ \t]*[\w ]{0,30}(?=\n|\[|$))(?:Article Type: ?\w*)?"
-            r"|\[(?:Text|Excerpts?|Summary|Editorial\s+Report|[Pp]assage\s+omitted)\]"
-        ),
+        FBIS_LABELS,
     ),
     Collection(
         "FR94",
         r"FR94",
         55_630,
         _METADATA | _tags("CFRNO RINDOCK BILLING FRFILING SIGNER SIGNJOB"),
-        re.compile(
-            r"\n[ \t]*(?:AGENC(?:Y|IES)|ACTION|SUMMARY|(?:EFFECTIVE )?DATES?|ADDRESS(?:ES)?"
-            r"|FOR FURTHER INFORMATION,? CONTACT|SUPPLEMENTA(?:RY|L) INFORMATION):"
-        ),
+        FEDERAL_REGISTER_LABELS,
     ),
     Collection(
         "FT",

@@ -21,7 +21,7 @@ def read_wikipedia(source: Source) -> Iterator[Document]:
             page = ElementTree.fromstring(f"{record}</page>")
         except ElementTree.ParseError as error:
             cause = str(error).partition(":")[0]
-            source.reject(UnreadableError(f"a page is damaged ({cause}). Fetch it again", line))
+            source.reject(UnreadableError(f"a page is damaged ({cause}). Mend the file", line))
             continue
         revisions = page.findall("revision")
         text = revisions[-1].findtext("text", "") if revisions else ""

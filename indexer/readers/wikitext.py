@@ -7,6 +7,7 @@ Each step here is one pass, so no page takes long however its brackets are unbal
 import re
 from collections.abc import Callable
 
+from compositionality.english import corpus_words as words
 from indexer.readers.document import unwrap
 from indexer.readers.entities import unescape
 
@@ -22,17 +23,16 @@ _TEMPLATE = re.compile(r"(\{\{)|\}\}")
 _TABLE = re.compile(r"\n[ :]*+(?:(\{\|)|\|\})")
 _PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|:]*+\|)?+([^\[\]|:]*+)\]\]")
 _LINK = re.compile(r"(\[\[)|\]\]")
-_NOT_PROSE = re.compile(r"\s*(?i:file|image|media|category)\s*:|(?:[a-z]{2,3}(?:-[a-z]+)*|simple):")
+_NOT_PROSE = re.compile(rf"\s*(?:{words.WIKIPEDIA_NAMESPACES})\s*:", re.IGNORECASE)
+# The same page in another language. A link with a label stands in the sentence.
+_OTHER_LANGUAGE = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):[^|]*")
+_NUMBER = re.compile(r"[-+\u2212]?[\d.,/+]+")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _ADDRESS = re.compile(r"https?://\S+")
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|blockquote|center|poem)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][^<>\n]*>")
 _SWITCH = re.compile(r"__[A-Z]+__")
 _EMPTY_BRACKETS = re.compile(rf"\([ ,;{_GAP}]*+\)")
-_APPENDICES = {
-    "references", "notes", "footnotes", "citations", "sources", "bibliography", "further reading",
-    "external links", "other websites", "see also", "related pages",
-}  # fmt: skip
 # Templates that only dress their last argument.
 _WRAPPERS = {"lang", "nowrap", "nobr", "small", "em", "strong", "w", "transl", "transliteration"}
 _DEEPEST = 40
@@ -96,11 +96,22 @@ def _template(inside: str) -> str:
     arguments = [part for part in _PLAIN_LINK.sub(r"\1", rest).split("|") if "=" not in part] or [
         _GAP
     ]
-    return arguments[-1] if name in _WRAPPERS else " ".join(arguments[:2])
+    return arguments[-1] if name in _WRAPPERS else _measure(list(map(str.strip, arguments)))
+
+
+def _measure(arguments: list[str]) -> str:
+    """A measure as it was given: `5|to|10|km|mi` or `6|ft|2|in|cm`."""
+    shown = arguments[:2]
+    for number, after in zip(arguments[2::2], arguments[3::2], strict=False):
+        if not _NUMBER.fullmatch(number):
+            break
+        shown += number, after
+    ranges = words.WIKIPEDIA_RANGES
+    return " ".join(ranges.get(part.removesuffix("(-)"), part) for part in shown)
 
 
 def _link(inside: str) -> str:
-    if _NOT_PROSE.match(inside):
+    if _NOT_PROSE.match(inside) or _OTHER_LANGUAGE.fullmatch(inside):
         return "\n\n"
     return inside.rpartition("|")[2].lstrip(":")
 
@@ -113,7 +124,7 @@ def _paragraphs(text: str) -> list[str]:
         if line.startswith("=") and line.endswith("="):
             level, heading = len(line) - len(line.lstrip("=")), line.strip(f"= {_GAP}")
             if not appendix or level <= appendix:
-                appendix = level if heading.lower() in _APPENDICES else 0
+                appendix = level if heading.lower() in words.WIKIPEDIA_APPENDICES else 0
             paragraphs += [] if appendix else [heading], []
         elif appendix:
             continue
