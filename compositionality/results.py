@@ -117,7 +117,9 @@ class Substitute(Record):
     substitute: str
     count: int
     pmi: float | None
-    """Null where the corpus lacks this phrase."""
+    """Null where the corpus lacks this phrase in any wording."""
+    in_any_wording: int | None = None
+    """For a verb and its object, their count whatever stands between. The metric uses this one."""
 
 
 @dataclass(frozen=True)

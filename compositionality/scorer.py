@@ -11,18 +11,22 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from compositionality import __version__, text
+from compositionality.array_types import Flags
+from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english import digest, lexicon
+from compositionality.english.phrase_rules import POSSESSIVE_ENDING
 from compositionality.errors import SettingError
-from compositionality.kernels import Array
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
-from compositionality.methods.table import METRICS
+from compositionality.methods.declarations import Need
+from compositionality.methods.table import FEATURES, METRICS
 from compositionality.model import weights as model
-from compositionality.model.observation import SOURCES, Observation, observe
+from compositionality.model.observation import Observation, observe
 from compositionality.neural.encoder import Encoder, encoder_if_any
-from compositionality.neural.uses import UseModel, use_model_or_notice
+from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases import occurrences
 from compositionality.phrases.corpus_matching import find
+from compositionality.phrases.corpus_uses import judged
 from compositionality.phrases.entries import without_lead_in
 from compositionality.phrases.phrasebook import open_phrasebook
 from compositionality.phrases.reading import read_phrase
@@ -33,6 +37,8 @@ from compositionality.store.lucene import refuse_forked_child
 from compositionality.store.manifest import IndexInfo
 
 SCORE = "score"
+_FOR_SCORE = [features.method for features in FEATURES.values()]
+_LEAST_DOCUMENTS = 2
 _THREADS = min(os.cpu_count() or 1, 8)
 _NO_ENCODER = Notice(
     "no_encoder",
@@ -107,7 +113,7 @@ class Scorer:
             "encoder": self.encoder.name if self.encoder else "none",
             "dictionaries": described(self.phrasebook.chosen(chosen.dictionaries).dictionaries),
             "uses": self.use_model.name if self.use_model else "none",
-            "model": self._weights.name,
+            "model": model.weights_name(),
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
@@ -142,19 +148,22 @@ class Scorer:
         return {"frequency": float(count), "pmi": math.log(count / len(corpus)) - chance}
 
     def query(
-        self, words: Sequence[str], settings: Settings | None = None, marks: Array | None = None
+        self, words: Sequence[str], settings: Settings | None = None, marks: Flags | None = None
     ) -> Query:
         """Read and find a tokenised phrase: what a method takes. Not part of the public API."""
         phrase = read_phrase(words, self.index, self.lexicon)
         matches = find(self.index.corpus, phrase.slots, phrase.gap, marks)
+        chosen = settings or Settings()
+        book = self.phrasebook.chosen(chosen.dictionaries)
         return Query(
-            phrase, matches, settings or Settings(), self.index, self.lexicon, self.encoder
+            phrase, matches, chosen, self.index, self.lexicon, self.encoder, self.use_model, book
         )
 
-    def observe(self, phrase: str) -> Observation:
+    def observe(self, phrase: str, dictionaries: Choice = None) -> Observation | None:
         """The evidence as the model takes it, for fitting. Not part of the public API."""
-        query = self.query(text.words(phrase))
-        return observe(query, _consult(query, (source.method for source in SOURCES)))
+        core = without_lead_in(text.words(phrase), self.index, self.lexicon)
+        query = self.query(core, Settings(dictionaries=dictionaries))
+        return observe(query, _consult(query, _FOR_SCORE)) if _has_evidence(query) else None
 
     def _result(self, phrase: str, settings: Settings) -> Result:
         if not isinstance(phrase, str):
@@ -169,7 +178,7 @@ class Scorer:
         methods = [metric.method for metric in metrics]
         core = without_lead_in(words, self.index, self.lexicon) if SCORE in names else words
         if SCORE in names and core == words:
-            methods += [source.method for source in SOURCES]
+            methods += _FOR_SCORE
         findings = _consult(query, methods)
         values = {}
         for metric in metrics:
@@ -190,26 +199,32 @@ class Scorer:
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
             warnings=_warnings(query, punctuated=marks is not None),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
-            entries=[
-                e.record() for e in self.phrasebook.chosen(settings.dictionaries).look_up(phrase)
-            ],
+            entries=[entry.record() for entry in query.entries],
         )
         for method in dict.fromkeys(metric.method for metric in metrics):
             result.warnings.extend(findings[method].warnings)
         if not self._knows_encoder:
             result.warnings.append(_NO_ENCODER if self.encoder is None else _OTHER_ENCODER)
+        if self.use_model is None and SCORE in names:
+            result.warnings.append(NO_USE_MODEL)
         if core != words:
             message = f'The score is that of "{" ".join(core)}"; the counts and metrics are not.'
             result.warnings.append(Notice("scored_without_first_word", message))
-            query = self.query(core, None, None if marks is None else marks[1:])
-            findings = _consult(query, (source.method for source in SOURCES))
+            query = self.query(
+                core, replace(settings, explain=False), None if marks is None else marks[1:]
+            )
+            findings = _consult(query, _FOR_SCORE)
         if SCORE in names and _has_evidence(query):
-            return self._judged(result, observe(query, findings), len(words) - len(core))
+            return self._judged(result, query, observe(query, findings), len(words) - len(core))
         return result
 
-    def _judged(self, result: Result, seen: Observation, dropped: int) -> Result:
-        weights = self._weights
-        chosen = weights.with_encoder if self._knows_encoder else weights.without_encoder
+    def _judged(self, result: Result, query: Query, seen: Observation, dropped: int) -> Result:
+        present: dict[Need, bool] = {
+            "encoder": self._knows_encoder,
+            "uses": self.use_model is not None and self.use_model.name == self._weights.uses,
+            "idioms": seen.vouched or query.phrasebook.has(shipped.NAME),
+        }
+        chosen = self._weights.models[model.case([need for need in present if present[need]])]
         verdict, evidence = chosen.judge(seen), result.evidence
         if evidence:
             evidence = replace(
@@ -219,14 +234,14 @@ class Scorer:
         return replace(
             result,
             score=verdict.score,
-            label=model.label(verdict.score),
+            label=verdict.label,
             confidence=verdict.confidence,
             words=[WordLiteralness(w, verdict.words.get(at)) for at, w in places],
             evidence=evidence,
         )
 
 
-def _marks(phrase: str) -> Array | None:
+def _marks(phrase: str) -> Flags | None:
     """The flags of a phrase that has punctuation between its words."""
     flags = text.tokenize(phrase).flags
     return flags if np.any(flags[1:] & text.BREAK) else None
@@ -237,14 +252,20 @@ def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:
 
 
 def _has_evidence(query: Query) -> bool:
-    """WordNet has the phrase, the corpus shows it in use, or one of its words is known."""
-    known = (
-        len(query.matches)
-        or use.row >= 0
-        or query.lexicon.morphology.analyses(query.phrase.words[at])
-        for at, use in query.uses.items()
-    )
-    return bool(query.entry) or any(known)
+    """A dictionary has the phrase, or each word is English or well known to the corpus.
+
+    A misspelt or foreign word that the corpus has once or twice tells nothing.
+    """
+    if query.entries or query.synsets:
+        return True
+    words, analyses = query.phrase.words, query.lexicon.morphology.analyses
+    english = {
+        at: bool(analyses(words[at].removesuffix(POSSESSIVE_ENDING))) or words[at][0].isdigit()
+        for at in query.uses
+    }
+    if query.documents >= _LEAST_DOCUMENTS:
+        return bool(english)
+    return any(english.values()) and all(english[at] or u.row >= 0 for at, u in query.uses.items())
 
 
 def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
@@ -308,9 +329,12 @@ def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
 
 def _evidence(query: Query, findings: Iterable[Finding]) -> Evidence:
     index, matches = query.index, query.matches
+    examples = occurrences.examples(index, matches) if query.settings.examples else []
+    if query.use_model:
+        examples = judged(examples, query.entries, query.use_model, query.lexicon.morphology)
     return Evidence(
         pattern=query.phrase.pattern,
         forms=occurrences.forms(index, matches),
-        examples=occurrences.examples(index, matches) if query.settings.examples else [],
+        examples=examples,
         **{name: value for finding in findings for name, value in finding.evidence.items()},
     )

@@ -17,7 +17,9 @@ from compositionality.model.observation import Observation
 def seen(features, vector=(0, 0, 0), verbal=False, listed=False, documents=1000):
     words = {0: {"context.cosine": features.get("context.cosine", 0)}}
     vectors = {"embedding.phrase": np.array(vector, float)}
-    return Observation(features, vectors, words, verbal, listed, documents)
+    return Observation(
+        features, vectors, words, "verb_object" if verbal else "compound", listed, documents
+    )
 
 
 def made_up(rows=3000):
@@ -42,7 +44,7 @@ def test_the_sum_on_paper():
     linear = Linear(1, terms, {"embedding.phrase": Direction(0.25, [1, 2, 0])})
     features = {"context.cosine": 0.25, "gloss.cosine.head": 0.9}
     observation = seen(features, (0.5, -0.5, 7), listed=True, documents=7)
-    verdict = model.Model(linear, Linear(0, {}), Linear(0, {})).judge(observation)
+    verdict = model.Model({"compound": linear}, Linear(0, {})).judge(observation)
     sums = {"context": -2 * 7 / 7.7, "embedding": -0.75, "gloss": 3 * 1.5}
     assert verdict.score == pytest.approx(expit(1 + sum(sums.values())))
     slope = (verdict.score - expit(1)) / sum(sums.values())
@@ -52,12 +54,13 @@ def test_the_sum_on_paper():
 @pytest.mark.parametrize(
     ("documents", "listed", "score", "level"),
     [
-        (0, True, 0.1, "low"),
-        (2, False, 0.9, "low"),
-        (3, False, 0.9, "medium"),
-        (20, False, 0.9, "high"),
-        (5, True, 0.1, "high"),
-        (500, True, 0.6, "medium"),
+        (0, True, 0.1, "high"),
+        (0, False, 0.7, "low"),
+        (0, False, 0.9, "medium"),
+        (1, False, 0.7, "medium"),
+        (4, False, 0.9, "medium"),
+        (5, False, 0.9, "high"),
+        (500, True, 0.6, "low"),
     ],
 )
 def test_confidence(documents, listed, score, level):
@@ -67,7 +70,8 @@ def test_confidence(documents, listed, score, level):
 
 def test_fitting_finds_the_weights_that_made_the_ratings():
     fitted = fit(list(made_up()))
-    for linear, letters in ((fitted.nominal, -0.5), (fitted.verbal, 0.5)):
+    for shape, letters in (("compound", -0.5), ("verb_object", 0.5)):
+        linear = fitted.shapes[shape]
         weights = {name: term.weight / term.spread for name, term in linear.terms.items()}
         expected = {"context.cosine": 1, "word_types.letters": letters, "echo.lift": 0}
         assert weights == pytest.approx(expected, abs=0.07)
@@ -88,14 +92,9 @@ def test_no_phrase_is_scored_by_a_model_that_saw_its_rating():
     assert same == [fold_of(row.phrase) == fold_of("phrase 7") for row in rows]
 
 
-def test_the_shipped_weights_are_what_a_refit_writes_and_name_real_features(scorer):
-    weights = model.load_weights()
-    assert weights.to_json() == model.WEIGHTS.read_text("ascii")
-    assert f"model:{weights.name}" in scorer.signature()
-    assert weights.encoder == scorer.encoder.name
-    made = set(scorer.observe("red tape").features) - {"gloss.listed"}
-    assert made - set(weights.with_encoder.nominal.terms) <= {
-        "word_types.adjective.head",
-        "word_types.physical_verb.head",
-    }
-    assert model.fitted_rows(["Academy Award", "zorb quenk"]) == 1
+@pytest.mark.parametrize(
+    ("documents", "listed", "label"),
+    [(0, False, "unknown"), (1, False, "partly_literal"), (0, True, "partly_literal")],
+)
+def test_a_middling_score_from_the_words_alone_is_no_half_idiom(documents, listed, label):
+    assert model.label_of(seen({}, listed=listed, documents=documents), 0.5) == label

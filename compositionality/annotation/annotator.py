@@ -22,6 +22,7 @@ from compositionality.errors import ResourceError
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases.contexts import context_of
+from compositionality.phrases.literalness import literalness, prior_of
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
 from compositionality.phrases.text_matching import PhraseList, places_of
@@ -193,8 +194,8 @@ class Annotator:
                 results.append(Judgement(use.phrase, start, end, use.text[start:end]))
             else:
                 results.append(Judgement(use.phrase, error=_NO_WORD if offsets else _NOT_FOUND))
-        priors = [judging.prior_of(look_up(results[number].phrase)) for number in contexts]
-        values = judging.literalness(self.use_model, list(contexts.values()), priors)
+        priors = [prior_of(look_up(results[number].phrase)) for number in contexts]
+        values = literalness(self.use_model, list(contexts.values()), priors)
         for (number, context), value in zip(contexts.items(), values, strict=True):
             result = replace(results[number], literalness=value, label=judging.label(value))
             entry = next((each for each in look_up(result.phrase) if each.senses), None)
@@ -244,7 +245,7 @@ class Annotator:
         if self.use_model:
             priors = [judging.prior_of_candidate(each, book) for each, _ in flat]
             contexts = [context for _, context in flat]
-            values = iter(judging.literalness(self.use_model, contexts, priors))
+            values = iter(literalness(self.use_model, contexts, priors))
         return [[Judged(*pair, next(values)) for pair in pairs] for pairs in found]
 
     def _score(self, phrases: set[str], book: Phrasebook) -> dict[str, float | None]:

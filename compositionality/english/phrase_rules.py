@@ -1,10 +1,13 @@
 """The words on which the rules for reading and matching a phrase turn."""
 
+import re
+
 from compositionality.english import grammar
 from compositionality.english.grammar import Tag, members
 
 ARTICLES = ("a", "an", "the")
 INDEFINITE_ARTICLES = ("a", "an")
+_VOWEL_SOUND = re.compile(r"(?!eu|one\b|uni|us[aeu]|uti)[aeiou]|heir|hon[eo]|hour")
 INFINITIVE_MARK = "to"
 GENITIVE_PREPOSITION = "of"
 COPULA = "be"
@@ -74,3 +77,16 @@ STOCK_PHRASES = frozenset(
     pretty much""".split(",")  # noqa: SIM905
 )
 """These tie a text together in any corpus, however seldom a small one has them."""
+
+
+def with_fitting_articles(words: list[str]) -> list[str]:
+    """Each "a" or "an" as the spelling of the next word suggests.
+
+    >>> with_fitting_articles(["break", "a", "arm"]), with_fitting_articles(["an", "union"])
+    (['break', 'an', 'arm'], ['a', 'union'])
+    """
+    fitted = list(words)
+    for at, word in enumerate(words[:-1]):
+        if word in INDEFINITE_ARTICLES:
+            fitted[at] = "an" if _VOWEL_SOUND.match(words[at + 1]) else "a"
+    return fitted

@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from compositionality.array_types import Floats
+from compositionality.dictionaries import Entry, wordnet
 from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import Array
 from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
 from compositionality.neural.encoder import Encoder
+from compositionality.neural.uses import UseModel
 from compositionality.phrases.corpus_matching import Matches
-from compositionality.phrases.entries import Entry, entry
+from compositionality.phrases.entries import Listing, listing
+from compositionality.phrases.phrasebook import Phrasebook
 from compositionality.phrases.reading import Phrase
 from compositionality.results import Notice, Perturbation
 from compositionality.settings import Settings
@@ -29,6 +32,8 @@ class Query:
     index: Index
     lexicon: Lexicon
     encoder: Encoder | None
+    use_model: UseModel | None
+    phrasebook: Phrasebook
 
     @cached_property
     def documents(self) -> int:
@@ -48,14 +53,23 @@ class Query:
         }
 
     @cached_property
-    def entry(self) -> Entry | None:
-        return entry(self.phrase, self.lexicon)
+    def entries(self) -> list[Entry]:
+        """What the dictionaries in use say of the phrase."""
+        return self.phrasebook.look_up(" ".join(self.phrase.words))
+
+    @cached_property
+    def synsets(self) -> Listing | None:
+        """The phrase's place in WordNet's graph, if WordNet is among the dictionaries."""
+        if not self.phrasebook.has(wordnet.NAME):
+            return None
+        listed = (entry.phrase for entry in self.entries if entry.source == wordnet.NAME)
+        return listing(listed, self.phrase, self.lexicon)
 
     @cached_property
     def wording(self) -> str:
         """One spelling for all of the phrase's inflections, so that the encoder sees them alike."""
-        if self.entry:
-            return self.entry.spelling
+        if self.synsets:
+            return self.synsets.spelling
         phrase, words = self.phrase, list(self.phrase.words)
         if phrase.is_verbal:
             words[0] = phrase.lemmas[0]
@@ -79,7 +93,7 @@ class Finding:
     """What the score's model may use. One that cannot be had is left out."""
     word_features: dict[int, dict[str, float]] = field(default_factory=dict)
     """The same for single words, by their place in the phrase."""
-    vectors: dict[str, Array] = field(default_factory=dict)
+    vectors: dict[str, Floats] = field(default_factory=dict)
     """The same for figures whose single dimensions have no meaning."""
     evidence: dict[str, Any] = field(default_factory=dict)
     """Fields of `Evidence`, filled where the settings ask to explain."""

@@ -10,8 +10,10 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.kernels import Array, kernel
+from compositionality.array_types import Flags, Floats, Ints
+from compositionality.kernels import kernel
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.methods.declarations import FROM_OCCURRENCES, Basis, Features, Metric
 from compositionality.results import ContextWord, Notice
 from compositionality.text import DOCUMENT
 
@@ -34,7 +36,7 @@ def context(query: Query) -> Finding:
     features = _between("word_contexts", means) | _between("word_vectors", own)
     words: dict[int, dict[str, float]] = {at: {} for at in phrase.content}
     for at in means:
-        words[at] |= _coherence(around[at])
+        words[at] |= _coherence("word_coherence", around[at])
 
     occurrences = _around(query, query.sample.starts, query.sample.stops)
     if not occurrences.any() or not means:
@@ -59,30 +61,30 @@ def context(query: Query) -> Finding:
     return Finding(
         {"context": value},
         parts={"context": parts},
-        features=features | {"cosine": value} | _coherence(occurrences),
+        features=features | {"cosine": value} | _coherence("coherence", occurrences),
         word_features=words,
         evidence={"context_words": _context_words(query)} if query.settings.explain else {},
     )
 
 
-def _unit(vector: Array) -> Array:
+def _unit(vector: Floats) -> Floats:
     return vector / max(math.sqrt(vector @ vector), 1e-12)
 
 
-def _between(name: str, vectors: dict[int, Array]) -> dict[str, float]:
+def _between(name: str, vectors: dict[int, Floats]) -> dict[str, float]:
     cosines = [float(left @ right) for left, right in pairwise(vectors.values())]
     return {name: fmean(cosines)} if cosines else {}
 
 
-def _coherence(occurrences: Array) -> dict[str, float]:
+def _coherence(name: str, occurrences: Floats) -> dict[str, float]:
     """The mean cosine of two different occurrences: high where one topic is kept to."""
     total, count = occurrences.sum(axis=0), np.count_nonzero(occurrences.any(axis=1))
     if count < 2:
         return {}
-    return {"coherence": math.sqrt(max(float(total @ total - count) / (count * (count - 1)), 0))}
+    return {name: math.sqrt(max(float(total @ total - count) / (count * (count - 1)), 0))}
 
 
-def _neighbourhoods(query: Query, starts: Array, stops: Array) -> Array:
+def _neighbourhoods(query: Query, starts: Ints, stops: Ints) -> Ints:
     """The vector rows around each occurrence, or -1. The phrase's own words are left out."""
     index = query.index
     own = np.array([use.row for use in query.uses.values()], np.int32)
@@ -91,7 +93,7 @@ def _neighbourhoods(query: Query, starts: Array, stops: Array) -> Array:
     )
 
 
-def _around(query: Query, starts: Array, stops: Array) -> Array:
+def _around(query: Query, starts: Ints, stops: Ints) -> Floats:
     """A unit vector for each occurrence; zeros where no word near it has a vector."""
     vectors = query.index.vectors
     rows = _neighbourhoods(query, starts, stops)
@@ -121,8 +123,8 @@ def _context_words(query: Query) -> list[ContextWord]:
 
 @kernel
 def _rows_near(
-    tokens: Array, flags: Array, rows: Array, own: Array, starts: Array, stops: Array
-) -> Array:
+    tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, stops: Ints
+) -> Ints:
     near = np.full((len(starts), 2, REACH), -1, np.int32)
     for occurrence in range(len(starts)):
         for side in range(2):
@@ -139,7 +141,7 @@ def _rows_near(
 
 
 @kernel
-def _means(near: Array, table: Array, scales: Array, weights: Array, centre: Array) -> Array:
+def _means(near: Ints, table: Ints, scales: Floats, weights: Floats, centre: Floats) -> Floats:
     means = np.zeros((len(near), table.shape[1]), np.float32)
     for occurrence in range(len(near)):
         mean, total = means[occurrence], np.float32(0)
@@ -159,3 +161,23 @@ def _means(near: Array, table: Array, scales: Array, weights: Array, centre: Arr
             for dimension in range(len(mean)):
                 mean[dimension] *= scale
     return means
+
+
+METRICS = (
+    Metric(
+        "context",
+        1,
+        context,
+        "How alike the contexts of the phrase and of its words on their own are.",
+        "cos(phrase's context vector, sum of its words' unit context vectors)",
+        "-1 to 1",
+        "after Reddy et al. 2011 and Cordeiro et al. 2019",
+    ),
+)
+FEATURES = Features(
+    "context",
+    context,
+    "Whether it is used where its words are used.",
+    FROM_OCCURRENCES,
+    dict.fromkeys(("word_contexts", "word_vectors", "word_coherence"), Basis()),
+)

@@ -8,9 +8,11 @@ from statistics import fmean
 
 import numpy as np
 
+from compositionality.array_types import Flags, Ints
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array, kernel
+from compositionality.kernels import kernel
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
+from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.uses import is_inside
 from compositionality.text import BREAK
 
@@ -41,7 +43,7 @@ def echo(query: Query) -> Finding:
     return Finding({"echo": fmean(shares.values())}, {"echo": parts}, word_features=words)
 
 
-def _spans(query: Query) -> Array:
+def _spans(query: Query) -> Ints:
     """For each occurrence, where its surroundings start and stop."""
     corpus, sample = query.index.corpus, query.sample
     documents = corpus.document_of(sample.starts)
@@ -52,13 +54,13 @@ def _spans(query: Query) -> Array:
 
 @kernel
 def _scan(
-    tokens: Array,
-    flags: Array,
-    tags: Array,
-    spans: Array,
-    terms: Array,
-    starts: Array,
-    lengths: Array,
+    tokens: Ints,
+    flags: Flags,
+    tags: Ints,
+    spans: Ints,
+    terms: Ints,
+    starts: Ints,
+    lengths: Ints,
 ) -> tuple[int, int]:
     """How many spans hold one of the terms outside the phrase; and outside any compound."""
     sieve = np.zeros(4096, np.bool_)
@@ -80,3 +82,17 @@ def _scan(
                 break
         alone += found
     return alone, bare
+
+
+METRICS = (
+    Metric(
+        "echo",
+        1,
+        echo,
+        "How often the words recur on their own near the phrase.",
+        "mean over the words of the share of occurrences with that word alone within 150 tokens",
+        "0 to 1",
+        "this project",
+    ),
+)
+FEATURES = Features("echo", echo, "Whether its words recur on their own near it.", FROM_OCCURRENCES)

@@ -6,6 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import Basis, Features
 
 
 def embedding(query: Query) -> Finding:
@@ -24,3 +25,12 @@ def embedding(query: Query) -> Finding:
         word_features=words,
         vectors={"phrase": whole, "residual": whole - 1.2 * np.mean(alone, axis=0)},
     )
+
+
+FEATURES = Features(
+    "embedding",
+    embedding,
+    "What the sentence encoder makes of it.",
+    Basis(needs=frozenset({"encoder"})),
+    vector_scales={"phrase": 8.0, "residual": 14.0},
+)

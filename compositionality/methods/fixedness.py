@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from compositionality.array_types import Bools
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array
 from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import FROM_OCCURRENCES, Features
 from compositionality.store.collocations import OBJECT, pack
 from compositionality.text import BREAK, CAPITAL, HYPHEN, QUOTED
 
@@ -21,7 +22,7 @@ def fixedness(query: Query) -> Finding:
     return Finding({}, features=features)
 
 
-def _root(share: Array) -> float:
+def _root(share: Bools) -> float:
     """Most of these shares are near 0, where a small difference says the most."""
     return math.sqrt(np.count_nonzero(share) / len(share))
 
@@ -72,3 +73,8 @@ def _as_object(query: Query) -> dict[str, float]:
         "no_determiner": float(np.mean(between < 0)),
         "modified": math.log((in_any_wording + 1) / (len(query.matches) + 1)),
     }
+
+
+FEATURES = Features(
+    "fixedness", fixedness, "How it is spelled, quoted and varied.", FROM_OCCURRENCES
+)

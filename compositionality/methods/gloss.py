@@ -5,13 +5,16 @@ from statistics import fmean
 
 import numpy as np
 
+from compositionality.dictionaries import wordnet
 from compositionality.english.grammar import OPEN_CLASSES
 from compositionality.english.wordnet import Synset
 from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.results import Notice
 from compositionality.text import words as tokenised
 
 _NOT_LISTED = Notice("not_in_wordnet", "WordNet has no entry for this phrase.")
+_NOT_CONSULTED = Notice("no_wordnet", "This metric needs `wordnet` among the dictionaries.")
 _NO_ENCODER = Notice("no_encoder", "This metric needs the sentence encoder.")
 _FIELDS = {
     "means_person": ("noun.person",),
@@ -21,9 +24,11 @@ _FIELDS = {
 
 
 def gloss(query: Query) -> Finding:
-    if not query.entry:
+    if not query.phrasebook.has(wordnet.NAME):
+        return Finding({"gloss": _NOT_CONSULTED})
+    if not query.synsets:
         return Finding({"gloss": _NOT_LISTED}, features={"listed": 0})
-    phrase, meaning = query.phrase, query.entry.senses[0].synset
+    phrase, meaning = query.phrase, query.synsets.senses[0].synset
     places = phrase.content or range(len(phrase.words))
     single = [lemma for lemma in meaning.lemmas if " " not in lemma]
     features = {
@@ -73,3 +78,23 @@ def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
 
 def _overlap(left: set[int], right: set[int]) -> float:
     return 2 * len(left & right) / (len(left) + len(right))
+
+
+METRICS = (
+    Metric(
+        "gloss",
+        1,
+        gloss,
+        "How close WordNet's definition of the phrase is to its wording.",
+        "mean of cos(definition, phrase) and the words' mean cos(definition, word), by the encoder",
+        "-1 to 1",
+        "this project",
+    ),
+)
+FEATURES = Features(
+    "gloss",
+    gloss,
+    "Whether WordNet lists it, and with a meaning near its words.",
+    Basis(),
+    dict.fromkeys(("cosine", "phrase_cosine", "sum_cosine"), Basis(needs=frozenset({"encoder"}))),
+)

@@ -11,8 +11,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from compositionality.kernels import Array
+from compositionality.array_types import Bools, Floats, Ints
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
+from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.lin_links import Link, links
 from compositionality.results import Collocation, LinEvidence, Notice
 from compositionality.settings import Settings
@@ -35,7 +36,7 @@ _NO_ENTRY = Notice(
 )
 
 
-def interval(count: Array, information: Array, level: float) -> tuple[Array, Array]:
+def interval(count: Ints, information: Floats, level: float) -> tuple[Floats, Floats]:
     """The mutual information with k ± z√k for the count k. Minus infinity is no lower end.
 
     >>> lower, upper = interval(np.array([100, 3]), np.array([2.0, 2.0]), 0.95)
@@ -57,40 +58,40 @@ class Judgements:
 
     relation: int
     """A place in `RELATIONS`."""
-    heads: Array
-    modifiers: Array
-    substitutes: Array
+    heads: Ints
+    modifiers: Ints
+    substitutes: Ints
     """The head's similar words and then the modifier's, each filled up with -1."""
-    similarities: Array
-    counts: Array
-    information: Array
-    lower: Array
-    upper: Array
+    similarities: Floats
+    counts: Ints
+    information: Floats
+    lower: Floats
+    upper: Floats
 
     @cached_property
-    def overlaps(self) -> Array:
+    def overlaps(self) -> Bools:
         """For each substitute, whether its interval meets the collocation's."""
         lower, upper = self.lower, self.upper
         return np.asarray((lower[:, 1:] <= upper[:, :1]) & (upper[:, 1:] >= lower[:, :1]))
 
     @cached_property
-    def verdicts(self) -> Array:
+    def verdicts(self) -> Floats:
         """The metric `lin`: 0 non-compositional, 1 compositional, NaN without a thesaurus entry."""
         return np.where((self.substitutes >= 0).any(axis=1), self.overlaps.any(axis=1), np.nan)
 
     @cached_property
-    def margins(self) -> Array:
+    def margins(self) -> Floats:
         """How far the interval stands above every substitute's, and above chance, which is 0."""
         return np.asarray(self.lower[:, 0] - np.fmax.reduce(self.upper[:, 1:], axis=1, initial=0))
 
     @cached_property
-    def gaps(self) -> Array:
+    def gaps(self) -> Floats:
         """The same for the mutual information itself, which makes it finite at any count."""
         best = np.fmax.reduce(self.information[:, 1:], axis=1, initial=0)
         return np.asarray(self.information[:, 0] - best)
 
 
-def judge(index: Index, relation: int, heads: Array, modifiers: Array, level: float) -> Judgements:
+def judge(index: Index, relation: int, heads: Ints, modifiers: Ints, level: float) -> Judgements:
     """Hold collocations of the database against those made with the thesaurus's similar words."""
     kinds = RELATIONS[relation]
     like_heads, head_similarities = index.thesaurus.entries(kinds.head, heads)
@@ -273,3 +274,19 @@ def _evidence(query: Query, link: Link, table: Judgements) -> LinEvidence:
         substitutes=sorted(rows, key=lambda row: -row.mutual_information),
         similar_words=similar,
     )
+
+
+METRICS = (
+    Metric(
+        "lin",
+        1,
+        lin,
+        "Whether a phrase with a similar word in place is bound as tightly as the phrase itself.",
+        "1 if the mutual-information interval of a substituted collocation overlaps its own",
+        "0 or 1",
+        "Lin 1999",
+    ),
+)
+FEATURES = Features(
+    "lin", lin, "Whether similar collocations are bound as tightly.", FROM_OCCURRENCES
+)

@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 
+from compositionality.array_types import Ints
 from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.english.wordnet import Synset
-from compositionality.kernels import Array, kernel
+from compositionality.kernels import kernel
 from compositionality.methods.base import Query
 from compositionality.results import NearSynonym
 from compositionality.store.index import Index
@@ -87,7 +88,7 @@ def _elect(index: Index, lexicon: Lexicon, word: str, tag: Tag | None, count: in
     if not names:
         return NearSynonym(word, None, "none", [], {})
 
-    def ballots(documents: list[int]) -> Array:
+    def ballots(documents: list[int]) -> Ints:
         voters = np.array(documents, np.int64)
         return _ballots(index.corpus.tokens, index.corpus.bounds, voters, ids, count)
 
@@ -103,7 +104,7 @@ def _elect(index: Index, lexicon: Lexicon, word: str, tag: Tag | None, count: in
 
 
 @kernel
-def _ballots(tokens: Array, bounds: Array, documents: Array, ascending: Array, most: int) -> Array:
+def _ballots(tokens: Ints, bounds: Ints, documents: Ints, ascending: Ints, most: int) -> Ints:
     """Each candidate's votes from the first documents that hold any."""
     # Nearly every token is no candidate, and a small filter says so without a search.
     maybe = np.zeros(1 << 14, np.bool_)

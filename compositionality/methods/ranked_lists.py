@@ -5,9 +5,10 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.kernels import Array
+from compositionality.array_types import Floats, Ints
 from compositionality.methods import distances
 from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import Metric
 from compositionality.methods.near_synonyms import near_synonym
 from compositionality.results import (
     ListEntry,
@@ -17,7 +18,7 @@ from compositionality.results import (
     RankedListEvidence,
 )
 
-MEASURES: dict[str, Callable[[Array, Array], float | None]] = {
+MEASURES: dict[str, Callable[[Floats, Floats], float | None]] = {
     measure.__name__: measure
     for measure in (
         distances.rank_distance,
@@ -56,10 +57,10 @@ def ranked_lists(query: Query) -> Finding:
         if term >= 0
     }
 
-    def places(phrase: Sequence[str]) -> Array:
+    def places(phrase: Sequence[str]) -> Ints:
         return np.unique(np.concatenate([contexts.get(word, np.zeros(0, int)) for word in phrase]))
 
-    def weights(phrase: Sequence[str]) -> Array:
+    def weights(phrase: Sequence[str]) -> Floats:
         return np.unique(index.weights.descending[places(phrase)])[::-1][: settings.list_length]
 
     def described(phrase: Sequence[str], metrics: dict[str, float | None]) -> RankedList:
@@ -94,7 +95,7 @@ def ranked_lists(query: Query) -> Finding:
     )
 
 
-def _compare(v: Array, w: Array) -> dict[str, float | None]:
+def _compare(v: Floats, w: Floats) -> dict[str, float | None]:
     length = min(len(v), len(w))
     return {
         name: measure(v[:length], w[:length]) if length else None
@@ -108,3 +109,71 @@ def _mean(name: str, compared: list[dict[str, float | None]]) -> float | Notice:
     if values := [value for metrics in compared if (value := metrics[name]) is not None]:
         return fmean(values)
     return _EMPTY_LIST if all(metrics["hamming"] is None for metrics in compared) else _UNDEFINED
+
+
+_LIOMA = "Lioma and Hansen 2017"
+METRICS = (
+    Metric(
+        "rank_distance",
+        -1,
+        ranked_lists,
+        "Total difference between the ranked lists of the phrase and of its perturbations.",
+        "Σ abs(vᵢ - wᵢ)",
+        "0 and up",
+        f"{_LIOMA}, Eq. 2",
+    ),
+    Metric(
+        "chebyshev",
+        -1,
+        ranked_lists,
+        "Largest difference between the ranked lists at any rank.",
+        "max abs(vᵢ - wᵢ)",
+        "0 and up",
+        f"{_LIOMA}, Eq. 3",
+    ),
+    Metric(
+        "cosrank",
+        1,
+        ranked_lists,
+        "Cosine of the ranked lists.",
+        "v·w / (‖v‖ ‖w‖)",
+        "0 to 1",
+        f"{_LIOMA}, Eq. 5",
+    ),
+    Metric(
+        "hamming",
+        -1,
+        ranked_lists,
+        "Number of ranks at which the ranked lists differ.",
+        "count of i with vᵢ ≠ wᵢ",
+        "0 to the list length",
+        f"{_LIOMA}, Eq. 6",
+    ),
+    Metric(
+        "hausdorff",
+        -1,
+        ranked_lists,
+        "Farthest that a weight of one ranked list lies from every weight of the other.",
+        "max(maxᵢ minⱼ abs(vᵢ - wⱼ), maxⱼ minᵢ abs(vᵢ - wⱼ))",
+        "0 and up",
+        f"{_LIOMA}, Eq. 7",
+    ),
+    Metric(
+        "pearson",
+        1,
+        ranked_lists,
+        "Pearson correlation of the ranked lists.",
+        "cov(v, w) / (sd(v) sd(w))",
+        "0 to 1, as both lists descend",
+        f"{_LIOMA}, Eq. 8",
+    ),
+    Metric(
+        "ap_correlation",
+        1,
+        ranked_lists,
+        "Rank correlation of the ranked lists that stresses their heads.",
+        "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
+        "-1 to 1",
+        f"{_LIOMA}, Eq. 9 and 10",
+    ),
+)

@@ -7,9 +7,13 @@ from statistics import fmean
 
 import numpy as np
 
+from compositionality.array_types import Floats, Ints
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array
+from compositionality.english.phrase_rules import with_fitting_articles
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
+from compositionality.phrases.corpus_matching import find
+from compositionality.phrases.reading import read_phrase
 from compositionality.results import Notice, Substitute
 from compositionality.store.collocations import OBJECT, pack
 
@@ -23,13 +27,13 @@ class _Pool:
     """One word and then its neighbours, each put in that word's place."""
 
     words: list[str]
-    alone: Array
+    alone: Ints
     """How often each occurs in the corpus."""
-    counts: Array
+    counts: Floats
     """How often each stands in the phrase."""
 
     @functools.cached_property
-    def rates(self) -> Array:
+    def rates(self) -> Floats:
         return np.log((self.counts + SMOOTHING) / self.alone)
 
     @property
@@ -82,7 +86,7 @@ def _pool(query: Query, at: int) -> _Pool | None:
     owners = np.repeat(np.arange(len(forms)), [len(each) for each in forms])[ids >= 0]
     terms = ids[ids >= 0]
     own = len(query.matches)
-    if phrase.pattern == "verb-object" and len(phrase.content) == 2:
+    if _is_counted_as_object(query):
         counts = _as_objects(query, at, lemmas)
         own, counts = max(own, counts[0]), counts[1:]
     else:
@@ -95,7 +99,7 @@ def _pool(query: Query, at: int) -> _Pool | None:
     )
 
 
-def _in_place(query: Query, at: int, terms: Array) -> Array:
+def _in_place(query: Query, at: int, terms: Ints) -> Ints:
     """How often each term stands in the phrase in place of one word."""
     corpus, slots = query.index.corpus, list(query.phrase.slots)
     slots[at] = terms
@@ -106,7 +110,7 @@ def _in_place(query: Query, at: int, terms: Array) -> Array:
     return found.searchsorted(terms, "right") - found.searchsorted(terms)
 
 
-def _as_objects(query: Query, at: int, neighbours: Array) -> Array:
+def _as_objects(query: Query, at: int, neighbours: Ints) -> Ints:
     """The collocation database has verb and object counted already, whatever stands between."""
     phrase, index = query.phrase, query.index
     verb, noun = index.vocabulary.ids([phrase.lemmas[0], phrase.lemmas[-1]]).tolist()
@@ -123,6 +127,34 @@ def _substitutes(query: Query, pools: dict[int, _Pool]) -> list[Substitute]:
         rest = math.prod(shares) / shares[at]
         for word, alone, count in zip(pool.words, pool.alone[1:], pool.counts[1:], strict=True):
             pmi = math.log(count / (alone * rest)) if count else None
-            phrase = " ".join([*words[:at], word, *words[at + 1 :]])
-            made.append(Substitute(phrase, words[at], word, int(count), pmi))
-    return sorted(made, key=lambda substitute: -substitute.count)
+            variant = with_fitting_articles([*words[:at], word, *words[at + 1 :]])
+            exact, loose = int(count), None
+            if _is_counted_as_object(query):
+                exact, loose = _frequency(query, variant), int(count)
+            made.append(Substitute(" ".join(variant), words[at], word, exact, pmi, loose))
+    return sorted(made, key=lambda each: (-each.count, -(each.in_any_wording or 0)))
+
+
+def _is_counted_as_object(query: Query) -> bool:
+    return query.phrase.pattern == "verb-object" and len(query.phrase.content) == 2
+
+
+def _frequency(query: Query, words: list[str]) -> int:
+    phrase = read_phrase(words, query.index, query.lexicon)
+    return len(find(query.index.corpus, phrase.slots, phrase.gap))
+
+
+METRICS = (
+    Metric(
+        "substitution",
+        1,
+        substitution,
+        "How readily the corpus puts a word's 20 nearest neighbours in its place.",
+        "mean over the words of the substituted phrases' pooled PMI minus the phrase's PMI",
+        "mostly -10 to 0",
+        "after Lin 1999",
+    ),
+)
+FEATURES = Features(
+    "substitution", substitution, "Whether similar words can stand in it.", FROM_OCCURRENCES
+)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from compositionality.array_types import Bools, Ints
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import Array, kernel
+from compositionality.kernels import kernel
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.phrases.reading import Phrase
 from compositionality.store.index import Index
@@ -17,13 +18,13 @@ WORD_SAMPLE = 400
 
 @dataclass(frozen=True)
 class WordUse:
-    terms: Array
+    terms: Ints
     """The ids of its inflections."""
     count: int
     """Their occurrences, those in the phrase included."""
     row: int
     """Its row among the word vectors, or -1."""
-    alone: Array
+    alone: Ints
     """Evenly spaced positions of the word outside the phrase."""
 
 
@@ -46,14 +47,14 @@ def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: L
 
 
 @kernel
-def is_inside(position: int, starts: Array, lengths: Array) -> bool:
+def is_inside(position: int, starts: Ints, lengths: Ints) -> bool:
     """Whether a position lies in one of a phrase's matches."""
     before = np.searchsorted(starts, position, side="right") - 1
     return bool(before >= 0 and position < starts[before] + lengths[before])
 
 
 @kernel
-def _inside(positions: Array, starts: Array, lengths: Array) -> Array:
+def _inside(positions: Ints, starts: Ints, lengths: Ints) -> Bools:
     inside = np.empty(len(positions), np.bool_)
     for at in range(len(positions)):
         inside[at] = is_inside(positions[at], starts, lengths)

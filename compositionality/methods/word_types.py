@@ -4,6 +4,7 @@ import math
 
 from compositionality.english.grammar import Tag
 from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import Basis, Features
 
 # Names of things that can be seen and touched lend themselves to metaphor.
 _FIELDS = {
@@ -38,3 +39,6 @@ def word_types(query: Query) -> Finding:
                     if sense.synset.field in fields
                 )
     return Finding({}, word_features=words)
+
+
+FEATURES = Features("word_types", word_types, "How plain or many-sided its words are.", Basis())

@@ -1,4 +1,4 @@
-"""Fitting the model to human ratings: ridge regression, then a logistic curve for the scale."""
+"""Fitting the model to ratings: ridge regression, then a logistic curve for the scale."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,16 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, optimize, special
 
-from compositionality.kernels import Array
-from compositionality.model.linear import CLIP, Direction, Linear, Term, rests_on_occurrences, trust
-from compositionality.model.observation import Observation
+from compositionality.array_types import Bools, Floats
+from compositionality.methods.table import FEATURES, basis_of
+from compositionality.model.linear import CLIP, Direction, Linear, Term, trust
+from compositionality.model.observation import SHAPES, Observation
 from compositionality.model.weights import PHRASE_ODDS, Model
 
 PENALTY = 1000.0
 # A larger scale is a weaker penalty on the weights of that part.
 SHARED_SCALE = 0.5
 LISTED_SCALE = 0.7
-VECTOR_SCALES = {"embedding.phrase": 8.0, "embedding.residual": 14.0}
+VECTOR_SCALES = {
+    f"{features.name}.{name}": scale
+    for features in FEATURES.values()
+    for name, scale in features.vector_scales.items()
+}
 _FREE = 1000.0
 _FEWEST = 30
 _INNER_FOLDS = 5
@@ -47,9 +52,9 @@ def fit(ratings: Sequence[Rating], keep: Keep = lambda name: True) -> Model:
     """Fit on the features whose names `keep` accepts."""
     seen = [rating.observation for rating in ratings]
     values, weights = np.array([(rating.value, rating.weight) for rating in ratings]).T
-    verbal, listed = np.array([(each.verbal, each.listed) for each in seen]).T
+    listed = np.array([each.listed for each in seen])
     table = _Table([each.features for each in seen], seen, keep)
-    kinds = (~verbal, verbal)
+    kinds = [np.array([each.shape == shape for each in seen]) for shape in SHAPES]
     scales = [table.standardise(rows) for rows in kinds]
     vectors = {
         name: VECTOR_SCALES[name] * _stacked(seen, name)
@@ -71,7 +76,7 @@ def fit(ratings: Sequence[Rating], keep: Keep = lambda name: True) -> Model:
     ]
     folds = np.array([rating.group for rating in ratings]) % _INNER_FOLDS
     solved, held_out = _ridge(blocks, values, weights, folds)
-    *own, shared, if_listed = solved[:4]
+    *own, shared, if_listed = solved[: len(kinds) + 2]
 
     linears, log_odds = [], np.zeros(len(ratings))
     graded = np.array([rating.graded for rating in ratings])
@@ -87,13 +92,13 @@ def fit(ratings: Sequence[Rating], keep: Keep = lambda name: True) -> Model:
                 _short(slope * centre[name] @ direction),
                 [_short(x) for x in slope * VECTOR_SCALES[name] * direction],
             )
-            for name, direction in zip(vectors, solved[4:], strict=False)
+            for name, direction in zip(vectors, solved[len(kinds) + 2 :], strict=False)
         }
         linears.append(Linear(_short(intercept), terms, directions))
-    return Model(linears[0], linears[1], _fit_words(ratings, log_odds, keep))
+    return Model(dict(zip(SHAPES, linears, strict=True)), _fit_words(ratings, log_odds, keep))
 
 
-def _fit_words(ratings: Sequence[Rating], log_odds: Array, keep: Keep) -> Linear:
+def _fit_words(ratings: Sequence[Rating], log_odds: Floats, keep: Keep) -> Linear:
     rated = [
         (rating, rating.observation.words[at] | {PHRASE_ODDS: odds}, value)
         for rating, odds in zip(ratings, log_odds, strict=True)
@@ -121,10 +126,10 @@ class _Table:
         self.names = sorted(filter(keep, set().union(*features)))
         self.values = np.array([[row.get(name, np.nan) for name in self.names] for row in features])
         documents = np.array([each.documents for each in seen])[:, None]
-        shrunk = [rests_on_occurrences(name) for name in self.names]
+        shrunk = [basis_of(name).occurrences for name in self.names]
         self._trust = np.where(shrunk, trust(documents), 1)
 
-    def standardise(self, rows: Array) -> tuple[Array, Array]:
+    def standardise(self, rows: Bools) -> tuple[Floats, Floats]:
         """Returns each feature's mean and spread there. The spread is 0 for one not to be used."""
         values = np.ma.masked_invalid(self.values[rows])
         means, spreads = np.zeros((2, len(self.names)))
@@ -135,7 +140,9 @@ class _Table:
             self.values[rows] = standard.clip(-CLIP, CLIP) * self._trust[rows]
         return means, spreads
 
-    def terms(self, scale: tuple[Array, Array], weights: Array, listed: Array) -> dict[str, Term]:
+    def terms(
+        self, scale: tuple[Floats, Floats], weights: Floats, listed: Floats
+    ) -> dict[str, Term]:
         return {
             name: Term(*map(_short, figures))
             for name, *figures in zip(self.names, *scale, weights, listed, strict=True)
@@ -144,8 +151,8 @@ class _Table:
 
 
 def _ridge(
-    blocks: list[Array], values: Array, weights: Array, folds: Array
-) -> tuple[list[Array], Array]:
+    blocks: list[Floats], values: Floats, weights: Floats, folds: Floats
+) -> tuple[list[Floats], Floats]:
     """Each block's weights; and each row's sum, the last block aside, fitted without its fold."""
     matrix, ends = np.hstack(blocks), np.cumsum([block.shape[1] for block in blocks])
     roots = np.sqrt(weights)
@@ -162,7 +169,7 @@ def _ridge(
     return np.split(linalg.cho_solve(linalg.cho_factor(gram), moment), ends[:-1]), held_out
 
 
-def _curve(sums: Array, values: Array, weights: Array) -> tuple[float, float]:
+def _curve(sums: Floats, values: Floats, weights: Floats) -> tuple[float, float]:
     """The slope and intercept in log odds that take held-out sums closest to the ratings."""
     found = optimize.least_squares(
         lambda line: np.sqrt(weights) * (special.expit(line[0] * sums + line[1]) - values),
@@ -172,14 +179,14 @@ def _curve(sums: Array, values: Array, weights: Array) -> tuple[float, float]:
     return float(found.x[0]), float(found.x[1])
 
 
-def _stacked(seen: Sequence[Observation], name: str) -> Array:
+def _stacked(seen: Sequence[Observation], name: str) -> Floats:
     blank = 0 * next(each.vectors[name] for each in seen if name in each.vectors)
     return np.array([each.vectors.get(name, blank) for each in seen], np.float64)
 
 
-def _mean(vectors: Array) -> Array:
+def _mean(vectors: Floats) -> Floats:
     return vectors.sum(axis=0) / max(len(vectors), 1)  # type: ignore[no-any-return]
 
 
-def _short(value: float | Array) -> float:
+def _short(value: float | Floats) -> float:
     return round(float(value), _DIGITS)

@@ -5,20 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from compositionality.kernels import Array
+from compositionality.array_types import Floats, Ints
+from compositionality.methods.table import basis_of
 
 CLIP = 3.0
 """Standard deviations. Evidence far outside what was fitted counts for no more than this."""
 _PRIOR_DOCUMENTS = 0.7
-_SEEN_IN_USE = ("context", "echo", "substitution", "lin", "fixedness")
-_OF_WORDS_ALONE = ("context.word_contexts", "context.word_vectors", "context.coherence.")
 
 
-def rests_on_occurrences(name: str) -> bool:
-    return name.startswith(_SEEN_IN_USE) and not name.startswith(_OF_WORDS_ALONE)
-
-
-def trust(documents: int | Array) -> float | Array:
+def trust(documents: int | Ints) -> float | Floats:
     """What evidence from the phrase's occurrences counts for: a rare phrase's is shrunk."""
     return documents / (documents + _PRIOR_DOCUMENTS)
 
@@ -52,7 +47,7 @@ class Linear:
     def sums(
         self,
         features: Mapping[str, float],
-        vectors: Mapping[str, Array],
+        vectors: Mapping[str, Floats],
         listed: bool,
         documents: int,
     ) -> dict[str, float]:
@@ -61,7 +56,7 @@ class Linear:
         for name, value in features.items():
             if term := self.terms.get(name):
                 standard = max(-CLIP, min((value - term.mean) / term.spread, CLIP))
-                if rests_on_occurrences(name):
+                if basis_of(name).occurrences:
                     standard *= float(trust(documents))
                 source = name.partition(".")[0]
                 weight = term.weight + listed * term.if_listed

@@ -3,40 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Literal, get_args
 
-from compositionality.kernels import Array
-from compositionality.methods import (
-    context,
-    echo,
-    embedding,
-    fixedness,
-    gloss,
-    lin,
-    substitution,
-    word_types,
-)
+from compositionality.array_types import Floats
 from compositionality.methods.base import Finding, Method, Query
+from compositionality.methods.table import FEATURES
+from compositionality.phrases.variants import Variants
 
-
-@dataclass(frozen=True)
-class Source:
-    """One kind of evidence: a row of `explain`'s contributions."""
-
-    name: str
-    method: Method
-    description: str
-
-
-SOURCES = (
-    Source("context", context.context, "Whether it is used where its words are used."),
-    Source("echo", echo.echo, "Whether its words recur on their own near it."),
-    Source("substitution", substitution.substitution, "Whether similar words can stand in it."),
-    Source("lin", lin.lin, "Whether similar collocations are bound as tightly."),
-    Source("fixedness", fixedness.fixedness, "How it is spelled, quoted and varied."),
-    Source("embedding", embedding.embedding, "What the sentence encoder makes of it."),
-    Source("gloss", gloss.gloss, "Whether WordNet lists it, and with a meaning near its words."),
-    Source("word_types", word_types.word_types, "How plain or many-sided its words are."),
-)
+Shape = Literal["compound", "verb_object", "verb_phrase", "other"]
+"""The same evidence means more for one shape than for another, so each has its own weights."""
+SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 
 @dataclass(frozen=True)
@@ -45,20 +21,22 @@ class Observation:
 
     features: dict[str, float]
     """Of the phrase; and of its words, ending in `.head` or, for the others' mean, `.other`."""
-    vectors: dict[str, Array]
+    vectors: dict[str, Floats]
     words: dict[int, dict[str, float]]
     """Each content word's own features, by its place."""
-    verbal: bool
+    shape: Shape
     listed: bool
     """Whether WordNet has the phrase."""
     documents: int
+    vouched: bool = False
+    """Whether a dictionary of idioms has it."""
 
 
 def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
     features: dict[str, float] = {}
-    vectors: dict[str, Array] = {}
+    vectors: dict[str, Floats] = {}
     words: dict[int, dict[str, float]] = {at: {} for at in query.phrase.content}
-    for source in SOURCES:
+    for source in FEATURES.values():
         finding, prefix = findings[source.method], f"{source.name}."
         features |= {prefix + name: value for name, value in finding.features.items()}
         vectors |= {prefix + name: vector for name, vector in finding.vectors.items()}
@@ -73,6 +51,21 @@ def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
             else:
                 others.setdefault(f"{name}.other", []).append(value)
     features |= {name: fmean(values) for name, values in others.items()}
+    vouched = any(entry.figurative for entry in query.entries)
     return Observation(
-        features, vectors, words, query.phrase.is_verbal, bool(query.entry), query.documents
+        features,
+        vectors,
+        words,
+        shape_of(query.phrase),
+        bool(query.synsets),
+        query.documents,
+        vouched,
     )
+
+
+def shape_of(phrase: Variants) -> Shape:
+    if phrase.pattern in ("noun-noun", "adjective-noun"):
+        return "compound"
+    if phrase.pattern == "verb-object" and len(phrase.words) == 2:
+        return "verb_object"
+    return "verb_phrase" if phrase.is_verbal else "other"

@@ -3,22 +3,27 @@
 import functools
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from compositionality import text
+from compositionality.methods.declarations import NEEDS, Need
+from compositionality.methods.table import FEATURES
 from compositionality.model.linear import Direction, Linear, Term
-from compositionality.model.observation import SOURCES, Observation
+from compositionality.model.observation import Observation, Shape
 from compositionality.neural.odds import logistic
 from compositionality.results import Confidence, Contribution, Label
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 IDIOMATIC_BELOW = 0.4
 LITERAL_FROM = 0.6
-_DIVIDED = 0.15
-_LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
+_CLEAR = 0.3
+_LEANING = 0.15
+_WELL_SEEN = 5
 PHRASE_ODDS = "phrase.log_odds"
 """The feature through which the phrase's own score bears on each word's literalness."""
 
@@ -26,6 +31,7 @@ PHRASE_ODDS = "phrase.log_odds"
 @dataclass(frozen=True)
 class Verdict:
     score: float
+    label: Label
     confidence: Confidence
     baseline: float
     contributions: list[Contribution]
@@ -35,14 +41,13 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Model:
-    """One sum for verbal phrases, one for all others, and one for a word's own literalness."""
+    """One sum for each shape of phrase, and one for a word's own literalness."""
 
-    nominal: Linear
-    verbal: Linear
+    shapes: dict[Shape, Linear]
     word: Linear
 
     def judge(self, seen: Observation) -> Verdict:
-        linear = self.verbal if seen.verbal else self.nominal
+        linear = self.shapes[seen.shape]
         sums = linear.sums(seen.features, seen.vectors, seen.listed, seen.documents)
         total = sum(sums.values())
         baseline, score = logistic(linear.intercept), logistic(linear.intercept + total)
@@ -50,7 +55,7 @@ class Model:
         slope = (score - baseline) / total if abs(total) > 1e-6 else baseline * (1 - baseline)
         contributions = [
             Contribution(source.name, source.description, slope * sums[source.name])
-            for source in SOURCES
+            for source in FEATURES.values()
             if source.name in sums
         ]
         words = {}
@@ -58,7 +63,9 @@ class Model:
             own = features | {PHRASE_ODDS: linear.intercept + total}
             parts = self.word.sums(own, {}, seen.listed, seen.documents)
             words[at] = logistic(self.word.intercept + sum(parts.values()))
-        return Verdict(score, confidence(seen, score), baseline, contributions, words)
+        return Verdict(
+            score, label_of(seen, score), confidence(seen, score), baseline, contributions, words
+        )
 
 
 @dataclass(frozen=True)
@@ -66,27 +73,43 @@ class Weights:
     """What the JSON file holds."""
 
     encoder: str
-    """The encoder that `with_encoder` was fitted to. Its directions mean nothing to another."""
-    with_encoder: Model
-    without_encoder: Model
+    """The encoder that they were fitted to. Their directions mean nothing to another."""
+    uses: str
+    """The same for the model of uses."""
+    models: dict[str, Model]
+    """One for each `case` of what a user has."""
     fitted: list[str]
     """A hash of each rated phrase. It serves only to tell users what is not held out."""
 
     def to_json(self) -> str:
         return _laid_out(asdict(self), "") + "\n"
 
-    @functools.cached_property
-    def name(self) -> str:
-        """For the signature: it changes with every refit."""
-        return hashlib.sha256(self.to_json().encode()).hexdigest()[:8]
+
+def case(present: Collection[Need]) -> str:
+    """
+    >>> case({"uses", "encoder"}), case(())
+    ('encoder+uses', 'none')
+    """
+    return "+".join(need for need in NEEDS if need in present) or "none"
 
 
 @functools.cache
 def load_weights(path: Path = WEIGHTS) -> Weights:
-    fields = json.loads(path.read_bytes())
-    for variant in ("with_encoder", "without_encoder"):
-        fields[variant] = Model(**{name: _linear(**part) for name, part in fields[variant].items()})
+    fields = orjson.loads(path.read_bytes())
+    fields["models"] = {
+        name: Model(
+            {shape: _linear(**part) for shape, part in model["shapes"].items()},
+            _linear(**model["word"]),
+        )
+        for name, model in fields["models"].items()
+    }
     return Weights(**fields)
+
+
+@functools.cache
+def weights_name(path: Path = WEIGHTS) -> str:
+    """For the signature: it changes with every refit."""
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
 
 
 def label(score: float) -> Label:
@@ -100,10 +123,21 @@ def label(score: float) -> Label:
 
 
 def confidence(seen: Observation, score: float) -> Confidence:
-    """How many documents show the phrase in use; one level less if the evidence is divided."""
-    documents = seen.documents if "context.cosine" in seen.features else 0
-    level = sum(documents >= least for least in ((1, 5) if seen.listed else (3, 20)))
-    return _LEVELS[max(level - (abs(score - 0.5) < _DIVIDED), 0)]
+    """How far the score is from the middle, and whether a corpus or dictionary has the phrase."""
+    lead = abs(score - 0.5)
+    if lead >= _CLEAR and (seen.documents >= _WELL_SEEN or seen.listed or seen.vouched):
+        return "high"
+    return "medium" if lead >= (_LEANING if _is_attested(seen) else _CLEAR) else "low"
+
+
+def label_of(seen: Observation, score: float) -> Label:
+    """A middling score from the words alone means that we cannot tell, not half an idiom."""
+    plain = label(score)
+    return "unknown" if plain == "partly_literal" and not _is_attested(seen) else plain
+
+
+def _is_attested(seen: Observation) -> bool:
+    return bool(seen.documents) or seen.listed or seen.vouched
 
 
 def phrase_hash(phrase: str) -> str:

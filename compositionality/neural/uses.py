@@ -25,7 +25,7 @@ ADAPTER = Path(__file__).with_name("use_adapter.npz")
 """What `python -m training.uses` fits."""
 
 NO_USE_MODEL = Notice(
-    "no_use_model", "The model of uses is not available, so no use of a phrase is judged."
+    "no_use_model", "The model of uses is not available, so no use is judged in its sentence."
 )
 
 _CACHED = 1 << 12
@@ -54,8 +54,10 @@ class UseModel:
 
     def literalness(self, contexts: Sequence[Context]) -> list[float]:
         """For each use, from 0 (figurative) to 1 (literal)."""
-        vectors = self.vectors(contexts)
-        return [logistic(float(vector @ self._head) + self._bias) for vector in vectors]
+        return list(map(self.literalness_of, self.vectors(contexts)))
+
+    def literalness_of(self, vector: Floats) -> float:
+        return logistic(float(vector @ self._head) + self._bias)
 
     def vectors(self, contexts: Sequence[Context]) -> list[Floats]:
         """For each use, the mean of the last layer over the phrase's pieces."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.kernels import Array
+from compositionality.array_types import Flags, Ints
 from compositionality.store.corpus import Corpus
 
 
@@ -13,8 +13,8 @@ from compositionality.store.corpus import Corpus
 class Matches:
     """A phrase's occurrences: ascending starts, and each one's length in tokens."""
 
-    starts: Array
-    lengths: Array
+    starts: Ints
+    lengths: Ints
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -27,11 +27,11 @@ class Matches:
         return Matches(self.starts[places], self.lengths[places])
 
     @property
-    def stops(self) -> Array:
+    def stops(self) -> Ints:
         return self.starts + self.lengths
 
 
-def find(corpus: Corpus, slots: Sequence[Array], gap: Array, marks: Array | None = None) -> Matches:
+def find(corpus: Corpus, slots: Sequence[Ints], gap: Ints, marks: Flags | None = None) -> Matches:
     """Every occurrence of these slots, with or without a word of `gap` after the first.
 
     `marks` are the flags of a phrase that was given with punctuation, which may then stand there.

@@ -39,6 +39,9 @@ class Phrasebook:
         """A phrasebook of other dictionaries; for None, this one."""
         return self if choice is None else open_phrasebook(choice, self._lexicon)
 
+    def has(self, name: str) -> bool:
+        return any(dictionary.name == name for dictionary in self.dictionaries)
+
     def find(self, passage: Passage) -> Iterator[tuple[Entry, Match]]:
         """Every match in a text, dictionary by dictionary."""
         for matcher in self._matchers:

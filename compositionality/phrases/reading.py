@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from compositionality.array_types import Ints
 from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.english.phrase_rules import NOUN_OPENERS
-from compositionality.kernels import Array
 from compositionality.phrases.tagging import first_word, opens_with_verb
 from compositionality.phrases.variants import GAP_DETERMINERS, Variants, variants_of
 from compositionality.store.index import Index
@@ -20,9 +20,9 @@ from compositionality.text import BREAK
 class Phrase(Variants):
     """A phrase's variants, with their ids in one index."""
 
-    slots: tuple[Array, ...]
+    slots: tuple[Ints, ...]
     """For each word, the ids of its `forms`."""
-    gap: Array
+    gap: Ints
     """The ids of the `gap_words`."""
 
 

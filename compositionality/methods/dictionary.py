@@ -1,0 +1,42 @@
+"""What the dictionaries of idioms say of the phrase. This feeds the score, and is no metric."""
+
+from compositionality.methods.base import Finding, Query
+from compositionality.methods.declarations import Basis, Features
+from compositionality.phrases.passage import read_passage
+
+
+def dictionary(query: Query) -> Finding:
+    entry = next((each for each in query.entries if each.figurative), None)
+    kind, literal_use = (entry.kind, entry.literal_use) if entry else (None, None)
+    features = {
+        "listed": float(entry is not None),
+        "idiom": float(kind in ("idiom", "proverb")),
+        "often_literal": float(literal_use == "common"),
+        "never_literal": float(literal_use == "never"),
+        "holds_idiom": 0.0 if entry else _share_in_idiom(query),
+    }
+    if entry and entry.senses and query.encoder:
+        meaning, whole = query.encoder.encode([entry.senses[0].definition, query.wording])
+        features["meaning_cosine"] = float(meaning @ whole)
+    return Finding({}, features=features)
+
+
+def _share_in_idiom(query: Query) -> float:
+    """How much of the phrase an idiom within it covers, as "cold feet" does of "get cold feet"."""
+    words = query.phrase.words
+    found = query.phrasebook.find(read_passage(" ".join(words), query.lexicon.morphology))
+    shares = (
+        len(match.places) / len(words) / (1 + (entry.literal_use == "common"))
+        for entry, match in found
+        if entry.figurative and entry.kind != "phrasal_verb"
+    )
+    return max(shares, default=0.0)
+
+
+FEATURES = Features(
+    "dictionary",
+    dictionary,
+    "Whether a dictionary of idioms lists it, and with what meaning.",
+    Basis(needs=frozenset({"idioms"})),
+    {"meaning_cosine": Basis(needs=frozenset({"idioms", "encoder"}))},
+)

@@ -1,0 +1,56 @@
+"""How literal are the phrase's uses in the corpus, by the model of uses?"""
+
+from statistics import fmean
+
+import numpy as np
+
+from compositionality.methods.base import UNSEEN, Finding, Query
+from compositionality.methods.declarations import Basis, Features, Metric
+from compositionality.neural.odds import log_odds
+from compositionality.neural.pieces import Context
+from compositionality.neural.uses import NO_USE_MODEL
+from compositionality.phrases.corpus_uses import contexts_in, typical
+
+SAMPLE = 4
+"""Each use costs about as much as all the other evidence together."""
+
+
+def literal_uses(query: Query) -> Finding:
+    model, index = query.use_model, query.index
+    if model is None:
+        return Finding({"literal_uses": NO_USE_MODEL})
+    sample = typical(index, query.matches, SAMPLE)
+    bare = Context(query.wording, ((0, len(query.wording)),))
+    contexts = [bare, *contexts_in(index, sample, query.lexicon.morphology)]
+    own, *in_use = model.vectors(contexts)
+    alone, *values = map(model.literalness_of, (own, *in_use))
+    features, vectors = {"bare": log_odds(alone)}, {"bare_vector": own / np.linalg.norm(own)}
+    if not values:
+        return Finding({"literal_uses": UNSEEN}, features=features, vectors=vectors)
+    odds = list(map(log_odds, values))
+    features |= {"mean": fmean(values), "mean_odds": fmean(odds), "least_odds": min(odds)}
+    parts = {"uses": len(values), "least": min(values), "most": max(values), "bare": alone}
+    return Finding(
+        {"literal_uses": fmean(values)}, {"literal_uses": parts}, features, vectors=vectors
+    )
+
+
+METRICS = (
+    Metric(
+        "literal_uses",
+        1,
+        literal_uses,
+        "How literal the phrase's uses in the corpus are, each judged in its sentence.",
+        f"mean literalness of a fixed sample of up to {SAMPLE} uses, by the model of uses",
+        "0 to 1",
+        "this project",
+    ),
+)
+FEATURES = Features(
+    "literal_uses",
+    literal_uses,
+    "Whether its uses in the corpus, and the bare phrase, read as literal.",
+    Basis(occurrences=True, needs=frozenset({"uses"})),
+    dict.fromkeys(("bare", "bare_vector"), Basis(needs=frozenset({"uses"}))),
+    {"bare_vector": 30.0},
+)

@@ -1,0 +1,28 @@
+"""A use's literalness: what the model makes of its sentence, and what the dictionaries know."""
+
+from collections.abc import Sequence
+
+from compositionality.dictionaries import Entry
+from compositionality.neural.odds import log_odds, logistic
+from compositionality.neural.pieces import Context
+from compositionality.neural.uses import UseModel
+
+PRIVATE_SENSE = -3.2
+"""Log odds. The model takes a phrase that it does not know for a plain one. Where a glossary or a
+corpus knows better, only a use that is clearly literal counts as such."""
+_BY_LITERAL_USE = {"common": 0.0, "rare": -0.4, "never": -2.0}
+
+
+def prior_of(entries: Sequence[Entry]) -> float:
+    """What the dictionaries say of a literal use. One that tells how common it is has the say."""
+    vouching = [entry for entry in entries if entry.figurative]
+    told = [_BY_LITERAL_USE[entry.literal_use] for entry in vouching if entry.literal_use]
+    return told[0] if told else PRIVATE_SENSE if vouching else 0.0
+
+
+def literalness(
+    model: UseModel, contexts: Sequence[Context], priors: Sequence[float]
+) -> list[float]:
+    """`priors` are what is known of each phrase beforehand, as log odds of a literal use."""
+    alone = map(log_odds, model.literalness(contexts))
+    return [logistic(own + prior) for own, prior in zip(alone, priors, strict=True)]
