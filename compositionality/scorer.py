@@ -38,7 +38,7 @@ from compositionality.store.manifest import IndexInfo
 
 SCORE = "score"
 _FOR_SCORE = [features.method for features in FEATURES.values()]
-_LEAST_DOCUMENTS = 2
+_LEAST_USES = 3
 _THREADS = min(os.cpu_count() or 1, 8)
 _NO_ENCODER = Notice(
     "no_encoder",
@@ -263,7 +263,7 @@ def _has_evidence(query: Query) -> bool:
         at: bool(analyses(words[at].removesuffix(POSSESSIVE_ENDING))) or words[at][0].isdigit()
         for at in query.uses
     }
-    if query.documents >= _LEAST_DOCUMENTS:
+    if len(query.matches) >= _LEAST_USES:
         return bool(english)
     return any(english.values()) and all(english[at] or u.row >= 0 for at, u in query.uses.items())
 

@@ -56,7 +56,7 @@ def test_the_sum_on_paper():
     [
         (0, True, 0.1, "high"),
         (0, False, 0.7, "low"),
-        (0, False, 0.9, "medium"),
+        (0, False, 0.9, "low"),
         (1, False, 0.7, "medium"),
         (4, False, 0.9, "medium"),
         (5, False, 0.9, "high"),

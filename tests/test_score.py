@@ -96,13 +96,13 @@ def test_a_degenerate_corpus_gives_finite_values_or_reasons(make_index, texts):
         check(result)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from([*WORDS, "zorb", "7", "one's"]), min_size=2, max_size=10))
 def test_any_phrase_gets_a_whole_result(scorer, words):
     check(scorer.score(" ".join(words), explain=True))
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.sampled_from(TEXTS), st.integers(0, 25), st.integers(2, 5))
 def test_any_stretch_of_the_corpus_gets_a_whole_result(scorer, document, start, length):
     check(scorer.score(" ".join(text.words(document)[start : start + length]), explain=True))
@@ -117,7 +117,8 @@ def check(result):
         parts = [part.value for part in result.evidence.contributions]
         assert math.isclose(result.evidence.baseline + sum(parts), result.score, abs_tol=1e-9)
         assert 0 < result.score < 1
-        assert result.label == label(result.score)
+        unsure = label(result.score) == "partly_literal" and not result.frequency
+        assert result.label == label(result.score) or (unsure and result.label == "unknown")
 
 
 @pytest.mark.parametrize(

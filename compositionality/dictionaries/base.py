@@ -40,6 +40,8 @@ class Entry:
     """How often the same words are meant literally, where the dictionary tells."""
     verbal: bool | None = None
     """Whether the first word is a verb that inflects, where the dictionary tells."""
+    inflects: bool = True
+    """False where no word changes its form, as in the adjective "two-year"."""
     labels: tuple[str, ...] = ()
     """Such as `informal` or `UK`."""
 

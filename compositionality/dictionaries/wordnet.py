@@ -50,6 +50,7 @@ class WordNetDictionary:
             meanings,
             figurative=False,
             verbal=senses[0].synset.tag == Tag.VERB,
+            inflects=any(sense.synset.tag in (Tag.NOUN, Tag.VERB) for sense in senses),
             labels=tuple(senses[0].synset.usages),
         )
 

@@ -5,6 +5,8 @@ Each returns None where it is undefined.
 
 import numpy as np
 
+from compositionality.array_types import Floats
+
 
 def rank_distance(v: Floats, w: Floats, p: float = 1) -> float:
     """The Minkowski distance (Eq. 2).

@@ -127,7 +127,7 @@ def confidence(seen: Observation, score: float) -> Confidence:
     lead = abs(score - 0.5)
     if lead >= _CLEAR and (seen.documents >= _WELL_SEEN or seen.listed or seen.vouched):
         return "high"
-    return "medium" if lead >= (_LEANING if _is_attested(seen) else _CLEAR) else "low"
+    return "medium" if lead >= _LEANING and _is_attested(seen) else "low"
 
 
 def label_of(seen: Observation, score: float) -> Label:

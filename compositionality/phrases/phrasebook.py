@@ -14,7 +14,7 @@ from compositionality.english.lexicon import Lexicon
 from compositionality.phrases.alignment import Departure, Match
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.text_matching import Matcher, wordings_of
-from compositionality.phrases.wordings import Wording
+from compositionality.phrases.wordings import Wording, uninflected
 
 _KEPT_MATCHERS = 16
 _LEAD_INS = (
@@ -96,7 +96,8 @@ def _matcher(dictionary: Dictionary, lexicon: Lexicon) -> Matcher[Entry]:
         for entry in dictionary.look_up(key):
             for written in (entry.phrase, *entry.variants):
                 if spelling(written) == key:
-                    yield entry, wordings_of(written, lexicon, _is_verbal(entry, key))
+                    sought = wordings_of(written, lexicon, _is_verbal(entry, key))
+                    yield entry, sought if entry.inflects else list(map(uninflected, sought))
 
     return Matcher(dictionary.spellings(), describe, lexicon)
 

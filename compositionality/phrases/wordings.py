@@ -93,6 +93,18 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
             yield Wording(variants, (opened, *subject[1:], passive, *particle, *after), True)
 
 
+def uninflected(wording: Wording) -> Wording:
+    """The wording with each content word only as it is written."""
+    variants = wording.variants
+    steps = (
+        replace(step, forms=frozenset([variants.words[at]]), relatives=frozenset())
+        if at in variants.content
+        else step
+        for at, step in enumerate(wording.steps)
+    )
+    return wording if wording.reordered else replace(wording, steps=tuple(steps))
+
+
 def _is_movable(step: Step) -> bool:
     return not step.forms.isdisjoint(rules.MOVABLE_PARTICLES)
 
