@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
-from compositionality.results import Record
+from compositionality.results import Kind, Record
 from compositionality.settings import Preset
 
 
@@ -30,6 +30,8 @@ class Methods(Record):
     presets: list[str]
     patterns: list[str]
     """The kinds of phrase by which idioms can be filtered."""
+    kinds: list[str]
+    """The kinds of a dictionary's entry, by which the marks in a text can be filtered."""
 
 
 def methods() -> Methods:
@@ -40,4 +42,4 @@ def methods() -> Methods:
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})
         for metric in METRICS.values()
     ]
-    return Methods(metrics, list(get_args(Preset)), list(PATTERNS))
+    return Methods(metrics, list(get_args(Preset)), list(PATTERNS), list(get_args(Kind)))

@@ -41,9 +41,15 @@ class Config:
     cors_origins: str = _setting(
         "", click.STRING, "Origins whose pages may call the service, with commas between, or *."
     )
+    dictionaries: str = _setting(
+        "",
+        click.STRING,
+        "The names or files of those to consult, with commas between, or none. Default: wordnet, "
+        "idioms and whatever was added.",
+    )
     examples: bool = _setting(True, click.BOOL, "Whether `explain` may quote the corpus.")
     request_log: bool = _setting(True, click.BOOL, "Log a line for each request.")
-    max_phrases: int = _setting(5000, POSITIVE, "The most phrases in a request.")
+    max_phrases: int = _setting(5000, POSITIVE, "The most phrases, uses or texts in a request.")
     max_body_bytes: int = _setting(2 * 2**20, POSITIVE, "The largest request body.")
     max_text_characters: int = _setting(200_000, POSITIVE, "The longest text to annotate.")
     max_pending: int = _setting(
@@ -103,6 +109,9 @@ class Config:
     def settings(self) -> Settings:
         """How a request is scored where it does not say."""
         return Settings(examples=self.examples, **{name: getattr(self, name) for name in SCORING})
+
+    def dictionary_names(self) -> tuple[str, ...] | None:
+        return tuple(filter(None, map(str.strip, self.dictionaries.split(",")))) or None
 
     def origins(self) -> list[str]:
         return [origin.rstrip("/") for origin in self.cors_origins.replace(",", " ").split()]

@@ -20,6 +20,9 @@ Cell = str | int | float | bool | None
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)"
 )
+# Where the list separator is a semicolon, a spreadsheet cuts there and at line ends, in spite of
+# quotation marks that opened after a comma.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=(?:[^\S\t\n]|")*+[-=+@＝＋－＠])')
 _SURROGATE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
 
 
@@ -60,7 +63,7 @@ def _cell(value: Cell) -> Cell:
         return str(value).lower()
     if not isinstance(value, str):
         return value
-    text = harmless(value)
+    text = _INNER_FORMULA.sub("'", harmless(value))
     # Some spreadsheets trim a cell, or take a full-width sign for the plain one.
     start = unicodedata.normalize("NFKC", text.lstrip()[:1])
     return "'" + text if start in ("=", "+", "-", "@") or text[:1] in ("\t", "\r") else text

@@ -1,12 +1,13 @@
 """A result's evidence as tables, for `score --explain`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 from app.cli.terminal import cell, section, table
 from app.exports import Cell
 from compositionality.results import (
     Evidence,
+    Example,
     LinEvidence,
     ListEntry,
     NearSynonym,
@@ -25,6 +26,7 @@ def explanation(result: Result) -> str:
         return ""
     blocks = [
         table((), _facts(result, evidence)),
+        section("In the dictionaries", table((), _entries(result))),
         section("Why this score (+ is toward literal)", _contributions(result, evidence)),
         section("Examples", _examples(evidence)),
         section("Words that set its contexts apart", _context_words(evidence)),
@@ -48,11 +50,19 @@ def _facts(result: Result, evidence: Evidence) -> list[tuple[str, str]]:
     facts = [
         ("read as", f"{' '.join(result.tokens)} ({evidence.pattern})"),
         ("forms", _first([f"{form.form} ({form.count:,})" for form in evidence.forms])),
-        ("definition", evidence.definition or ""),
         ("literalness", _pairs((word.word, word.literalness) for word in result.words)),
         *((name, _pairs(m.parts.items())) for name, m in result.metrics.items() if m.parts),
     ]
     return [(name, text) for name, text in facts if text]
+
+
+def _entries(result: Result) -> Iterator[tuple[str, str]]:
+    for entry in result.entries:
+        marks = ", ".join([entry.kind.replace("_", " "), *entry.labels])
+        yield entry.source, f"{entry.phrase} ({marks})"
+        yield from (("", f"{n}. {meaning}") for n, meaning in enumerate(entry.meanings, 1))
+        if entry.plain:
+            yield "", f"In plain words: {'; '.join(entry.plain)}"
 
 
 def _contributions(result: Result, evidence: Evidence) -> str:
@@ -66,11 +76,11 @@ def _contributions(result: Result, evidence: Evidence) -> str:
 
 
 def _examples(evidence: Evidence) -> str:
-    rows = (
-        (e.document, f"{e.text[: e.start]}[{e.text[e.start : e.end]}]{e.text[e.end :]}")
-        for e in evidence.examples
-    )
-    return table(("document", "sentence"), rows)
+    def quoted(e: Example) -> str:
+        return f"{e.text[: e.start]}[{e.text[e.start : e.end]}]{e.text[e.end :]}"
+
+    rows = ((e.document, e.literalness, quoted(e)) for e in evidence.examples)
+    return table(("document", "literalness", "sentence"), rows)
 
 
 def _context_words(evidence: Evidence) -> str:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 SLICE = 100
 SIDE_BY_SIDE = 5
 """Up to this many phrases are the columns of the table of metrics. More are its rows."""
+LACKS = ("no_encoder", "other_encoder", "no_use_model")
+"""The warnings that are about the installation, and not about one phrase."""
 
 
 @click.command()
@@ -36,6 +38,7 @@ SIDE_BY_SIDE = 5
 @options.output_option()
 @options.switch("explain", "Show the evidence behind each result.")
 @options.config_options(["examples"])
+@options.dictionaries_option
 @options.scoring_options
 def score(
     phrases: Sequence[str],
@@ -44,6 +47,7 @@ def score(
     sheet: str | None,
     index: Path | None,
     output: str,
+    dictionaries: tuple[str, ...] | None,
     **choices: Any,
 ) -> None:
     """Score phrases, from 0 (idiomatic) to 1 (literal).
@@ -70,9 +74,11 @@ def score(
         content, name = options.read_bytes(file), options.name_of(file)
         phrases = [*phrases, *read_phrases(content, name=name, column=column, sheet=sheet)]
 
-    scorer = Scorer.open(index_or_starter(index))
+    scorer = Scorer.open(index_or_starter(index), dictionaries=dictionaries)
     signature = scorer.signature(settings)
     slices = _in_slices(scorer, phrases, settings)
+    if output != "table":
+        slices = _telling_what_lacks(slices)
     if output == "table":
         _show_tables(signature, [result for results in slices for result in results], settings)
     elif output == "json" and sys.stdout.isatty():
@@ -101,6 +107,17 @@ def _in_slices(
             yield results
 
 
+def _telling_what_lacks(slices: Iterator[list[Result]]) -> Iterator[list[Result]]:
+    """A missing model changes every score, and nobody reads a long file's column of warnings."""
+    untold = set(LACKS)
+    for results in slices:
+        for warning in (warning for result in results for warning in result.warnings):
+            if warning.code in untold:
+                untold.remove(warning.code)
+                note(f"Warning: {warning.message}")
+        yield results
+
+
 def _show_tables(signature: str, results: list[Result], settings: Settings) -> None:
     verdict = settings.metrics is None or "score" in settings.metrics
     columns = ["phrase", *(("score", "label", "confidence") if verdict else ())]
@@ -109,6 +126,7 @@ def _show_tables(signature: str, results: list[Result], settings: Settings) -> N
     show(
         table(columns, ([getattr(result, name) for name in columns] for result in results)),
         _metrics(scored, metric_names(settings)),
+        "" if settings.explain else section("Meanings", table((), _meanings(scored))),
         section("Notes", table((), (row for result in results for row in _notes(result)))),
         *map(explanation, scored),
         f"signature  {signature}",
@@ -131,6 +149,13 @@ def _metrics(results: list[Result], names: list[str]) -> str:
         literal = "high" if results[0].metrics[name].direction == 1 else "low"
         rows.append([name, literal, *(result.metrics[name].value for result in results)])
     return table(["metric", "literal if", *(result.phrase for result in results)], rows)
+
+
+def _meanings(results: list[Result]) -> Iterator[tuple[str, str]]:
+    """The first that a dictionary gives. `--explain` shows them all."""
+    for result in results:
+        if meanings := [meaning for entry in result.entries for meaning in entry.meanings]:
+            yield result.phrase[:40], meanings[0]
 
 
 def _notes(result: Result) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.routing import APIRoute
 
 from app.config import Config
-from app.service import idioms, scoring, status
+from app.service import idioms, scoring, status, texts
 from app.service.engine import Engine
 from app.service.gate import OPEN_PATHS, Gate
 from app.service.monitoring import Monitor, start_logging
@@ -21,11 +21,11 @@ from compositionality.settings import MAX_CHARACTERS
 DESCRIPTION = """\
 Tells how far an English phrase means what its words mean: "red car" does, "red tape" does not.
 
-Limits: {config.max_phrases:,} phrases a request, {characters} characters a phrase,
+Limits: {config.max_phrases:,} phrases, uses or texts a request, {characters} characters a phrase,
 {config.max_text_characters:,} characters a text, {config.max_body_bytes:,} bytes a body, and
 {nesting} levels of JSON. A busy service answers 503 with `Retry-After`.
 """
-ROUTERS = (scoring.router, idioms.router, status.router)
+ROUTERS = (scoring.router, texts.router, idioms.router, status.router)
 
 
 class _Service(FastAPI):

@@ -11,11 +11,13 @@ from fastapi import Request
 
 from app.config import Config
 from app.service import memory
+from app.service.dictionaries import on_offer
 from app.service.idiom_lists import IdiomLists
 from app.service.lanes import Lane
 from app.service.monitoring import CACHE_BYTES, RELOADS, log
 from app.starter import index_or_starter
-from compositionality import Scorer
+from compositionality import Annotator, Scorer
+from compositionality.dictionaries import Dictionary
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
@@ -40,6 +42,9 @@ class Generation:
     """One build of the index and what was worked out from it. A request sees only one."""
 
     scorer: Scorer
+    annotator: Annotator
+    dictionaries: dict[str, Dictionary]
+    """Those that a request may name."""
     answers: LRUCache[Question, Answer]
 
 
@@ -48,6 +53,8 @@ class Engine:
 
     current: Generation
     idioms: IdiomLists
+    is_damaged = False
+    """Whether a file of the open index has been written over, so that its answers are wrong."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -76,7 +83,7 @@ class Engine:
         index = index_or_starter(self.config.index)
         self.current = self._open(index)
         memory.exempt_from_collection()
-        self.idioms = IdiomLists(index, self.lists)
+        self.idioms = IdiomLists(index, self.config.dictionary_names(), self.lists)
         watcher = asyncio.create_task(self._follow_rebuilds(index))
         try:
             yield
@@ -87,24 +94,41 @@ class Engine:
                 lane.close()
 
     def _open(self, index: Path) -> Generation:
-        scorer = Scorer.open(index)
+        scorer = Scorer.open(index, dictionaries=self.config.dictionary_names())
         scorer.warm()
+        annotator = Annotator.of(scorer)
+        annotator.warm()
+        for warning in annotator.warnings:
+            log.warning("%s", warning.message)
         info = scorer.info
         log.info("Ready with index %s: %d documents", info.fingerprint, info.documents)
-        return Generation(scorer, LRUCache(self.config.answer_cache_bytes, lambda kept: kept.size))
+        answers: LRUCache[Question, Answer] = LRUCache(
+            self.config.answer_cache_bytes, lambda kept: kept.size
+        )
+        return Generation(scorer, annotator, on_offer(scorer), answers)
 
     async def _follow_rebuilds(self, index: Path) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:
-                if not await asyncio.to_thread(self.current.scorer.is_current):
+                if await asyncio.to_thread(self._is_outdated):
                     self.current = await asyncio.to_thread(self._open, index)
+                    self.is_damaged = False
                     CACHE_BYTES.set(0)
                     RELOADS.inc()
             except Exception as error:
                 # Whatever is wrong with the new index, the open one still answers.
                 log.warning("Still serving the old index: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)
+
+    def _is_outdated(self) -> bool:
+        """A mended index is opened anew too, as the caches may hold what its damage gave."""
+        scorer = self.current.scorer
+        damage = scorer.index.damage()
+        if damage and not self.is_damaged:
+            self.is_damaged = True
+            log.error("The index was changed while in use: %s. Restore or rebuild it.", damage)
+        return not scorer.is_current() or (self.is_damaged and not damage)
 
 
 def engine_of(request: Request) -> Engine:

@@ -11,11 +11,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.service.engine import Answer, Engine, Question
 from app.service.monitoring import CACHE_BYTES, CACHE_HITS, route_path
-from app.service.refusals import RefusalError, client_gone, overloaded
+from app.service.refusals import RefusalError, client_gone, index_damaged, overloaded
 
 OPEN_PATHS = frozenset({"/", "/docs", "/openapi.json", "/health", "/favicon.ico"})
 OPEN_FOLDERS = ("/static/", "/docs/")
-CACHED_PATHS = frozenset({"/compositionality", "/annotate"})
+CACHED_PATHS = frozenset({"/compositionality", "/annotate", "/judge"})
 SMALL_BODY = 8192
 HELD_BODIES = 32
 """The large bodies in memory may together be this many times the limit on one."""
@@ -38,8 +38,11 @@ class Gate:
         headers = dict(scope["headers"])
         body = bytearray()
         try:
-            if self._key and path not in OPEN_PATHS and not path.startswith(OPEN_FOLDERS):
+            is_open = path in OPEN_PATHS or path.startswith(OPEN_FOLDERS)
+            if self._key and not is_open:
                 self._check_key(headers)
+            if self._engine.is_damaged and not (is_open or path == "/metrics"):
+                raise index_damaged()
             if scope["method"] != "POST":
                 await self._app(scope, receive, send)
                 return

@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -34,8 +36,8 @@ class IdiomLists:
     keep its memory afterwards, and delay the service's end.
     """
 
-    def __init__(self, index: Path, lane: Lane) -> None:
-        self._index = index
+    def __init__(self, index: Path, dictionaries: tuple[str, ...] | None, lane: Lane) -> None:
+        self._open = partial(Scorer.open, index, dictionaries=dictionaries)
         self._lane = lane
         self._kept: LRUCache[str, tuple[int, list[Idiom]]] = LRUCache(KEPT_BYTES, lambda v: v[0])
         self._search: asyncio.Task[None] | None = None
@@ -74,7 +76,7 @@ class IdiomLists:
     async def _run_search(self, choices: dict[str, Any]) -> None:
         log.info("Searching the corpus for idioms")
         try:
-            outcome = await _in_process(self._index, choices)
+            outcome = await _in_process(self._open, choices)
         except (OSError, EOFError) as error:
             outcome = f"its process ended early ({error!r})"
         if isinstance(outcome, str):
@@ -96,11 +98,13 @@ def _from_disk(scorer: Scorer, choices: dict[str, Any]) -> list[Idiom] | None:
     return discover(scorer, top=None, **choices) if is_cached(scorer, **choices) else None
 
 
-async def _in_process(index: Path, choices: dict[str, Any]) -> tuple[str, list[Idiom]] | str:
+async def _in_process(
+    open_scorer: Callable[[], Scorer], choices: dict[str, Any]
+) -> tuple[str, list[Idiom]] | str:
     # Spawned, because a forked child of a process with a JVM hangs.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_search, args=(index, choices, theirs))
+    process = context.Process(target=_search, args=(open_scorer, choices, theirs))
     with ours:
         with theirs:
             process.start()
@@ -114,7 +118,7 @@ async def _in_process(index: Path, choices: dict[str, Any]) -> tuple[str, list[I
             await asyncio.to_thread(process.join)
 
 
-def _search(index: Path, choices: dict[str, Any], parent: Connection) -> None:
+def _search(open_scorer: Callable[[], Scorer], choices: dict[str, Any], parent: Connection) -> None:
     from compositionality.discovery import discover
 
     # Ctrl-C reaches every process of the terminal, and the parent ends this one.
@@ -122,7 +126,7 @@ def _search(index: Path, choices: dict[str, Any], parent: Connection) -> None:
     if sys.platform != "win32":
         os.nice(5)
     try:
-        scorer = Scorer.open(index)
+        scorer = open_scorer()
         parent.send((_key(scorer, choices), discover(scorer, top=None, **choices)))
     except CompositionalityError as error:
         parent.send(str(error))

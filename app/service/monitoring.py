@@ -43,6 +43,10 @@ SECONDS = Histogram(
 PHRASES = Counter(
     "compositionality_phrases_scored", "Phrases scored, cached answers aside.", registry=_REGISTRY
 )
+CHARACTERS = Counter(
+    "compositionality_characters_annotated", "Characters of text annotated.", registry=_REGISTRY
+)
+USES = Counter("compositionality_uses_judged", "Uses judged on request.", registry=_REGISTRY)
 CACHE_HITS = Counter(
     "compositionality_cache_hits", "Requests answered from the cache.", registry=_REGISTRY
 )

@@ -11,10 +11,29 @@ from pydantic import BaseModel, TypeAdapter
 from app.catalogue import Methods
 from app.config import SCORING, Config
 from app.service.refusals import Problem
-from app.service.schemas import Annotation, Health, IdiomsPage, Phrases, Scores
+from app.service.schemas import (
+    Annotation,
+    Annotations,
+    Health,
+    IdiomsPage,
+    Judgements,
+    Phrases,
+    Scores,
+)
 from compositionality.store import IndexInfo
 
-ANSWERS = (Scores, Annotation, IdiomsPage, Phrases, Methods, IndexInfo, Health, Problem)
+ANSWERS = (
+    Scores,
+    Annotation,
+    Annotations,
+    Judgements,
+    IdiomsPage,
+    Phrases,
+    Methods,
+    IndexInfo,
+    Health,
+    Problem,
+)
 TEXT = {"schema": {"type": "string"}}
 _REFERENCE = "#/components/schemas/{model}"
 _REFUSALS = {
@@ -23,7 +42,7 @@ _REFUSALS = {
     413: "The body is over the limit.",
     415: "The body is compressed.",
     422: "The request is malformed, or over a limit.",
-    503: "The service is busy: ask again after `Retry-After` seconds.",
+    503: "The service is busy, and says in `Retry-After` when to ask again; or it lacks a part.",
 }
 WITH_BODY = tuple(_REFUSALS)
 # The HTTP parser gives this answer itself, so it is no `Problem`.
@@ -33,7 +52,7 @@ LONG_ADDRESS: dict[int | str, dict[str, Any]] = {
 
 
 def responses(
-    answer: type | None, *refusals: int, texts: tuple[str, ...] = ()
+    answer: type | tuple[type, ...] | None, *refusals: int, texts: tuple[str, ...] = ()
 ) -> dict[int | str, dict[str, Any]]:
     """A route's entries: one of ANSWERS or a text of these media types, and its refusals."""
     content = (_json(answer) if answer else {}) | dict.fromkeys(texts, TEXT)
@@ -46,14 +65,20 @@ def responses(
     return entries
 
 
-def _json(record: type) -> dict[str, Any]:
-    return {"application/json": {"schema": {"$ref": _REFERENCE.format(model=record.__name__)}}}
+def _json(records: type | tuple[type, ...]) -> dict[str, Any]:
+    def reference(record: type) -> dict[str, str]:
+        return {"$ref": _REFERENCE.format(model=record.__name__)}
+
+    several = isinstance(records, tuple) and {"oneOf": list(map(reference, records))}
+    return {
+        "application/json": {"schema": reference(records) if isinstance(records, type) else several}
+    }
 
 
 def request_body(model: type[BaseModel], examples: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """The entry for a body that `schemas.parse` reads; `examples` maps a summary to a body."""
     content = {
-        "schema": model.model_json_schema(),
+        "schema": model.model_json_schema(ref_template=_REFERENCE),
         "examples": {name: {"summary": name, "value": body} for name, body in examples.items()},
     }
     return {"requestBody": {"required": True, "content": {"application/json": content}}}
@@ -69,10 +94,16 @@ def complete(schema: dict[str, Any], config: Config) -> None:
     components.setdefault("schemas", {}).update(definitions["$defs"])
 
     def properties(path: str) -> Any:
-        content = schema["paths"][path]["post"]["requestBody"]["content"]
-        return content["application/json"]["schema"]["properties"]
+        body = schema["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]
+        components["schemas"].update(body.pop("$defs", {}))
+        return body["properties"]
 
-    properties("/annotate")["text"]["maxLength"] = config.max_text_characters
+    texts = properties("/annotate")
+    texts["text"]["anyOf"][0]["maxLength"] = config.max_text_characters
+    texts["texts"]["anyOf"][0]["maxItems"] = config.max_phrases
+    properties("/judge")["uses"]["maxItems"] = config.max_phrases
+    use = components["schemas"]["AskedUse"]["properties"]
+    use["text"]["maxLength"] = config.max_text_characters
     scores = properties("/compositionality")
     scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
     for name in SCORING:

@@ -65,6 +65,11 @@ def overloaded(seconds: int = 1) -> RefusalError:
     return unavailable("overloaded", "The service is busy. Try again shortly.", seconds)
 
 
+def index_damaged() -> RefusalError:
+    message = "A file of the index was changed while in use. The service's log names it."
+    return unavailable("index_damaged", message, 60)
+
+
 def client_gone() -> RefusalError:
     """Nobody reads this answer: its status, which is nginx's, is for the log."""
     return RefusalError(499, "client_gone", "The client closed the connection.")

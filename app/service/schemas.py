@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from app.service.refusals import Fault, RefusalError, invalid
 from compositionality import METRICS
 from compositionality.phrases.tagging import PATTERNS
-from compositionality.results import Idiom, Record, Result, Span
+from compositionality.results import Idiom, Judgement, Kind, Notice, Record, Result, Span
 from compositionality.settings import (
     MAX_CHARACTERS,
     MAX_LIST_LENGTH,
@@ -19,10 +19,11 @@ from compositionality.settings import (
 )
 
 MAX_NESTING = 200
-"""Where pydantic's JSON parser stops. No valid request is deeper than two levels."""
+"""Where pydantic's JSON parser stops. No valid request is deeper than three levels."""
 MAX_KEYS = 100
 MAX_SUBSTITUTES = 1000
 MAX_TERMS = 5000
+MAX_DICTIONARIES = 20
 MAX_PAGE = 100_000
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ else:
 
 Term = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Terms = Annotated[list[Term], Field(max_length=MAX_TERMS, fail_fast=True)]
+Names = Annotated[list[Term], Field(max_length=MAX_DICTIONARIES, fail_fast=True)]
+Offset = Annotated[int, Field(ge=0, le=10**12)]
 
 
 class Body(BaseModel):
@@ -42,11 +45,17 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", use_attribute_docstrings=True)
 
 
+class WithDictionaries(Body):
+    dictionaries: Names | None = None
+    """The names of those to consult, such as `wordnet` and `idioms`, or `none`. By default, the
+    service's own."""
+
+
 def _given(name: str, kind: str) -> dict[str, Any]:
     return {"required": [name], "properties": {name: {"type": kind}}}
 
 
-class ScoreRequest(Body):
+class ScoreRequest(WithDictionaries):
     """One phrase or a list of them, and how to score them."""
 
     model_config = ConfigDict(
@@ -83,23 +92,67 @@ class ScoreRequest(Body):
 
     def choices(self) -> dict[str, Any]:
         """The fields of `Settings` that the request sets."""
-        chosen = self.model_dump(exclude={"phrase", "phrases"}, exclude_unset=True)
+        chosen = self.model_dump(exclude={"phrase", "phrases", "dictionaries"}, exclude_unset=True)
         if self.metrics is not None:
             chosen["metrics"] = tuple(self.metrics)
         return chosen
 
 
-class AnnotateRequest(Body):
-    """A text or a search query."""
+class AnnotateRequest(WithDictionaries):
+    """A text or a search query, or several."""
 
-    text: str
+    model_config = ConfigDict(
+        json_schema_extra={"oneOf": [_given("text", "string"), _given("texts", "array")]}
+    )
+
+    text: str | None = None
     """Raw text. Markup and placeholders such as `{name}` are left alone."""
+    texts: Annotated[list[str], Field(fail_fast=True)] | None = None
+    """Several texts. The limit on characters holds for them all together."""
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-    """Candidates that score below this are marked. By default it follows the evidence."""
+    """Only phrases that score below this are marked. By default it follows the evidence."""
     allow: Terms = Field(default_factory=list)
     """Phrases to mark whatever their score."""
     deny: Terms = Field(default_factory=list)
     """Phrases never to mark."""
+    kinds: Annotated[list[Kind], Field(max_length=100, fail_fast=True)] | None = None
+    """Only phrases of these kinds; all by default."""
+    literal: bool = False
+    """Keeps an idiom's literal uses too, with the label `literal`."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError('Give either "text" or "texts"')
+        return self
+
+    def all_texts(self) -> list[str]:
+        return [self.text] if self.text is not None else self.texts or []
+
+    def choices(self) -> dict[str, Any]:
+        """The keywords of `Annotator.mark`, but for the dictionaries."""
+        return self.model_dump(exclude={"text", "texts", "dictionaries"})
+
+
+class AskedUse(Body):
+    """A phrase in a text."""
+
+    phrase: str
+    """In any form, such as "spill the beans"."""
+    text: str
+    """The sentence, or more."""
+    start: Offset | None = None
+    """With `end`, the offsets in code points of the occurrence that is meant, or of a part of it.
+    Without them it is the first."""
+    end: Offset | None = None
+    """Where that occurrence ends."""
+
+
+class JudgeRequest(WithDictionaries):
+    """Uses of phrases."""
+
+    uses: Annotated[list[AskedUse], Field(fail_fast=True)]
+    """One that cannot be judged gets its own `error`, and the rest are answered."""
 
 
 class IdiomsQuery(BaseModel):
@@ -147,6 +200,33 @@ class Annotation(Record):
 
     signature: str
     spans: list[Span]
+    warnings: list[Notice]
+    """What the service lacks, and did without."""
+
+
+@dataclass(frozen=True)
+class MarkedText(Record):
+    """The idiomatic phrases of one text, in order and without overlaps."""
+
+    spans: list[Span]
+
+
+@dataclass(frozen=True)
+class Annotations(Record):
+    """One result for each of `texts`, in the request's order."""
+
+    signature: str
+    results: list[MarkedText]
+    warnings: list[Notice]
+    """What the service lacks, and did without."""
+
+
+@dataclass(frozen=True)
+class Judgements(Record):
+    """One result for each use, in the request's order."""
+
+    signature: str
+    results: list[Judgement]
 
 
 @dataclass(frozen=True)
@@ -195,7 +275,8 @@ def parse(model: type[B], body: bytes) -> B:
     if not isinstance(data, dict):
         raise refuse_field("invalid_request", "The body must be a JSON object; /docs has examples.")
     # Pydantic would spend the event loop's time on one error for each of 100,000 keys.
-    widths = [len(value) for value in data.values() if isinstance(value, dict)]
+    inner = (value if isinstance(value, list) else [value] for value in data.values())
+    widths = [len(item) for items in inner for item in items if isinstance(item, dict)]
     if len(data) > MAX_KEYS or max(widths, default=0) > MAX_SUBSTITUTES:
         message = f"An object has too many keys: `substitutes` takes {MAX_SUBSTITUTES:,}."
         raise refuse_field("invalid_request", message)
@@ -203,6 +284,12 @@ def parse(model: type[B], body: bytes) -> B:
         return model.model_validate(data)
     except ValidationError as error:
         raise invalid(error.errors(include_input=False, include_url=False), "body") from None
+
+
+def check_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        message = f"These are {count:,} {what}, and a request takes {limit:,}. Split them."
+        raise refuse_field(f"too_many_{what}", message, what)
 
 
 def refuse_field(code: str, message: str, *where: str) -> RefusalError:

@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from app.exports import scores_writer
+from app.service.dictionaries import chosen
 from app.service.engine import engine_of
 from app.service.monitoring import PHRASES
 from app.service.openapi import TEXT, WITH_BODY, request_body, responses
 from app.service.replies import Stream, accepted_output, download, json_reply
-from app.service.schemas import Phrases, ScoreRequest, Scores, parse, refuse_field
+from app.service.schemas import Phrases, ScoreRequest, Scores, check_count, parse, refuse_field
 from compositionality.errors import InputError
 
 SLICE = 10
@@ -54,9 +55,10 @@ async def score(
     engine = engine_of(request)
     asked = parse(ScoreRequest, await request.body())
     phrases = asked.all_phrases()
-    _check_count(phrases, engine.config.max_phrases, "phrases")
+    check_count(len(phrases), engine.config.max_phrases, "phrases")
     scorer = engine.current.scorer
-    settings = replace(engine.settings, **asked.choices())
+    dictionaries = chosen(engine.current.dictionaries, asked.dictionaries)
+    settings = replace(engine.settings, **asked.choices(), dictionaries=dictionaries)
     form = output or accepted_output(request)
     writer = scores_writer(form, scorer.signature(settings), settings)
     headers = {"Vary": "Accept", **(download("scores.csv") if form == "csv" else {})}
@@ -121,11 +123,5 @@ async def read_phrase_list(
         raise refuse_field("too_many_phrases", str(error)) from None
     except InputError as error:
         raise refuse_field("unreadable_file", str(error)) from None
-    _check_count(phrases, engine.config.max_phrases)
+    check_count(len(phrases), engine.config.max_phrases, "phrases")
     return json_reply(Phrases(phrases))
-
-
-def _check_count(phrases: list[str], limit: int, *where: str) -> None:
-    if len(phrases) > limit:
-        message = f"These are {len(phrases):,} phrases, and a request takes {limit:,}. Split them."
-        raise refuse_field("too_many_phrases", message, *where)

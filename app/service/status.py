@@ -8,6 +8,7 @@ from app.catalogue import Methods, methods
 from app.service.engine import engine_of
 from app.service.monitoring import exposition
 from app.service.openapi import responses
+from app.service.refusals import index_damaged
 from app.service.replies import json_reply
 from app.service.schemas import Health
 from compositionality import __version__
@@ -16,22 +17,24 @@ from compositionality.store import IndexInfo
 router = APIRouter(tags=["Service"])
 
 
-@router.get("/methods", summary="List the metrics", responses=responses(Methods, 401))
+@router.get("/methods", summary="List the metrics", responses=responses(Methods, 401, 503))
 async def list_methods() -> Response:
     """Each metric's meaning, formula, range, direction and source."""
     return json_reply(methods())
 
 
-@router.get("/index", summary="Describe the index", responses=responses(IndexInfo, 401))
+@router.get("/index", summary="Describe the index", responses=responses(IndexInfo, 401, 503))
 async def describe_index(request: Request) -> Response:
     """What was read, how it was indexed, and the fingerprint that stands in signatures."""
     return json_reply(engine_of(request).current.scorer.info)
 
 
 @router.head("/health", include_in_schema=False)
-@router.get("/health", summary="Check the service", responses=responses(Health))
+@router.get("/health", summary="Check the service", responses=responses(Health, 503))
 async def health(request: Request) -> Response:
-    """Needs no key, and waits in no queue."""
+    """Needs no key, and waits in no queue. It fails while a file of the index is not as built."""
+    if engine_of(request).is_damaged:
+        raise index_damaged()
     return json_reply(Health("ok", __version__, bool(engine_of(request).config.api_key)))
 
 

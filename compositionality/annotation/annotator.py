@@ -25,7 +25,7 @@ from compositionality.phrases.contexts import context_of
 from compositionality.phrases.literalness import literalness, prior_of
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
-from compositionality.phrases.text_matching import PhraseList, places_of
+from compositionality.phrases.text_matching import PhraseList, phrase_list, places_of
 from compositionality.results import Judgement, Notice, Span, Use
 
 if TYPE_CHECKING:
@@ -149,7 +149,7 @@ class Annotator:
         """As `annotate`, for many texts of plain prose at once, which is faster than one by one."""
         options.check_threshold(threshold)
         wanted, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
-        lists = PhraseList(allow, self.lexicon, "allow"), PhraseList(deny, self.lexicon, "deny")
+        lists = phrase_list(allow, self.lexicon, "allow"), phrase_list(deny, self.lexicon, "deny")
         passages, found = [], []
         for text in options.checked_texts(texts):
             passage = read_passage(text, self.lexicon.morphology)

@@ -177,6 +177,14 @@ class PhraseList:
         return any(m.first == 0 and m.stop == len(passage) for _, m in self.find(passage))
 
 
+def phrase_list(phrases: Iterable[str], lexicon: Lexicon, name: str) -> PhraseList:
+    """The last few are kept, since a long text is marked in many parts with the same lists."""
+    return _kept_list(checked(phrases, name), lexicon, name)
+
+
+_kept_list = functools.lru_cache(8)(PhraseList)
+
+
 def checked(phrases: Iterable[str], name: str) -> tuple[str, ...]:
     listed = None if isinstance(phrases, str) or not isinstance(phrases, Iterable) else (*phrases,)
     if listed is None or not all(isinstance(phrase, str) for phrase in listed):

@@ -13,6 +13,7 @@ import pytest
 
 from app.cli import COMMANDS, _root
 from app.cli.info import show_info
+from app.cli.terminal import cell
 from app.config import Config
 from compositionality import METRICS
 from compositionality.settings import Settings
@@ -127,11 +128,23 @@ def test_explain_is_readable_and_cannot_steer_the_terminal(run, scorer, small_in
         row[:3] == ["pearson", "high", f"{result.metrics['pearson'].value:.3f}"] for row in rows
     )
     assert "[red tape]" in shown.lower()
+    assert {entry.source for entry in result.entries} == {"idioms", "wordnet"}
+    assert all(meaning in shown for entry in result.entries for meaning in entry.meanings)
+    for example in result.evidence.examples:
+        assert [example.document, cell(example.literalness)] in [row[:2] for row in rows]
     assert all(part.description in shown for part in result.evidence.contributions)
     assert all(perturbation.phrase in shown for perturbation in result.perturbations)
     assert scorer.score("tape").error.message in shown
     assert r"red\x1b[2J\u202e car" in shown
     assert not {"\x1b", "\u202e"} & set(shown)
+
+
+def test_score_takes_dictionaries_and_says_on_stderr_that_the_encoder_lacks(run, small_index):
+    choices = ("--index", small_index, "--dictionaries", "wordnet", "--output", "json")
+    done = run("score", "red tape", "red car", *choices, env={"COMPOSITIONALITY_ENCODER": "off"})
+    assert done.stderr.count("Warning: The sentence encoder is not available") == 1
+    entries = json.loads(done.stdout)["results"][0]["entries"]
+    assert [entry["source"] for entry in entries] == ["wordnet"]
 
 
 def test_methods_is_the_services_list(run, server):

@@ -6,7 +6,7 @@ import json
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from app.cli.terminal import table
@@ -25,7 +25,16 @@ def cells(row):
     "text", ["=1+1 tape", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "＝1", "\n=1"]
 )
 def test_a_formula_becomes_text(text):
-    assert cells([text]) == [f"'{text}"]
+    assert cells([text])[0].lstrip("\n").startswith("'")
+    assert cells([text])[0].replace("'", "") == text
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+@given(st.lists(st.text(' ;\t\n"=+a,'), min_size=1, max_size=3))
+@example(["red;=1+1 tape"])
+def test_no_formula_where_a_spreadsheet_has_another_separator(separator, row):
+    read = csv.reader(io.StringIO(to_csv([row]).decode(), newline=""), delimiter=separator)
+    assert not [cell for line in read for cell in line if cell.lstrip(" ").startswith(("=", "+"))]
 
 
 def test_ordinary_cells_are_unchanged():

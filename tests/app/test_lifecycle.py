@@ -51,6 +51,23 @@ def test_sixteen_first_requests_give_the_serial_answers_under_another_hash_seed(
     fresh.process.terminate()
 
 
+def assert_a_changed_file_fails_health_until_it_is_mended(server, index, until):
+    tokens = index / (index / "CURRENT").read_text().strip() / "tokens.npy"
+    sound = tokens.read_bytes()
+
+    def write_over(content):
+        with tokens.open("r+b") as file:
+            file.write(content)
+
+    write_over(sound[:-16] + bytes(16))
+    until(lambda: server.http.get("/health").status_code == 503)
+    assert server.score(phrase="red tape").json()["error"]["code"] == "index_damaged"
+    until(lambda: "changed while in use: tokens.npy" in server.log())
+    write_over(sound)
+    until(server.answers)
+    assert server.score(phrase="red tape").json()["results"][0]["frequency"] == 3
+
+
 def test_no_request_is_dropped_by_a_rebuild_and_none_by_sigterm(start, tmp_path, until):
     corpus, index = tmp_path / "corpus.jsonl", tmp_path / "index"
 
@@ -94,6 +111,8 @@ def test_no_request_is_dropped_by_a_rebuild_and_none_by_sigterm(start, tmp_path,
                 == 1
             )
         )
+
+    assert_a_changed_file_fails_health_until_it_is_mended(server, index, until)
 
     (index / "CURRENT").write_text("generation-000000000000\n")
     until(lambda: "Still serving the old index" in server.log())

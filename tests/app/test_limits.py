@@ -125,9 +125,51 @@ def test_a_compressed_body_is_refused(server):
     assert response.status_code == 415
 
 
-def test_a_long_text_is_refused(server):
-    response = server.http.post("/annotate", json={"text": "a" * 200_001})
-    assert (response.status_code, response.json()["error"]["code"]) == (422, "text_too_long")
+USE = {"phrase": "red tape", "text": "It is red tape."}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "code"),
+    [
+        ("/annotate", {"text": "a" * 200_001}, "text_too_long"),
+        ("/annotate", {"texts": ["a" * 100_001] * 2}, "text_too_long"),
+        ("/annotate", {"texts": [""] * 5001}, "too_many_texts"),
+        ("/annotate", {"text": "a", "texts": ["a"]}, "invalid_request"),
+        ("/annotate", {"text": "a", "kinds": ["slang"]}, "invalid_request"),
+        ("/annotate", {"text": "a", "deny": ["a b"] * 5001}, "invalid_request"),
+        ("/judge", {"uses": [USE] * 5001}, "too_many_uses"),
+        ("/judge", {"uses": [USE | {"text": "a" * 200_001}]}, "text_too_long"),
+        ("/judge", {"uses": [USE | {"begin": 0}]}, "invalid_request"),
+        ("/judge", {"uses": [USE | dict.fromkeys(map(str, range(10**5)))]}, "invalid_request"),
+    ],
+)
+def test_texts_and_uses_past_a_limit_are_refused(server, path, body, code):
+    response = server.http.post(path, json=body)
+    assert (response.status_code, response.json()["error"]["code"]) == (422, code)
+
+
+@pytest.mark.parametrize("route", ["annotate", "judge"])
+def test_work_on_texts_takes_turns_and_stops_when_its_client_has_gone(server, until, route):
+    # One endless sentence, in which no two uses have the same words around them.
+    parts = [f"clerk {number} hates red tape and " for number in range(5000)]
+    uses = [USE | {"text": part} for part in parts]
+    body, other, counter, queue, whole = {
+        "annotate": (
+            {"text": "".join(parts)},
+            {"text": "So it is. " * 200},
+            "characters_annotated_total",
+            "texts",
+            sum(map(len, parts)),
+        ),
+        "judge": ({"uses": uses}, {"uses": uses[:11]}, "uses_judged_total", "batches", 5000),
+    }[route]
+    before = server.metric(counter)
+    with unfinished_post(server, json.dumps(body).encode(), path=f"/{route}"):
+        until(lambda: server.metric(counter) > before)
+        assert server.http.post(f"/{route}", json=other).status_code == 200
+        assert server.metric("pending_requests", queue=queue) == 1
+    until(lambda: server.metric("pending_requests", queue=queue) == 0)
+    assert server.metric(counter) - before < whole / 2
 
 
 def test_a_body_that_never_ends_times_out(strict):
@@ -140,7 +182,7 @@ def test_the_key_guards_all_but_health_and_the_pages(strict):
     with httpx.Client(base_url=strict.url, trust_env=False) as stranger:
         for path in ("/index", "/methods", "/idioms", "/metrics"):
             assert stranger.get(path).status_code == 401
-        for path in ("/compositionality", "/annotate", "/phrases"):
+        for path in ("/compositionality", "/annotate", "/judge", "/phrases"):
             assert stranger.post(path, json={"phrase": "red tape"}).status_code == 401
         for path in ("/health", "/docs", "/openapi.json", "/docs/assets/swagger-ui.css"):
             assert stranger.get(path).status_code == 200

@@ -24,7 +24,7 @@ def test_every_example_runs(server, schema):
         if example := contents.get("text/plain", {}).get("example"):
             assert server.http.post(path, content=example).status_code == 200
             ran.add(path)
-    assert ran == {"/compositionality", "/annotate", "/phrases"}
+    assert ran == {"/compositionality", "/annotate", "/judge", "/phrases"}
 
 
 def test_the_schema_has_the_metrics_the_limits_and_descriptions(schema):
@@ -55,7 +55,7 @@ def test_schemathesis_finds_no_server_error_and_no_violation(server, idioms, spa
     ) as process:
         report = b"".join(process.communicate()).decode()
     assert process.returncode == 0, report
-    assert "Tested: 8" in report
+    assert f"Tested: {len(server.http.get('/openapi.json').json()['paths'])}" in report
     assert "Traceback" not in server.log()
 
 

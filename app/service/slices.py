@@ -1,0 +1,79 @@
+"""Long texts in slices, so that requests take turns and work ends when its client has gone."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from compositionality.results import Span
+from compositionality.text import SENTENCE, tokenize
+
+T = TypeVar("T")
+
+WORDS = 300
+"""The most in a slice. Ordinary prose has some twenty uses to judge in so many."""
+OVERLAP = 64
+"""Words beyond a cut within a sentence: more than a phrase and the context that judges it."""
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A stretch of one text, with enough on each side to mark it as the whole would be marked."""
+
+    number: int
+    """The text's place in the request."""
+    text: str
+    offset: int
+    own: range
+    """The offsets in the whole text at which this slice's spans may start."""
+
+    def placed(self, spans: Iterable[Span]) -> list[Span]:
+        moved = (replace(s, start=s.start + self.offset, end=s.end + self.offset) for s in spans)
+        return [span for span in moved if span.start in self.own]
+
+
+def slices(number: int, text: str, words: int = WORDS) -> Iterator[Slice]:
+    """Cuts between sentences, unless one is longer than a slice.
+
+    >>> [(piece.text, piece.own) for piece in slices(0, "It is red. We cut it.", words=4)]
+    [('It is red. We', range(0, 11)), ('red. We cut it.', range(11, 21))]
+    """
+    if len(text) <= 2 * words:
+        yield Slice(number, text, 0, range(len(text)))
+        return
+    tokens = tokenize(text)
+    count, opens = len(tokens.starts), tokens.flags & SENTENCE != 0
+
+    def margin(cut: int) -> int:
+        return 1 if cut == count or opens[cut] else OVERLAP
+
+    def offset(token: int) -> int:
+        return 0 if token <= 0 else len(text) if token >= count else int(tokens.starts[token])
+
+    first = 0
+    while first < count:
+        stop = min(first + words, count)
+        if stop < count and len(later := np.flatnonzero(opens[first + 1 : stop + 1])):
+            stop = first + 1 + int(later[-1])
+        start, last = offset(first - margin(first)), stop + margin(stop) - 1
+        end = int(tokens.ends[last]) if last < count else len(text)
+        yield Slice(number, text[start:end], start, range(offset(first), offset(stop)))
+        first = stop
+
+
+def in_groups(items: Iterable[T], size: Callable[[T], int], most: int) -> list[Sequence[T]]:
+    """Runs of items whose sizes add up to `most` at the most. A larger item stands alone.
+
+    >>> in_groups(["a", "bc", "defg", "h"], len, 3)
+    [['a', 'bc'], ['defg'], ['h']]
+    """
+    groups: list[list[T]] = []
+    room = 0
+    for item in items:
+        if not groups or size(item) > room:
+            groups.append([])
+            room = most
+        groups[-1].append(item)
+        room -= size(item)
+    return list(groups)
