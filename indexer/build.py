@@ -18,11 +18,11 @@ from compositionality.errors import BuildError, InputError, SettingError
 from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
 from compositionality.store.java import JavaError
-from compositionality.store.manifest import FORMAT, IndexInfo, NamedFile
+from compositionality.store.manifest import FORMAT, FormatCount, IndexInfo, NamedFile
 from indexer import census, merge, publishing, segments, shard, workspace
 from indexer.executors import Executor
 from indexer.invert import invert_shard, inverted
-from indexer.readers import KNOWN_TOTALS, ReadOptions, find_inputs
+from indexer.readers import KNOWN_TOTALS, ReadOptions, audit, find_inputs
 from indexer.tables import steps as tables
 
 MAX_WINDOW = 100
@@ -166,6 +166,8 @@ def _build(
         skipped_files=skipped,
         passed_over=passed_over,
         fallback_decodings=list(tally.fallback_decodings),
+        formats=[FormatCount(*row) for row in audit.formats_taken(tally.audits)],
+        warnings=[NamedFile(*entry) for entry in audit.warnings_of(tally.audits)],
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         bytes=sum(path.stat().st_size for path in job.generation.rglob("*") if path.is_file()),
     )

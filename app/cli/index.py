@@ -7,6 +7,7 @@ import click
 
 from app.cli.info import show_info
 from app.cli.options import PATH, TEXT, option, output_option, switch
+from app.cli.terminal import note
 from app.config import POSITIVE
 from indexer.readers import FORMATS, ReadOptions
 from indexer.readers.options import Split
@@ -16,7 +17,9 @@ from indexer.readers.options import Split
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @option("--index", type=PATH, help="The folder to write. Only `starter` needs none.")
 @output_option()
-@option("--format", type=click.Choice(list(FORMATS)), help="By default, told by content.")
+@option(
+    "--format", type=click.Choice(list(FORMATS)), help="By default, told by suffix and content."
+)
 @option("--text-field", type=TEXT, help="The field or column of the text; commas between several.")
 @option("--id-field", type=TEXT, help="The field or column of a document's id.")
 @option("--title-field", type=TEXT, help="The field or column of a document's title.")
@@ -70,4 +73,8 @@ def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: 
         raise click.UsageError(
             "Name the folder to write with --index DIR or COMPOSITIONALITY_INDEX."
         )
-    show_info(build_index(list(sources), index or starter_index_dir(), **choices), output)
+    info = build_index(list(sources), index or starter_index_dir(), **choices)
+    show_info(info, output)
+    if info.warnings:
+        more = f" The report lists {len(info.warnings) - 1:,} more." if info.warnings[1:] else ""
+        note(f"Warning: {info.warnings[0].name}: {info.warnings[0].reason}{more}")

@@ -50,6 +50,14 @@ def show_info(info: "IndexInfo", output: str) -> None:
         show(
             _summary(info),
             _collections(info),
+            table(
+                ("suffix", "read as", "files", "records"),
+                [
+                    (row.suffix or "none", row.format, row.files, row.records)
+                    for row in info.formats
+                ],
+            ),
+            _files("Warnings", [[f.name, f.reason] for f in info.warnings]),
             _files("Skipped as damaged", [[f.name, f.reason] for f in info.skipped_files]),
             _files("Passed over", [[f.name, f.reason] for f in info.passed_over]),
             _files("Not UTF-8, read as Windows-1252", [[name] for name in info.fallback_decodings]),

@@ -37,10 +37,10 @@ def is_tag(text: str) -> bool:
     return _TAG.fullmatch(text.upper()) is not None
 
 
-def tag_remover(sample: str) -> Callable[[str], str] | None:
+def tag_remover(sample: str, *, any_tags: bool = False) -> Callable[[str], str] | None:
     """What takes the tags off a text like the sample; None unless nearly every word has one.
 
-    A lemma may stand before or after the tag.
+    A lemma may stand before or after the tag. With `any_tags`, the tag set need not be known.
 
     >>> tag_remover("red/jj tape/nn")("1/2/cd inch/nn"), tag_remover("red_tape hot_dog")
     ('1/2 inch', None)
@@ -53,7 +53,7 @@ def tag_remover(sample: str) -> Callable[[str], str] | None:
         notes = 2 if sum(len(each) > 2 for each in fields) > 0.9 * len(fields) else 1
         tags = [tag for each in fields for tag in each[-notes:] if is_tag(tag)]
         # "give_in" and "kick_the_bucket" are phrases. Only Brown's tags are in lower case.
-        if sum(mark == "/" or tag == tag.upper() for tag in tags) > 0.6 * len(fields):
+        if any_tags or sum(mark == "/" or tag == tag.upper() for tag in tags) > 0.6 * len(fields):
             return partial(_without_tags, mark, notes)
     return None
 

@@ -4,7 +4,7 @@ import json
 import shlex
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -25,10 +25,20 @@ _PROBES = 32
 
 @dataclass(frozen=True)
 class NamedFile(Record):
-    """An input that gave no documents, or not all of them."""
+    """An input, and what a build has to say of it."""
 
     name: str
     reason: str
+
+
+@dataclass(frozen=True)
+class FormatCount(Record):
+    """The files with one suffix that were taken for one format."""
+
+    suffix: str
+    format: str
+    files: int
+    records: int
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,10 @@ class IndexInfo(Record):
     """When the build ended, in ISO 8601."""
     bytes: int
     """Size on disk."""
+    formats: list[FormatCount] = field(default_factory=list)
+    """Which format each kind of file was taken for."""
+    warnings: list[NamedFile] = field(default_factory=list)
+    """Files that may have been misread: little of their text was kept, or it is not English."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +98,7 @@ class Manifest:
     """A hash of each source's full path, which tells sources of one name apart. It may be empty."""
 
 
-_R = TypeVar("_R", IndexInfo, NamedFile)
+_R = TypeVar("_R", IndexInfo, NamedFile, FormatCount)
 
 
 def build_command(index: Path) -> str:
@@ -129,8 +143,9 @@ def _parse(stored: Fields, index: Path) -> Manifest:
             raise refusal(index, cause)
     if not is_sealed:
         raise refusal(index, f"is damaged: {NAME} has changed since it was written")
-    for name in ("skipped_files", "passed_over"):
-        stored[name] = [_record(NamedFile, entry) for entry in stored[name]]
+    for name in ("skipped_files", "passed_over", "warnings"):
+        stored[name] = [_record(NamedFile, entry) for entry in stored.get(name, ())]
+    stored["formats"] = [_record(FormatCount, entry) for entry in stored.get("formats", ())]
     return Manifest(_record(IndexInfo, stored), stored["files"], stored.get("origins", []))
 
 

@@ -1,94 +1,29 @@
 """CSV and TSV as spreadsheets and scripts write them: one row is one document."""
 
 import csv
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError, cut_short
-from indexer.readers.options import ReadOptions
-from indexer.readers.records import documents, find_fields, has_text, missing_field
+from indexer.readers.records import documents, find_fields, missing_field
 from indexer.readers.source import Source
-
-_SEPARATORS = "\t,;|"
-_TITLE_LINES = 20
-_CHECKED_ROWS = 5
-_ID_AND_TEXT = re.compile(r"[^\s,;\d]*+\d[^\s,;]*+[\t,;][^\t]*+")
-
-
-@dataclass(frozen=True)
-class _Layout:
-    separator: str
-    columns: tuple[str, ...]
-    skipped_lines: int
-    """The title rows and the header."""
-
-
-def is_table(head: str, options: ReadOptions) -> bool:
-    """Whether a header names a text column, and the rows below it are as wide."""
-    lines = head.split("\n")
-    layout = _header(lines, options)
-    if layout is None or len(layout.columns) < 2:
-        return False
-    below = lines[layout.skipped_lines :]
-    try:
-        rows = csv.reader(below, delimiter=layout.separator, skipinitialspace=True)
-        widths = [len(row) for row in islice(filter(any, rows), _CHECKED_ROWS)]
-    except csv.Error:
-        return False
-    return 2 * widths.count(len(layout.columns)) > len(widths)
+from indexer.readers.table_layout import ID_AND_TEXT, SAMPLE_LINES, Layout, cells_of, find_layout
 
 
 def read_table(source: Source) -> Iterator[Document]:
     # The limit is the whole process's, and `_Lines` enforces our own.
     csv.field_size_limit(2**31 - 1)
     lines = (line.decode().lstrip("\ufeff") for _, line in source.lines())
-    first = list(islice(lines, _TITLE_LINES))
+    first = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, first)):
-        layout = _header(first, source.options) or _without_header(first, source.options)
+        layout = find_layout(first, source.options)
+        if not layout.columns:
+            cells = cells_of(next(filter(str.strip, first))[:10_000], layout.separator)
+            raise missing_field(tuple(cells), source.options.text_field or "", "--text-field")
         rest = _Lines(chain(first[layout.skipped_lines :], lines), layout.skipped_lines, source)
         yield from documents(source, _records(rest, layout, source))
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return []
-
-
-def _header(lines: list[str], options: ReadOptions) -> _Layout | None:
-    """The first line that names a text column. A title of one cell yields to a wider header."""
-    narrow = None
-    for number, line in enumerate(lines[:_TITLE_LINES], 1):
-        if len(line) > 10_000:
-            break
-        # Without a separator the table has one column, and its commas are text.
-        for separator in [each for each in _SEPARATORS if each in line] or ["\t"]:
-            columns = tuple(cell.strip("# \t\r\n") for cell in _cells(line, separator))
-            if has_text(columns, options):
-                if sum(map(bool, columns)) > 1 and (
-                    not narrow or number < narrow.skipped_lines + 3
-                ):
-                    return _Layout(separator, columns, number)
-                narrow = narrow or _Layout(separator, columns, number)
-    return narrow
-
-
-def _without_header(lines: list[str], options: ReadOptions) -> _Layout:
-    """Columns named by number, or the two of `id<TAB>text`. Otherwise an error lists the cells."""
-    line = next(filter(str.strip, lines)).rstrip("\r\n")
-    separator = "\t" if "\t" in line else max(_SEPARATORS, key=line.count)
-    cells = line.split("\t") if separator == "\t" else _cells(line, separator)
-    numbers = tuple(str(number) for number in range(1, len(cells) + 1))
-    if options.text_field and has_text(numbers, options):
-        return _Layout(separator, numbers, 0)
-    if len(cells) == 2 and _ID_AND_TEXT.fullmatch(line) and not options.text_field:
-        return _Layout(separator, ("id", "text"), 0)
-    raise missing_field(tuple(cells), options.text_field or "", "--text-field")
 
 
 class _Lines:
@@ -113,8 +48,9 @@ class _Lines:
         return line
 
 
-def _records(lines: _Lines, layout: _Layout, source: Source) -> Iterator[tuple[int, Any]]:
+def _records(lines: _Lines, layout: Layout, source: Source) -> Iterator[tuple[int, Any]]:
     columns = layout.columns
+    is_numbered = layout == Layout("\t", ID_AND_TEXT)
     fields = find_fields(columns, source.options)
     needed = 1 + max(columns.index(keys[0]) for keys in fields.text)
     if any(columns.count(keys[0]) > 1 for keys in fields.text):
@@ -125,6 +61,9 @@ def _records(lines: _Lines, layout: _Layout, source: Source) -> Iterator[tuple[i
             cells = _row(line, lines, layout)
             if not "".join(cells).strip("\x1a \t") or tuple(cells) == columns:
                 continue
+            if is_numbered:
+                # A heading has no id, and a tab in the text needs no quotes.
+                cells = [cells[0], " ".join(cells[1:])] if cells[1:] else ["", *cells]
             if len(cells) < needed or "".join(cells[len(columns) :]).strip():
                 raise UnreadableError(
                     f"a row has {len(cells)} cells, and the header {len(columns)}. "
@@ -139,7 +78,7 @@ def _records(lines: _Lines, layout: _Layout, source: Source) -> Iterator[tuple[i
             lines.row_size = 0
 
 
-def _row(line: str, lines: _Lines, layout: _Layout) -> list[str]:
+def _row(line: str, lines: _Lines, layout: Layout) -> list[str]:
     """The cells of the row that begins with `line`."""
     separator, width = layout.separator, len(layout.columns)
     plain = line.rstrip("\r\n").split(separator)

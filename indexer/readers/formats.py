@@ -1,20 +1,32 @@
-"""The table of formats, and how a file's format is told."""
+"""The table of formats."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from compositionality.formats.not_text import PARQUET
+from compositionality.formats.prose import FORMATS as PROSE_FORMATS
 from indexer.readers import (
+    conllu,
     delimited,
+    gutenberg,
     html,
     json_file,
     jsonl,
+    mail,
     parquet,
+    prose,
+    table_layout,
+    tagged,
     text,
     trec,
+    vertical,
+    warc,
     wikiextractor,
     wikipedia,
+    xml_corpora,
 )
 from indexer.readers.document import Document
 from indexer.readers.options import ReadOptions
@@ -25,55 +37,65 @@ Matcher = Callable[[str, ReadOptions], bool]
 
 @dataclass(frozen=True)
 class Format:
-    """One kind of corpus file."""
+    """One kind of corpus file. `detection` says how the evidence for it is weighed."""
 
     name: str
-    summary: str
     read: Callable[[Source], Iterator[Document]]
-    matches: Matcher | None = None
-    """Whether a text that begins like this is of this format."""
     suffixes: tuple[str, ...] = ()
-    """These decide only where no format matches the content."""
+    proves: Matcher | None = None
+    """Whether a text that begins like this can only be of this format."""
+    suggests: Matcher | None = None
+    """Whether it may well be. A known suffix outranks that."""
     magic: bytes = b""
-    """A pattern for the first bytes of a binary format, which is not decoded."""
+    """A pattern for the first bytes of a binary format."""
+    decodes_itself: bool = False
+    """Whether the reader gets the file's own bytes, in place of UTF-8."""
+    quotes_others: bool = False
+    """Whether a file may open with a sample of another format, so that its suffix is final."""
 
 
 def _opens(pattern: re.Pattern[str]) -> Matcher:
     return lambda head, _: bool(pattern.match(head))
 
 
+def _xml(name: str, vocabulary: xml_corpora.Vocabulary, *suffixes: str) -> Format:
+    read = partial(xml_corpora.read_xml, vocabulary)
+    return Format(name, read, suffixes, _opens(vocabulary.opening))
+
+
+def _prose(name: str, **evidence: Any) -> Format:
+    read = partial(prose.read_prose, name)
+    return Format(name, read, PROSE_FORMATS[name].suffixes, quotes_others=True, **evidence)
+
+
 # The first row that matches wins.
 FORMATS: dict[str, Format] = {
     row.name: row
     for row in (
-        Format("trec", "TREC SGML", trec.read_trec, _opens(trec.OPENING), (".sgml", ".trec")),
-        Format("jsonl", "JSON Lines", jsonl.read_jsonl, jsonl.is_jsonl, (".jsonl", ".ndjson")),
-        Format("json", "JSON", json_file.read_json, _opens(json_file.OPENING), (".json",)),
-        Format("parquet", "Parquet", parquet.read_parquet, None, (".parquet",), PARQUET.magic),
-        Format("wikipedia", "Wikipedia dump", wikipedia.read_wikipedia, _opens(wikipedia.OPENING)),
-        Format(
-            "wikiextractor",
-            "wikiextractor's output",
-            wikiextractor.read_wikiextractor,
-            _opens(wikiextractor.OPENING),
-        ),
-        Format("html", "HTML", html.read_html, _opens(html.OPENING), (".html", ".htm", ".xhtml")),
-        Format("csv", "CSV, any separator", delimited.read_table, delimited.is_table, (".csv",)),
-        Format("tsv", "Another name for csv", delimited.read_table, None, (".tsv", ".tab")),
-        Format("text", "Plain text", text.read_text, None, (".txt",)),
+        Format("trec", trec.read_trec, (".sgml", ".trec"), _opens(trec.OPENING)),
+        Format("conllu", conllu.read_conllu, (".conllu", ".conllx"), conllu.is_conllu),
+        Format("vertical", vertical.read_vertical, (".vert", ".vrt"), vertical.is_vertical),
+        Format("wikiextractor", wikiextractor.read_wikiextractor, (), wikiextractor.is_extracted),
+        Format("jsonl", jsonl.read_jsonl, (".jsonl", ".ndjson"), jsonl.is_jsonl),
+        Format("json", json_file.read_json, (".json",), _opens(json_file.OPENING)),
+        Format("parquet", parquet.read_parquet, (".parquet",), magic=PARQUET.magic),
+        Format("wikipedia", wikipedia.read_wikipedia, (), _opens(wikipedia.OPENING)),
+        _xml("tei", xml_corpora.TEI, ".tei"),
+        _xml("bnc", xml_corpora.BNC),
+        _xml("jats", xml_corpora.JATS, ".nxml", ".jats"),
+        Format("warc", warc.read_warc, (".warc", ".wet"), magic=warc.MAGIC, decodes_itself=True),
+        Format("mbox", mail.read_mail, (".mbox", ".eml"), None, mail.is_mail, decodes_itself=True),
+        _prose("srt", proves=_opens(prose.SRT_OPENING)),
+        _prose("vtt", proves=_opens(prose.VTT_OPENING)),
+        _prose("markdown", suggests=prose.is_markdown),
+        _prose("rst"),
+        _prose("latex"),
+        _prose("docx", magic=prose.DOCX_MAGIC, decodes_itself=True),
+        Format("html", html.read_html, (".html", ".htm", ".xhtml"), html.is_page, html.is_fragment),
+        Format("gutenberg", gutenberg.read_gutenberg, suggests=gutenberg.is_gutenberg),
+        Format("csv", delimited.read_table, (".csv",), suggests=table_layout.is_table),
+        Format("tsv", delimited.read_table, (".tsv", ".tab")),
+        Format("tagged", tagged.read_tagged, suggests=tagged.is_tagged),
+        Format("text", text.read_text),
     )
 }
-
-
-def binary_format(head: bytes) -> Format | None:
-    return next((row for row in FORMATS.values() if row.magic and re.match(row.magic, head)), None)
-
-
-def format_by_content(head: str, options: ReadOptions) -> Format | None:
-    return next(
-        (row for row in FORMATS.values() if row.matches and row.matches(head, options)), None
-    )
-
-
-def format_by_suffix(suffix: str) -> Format | None:
-    return next((row for row in FORMATS.values() if suffix in row.suffixes), None)

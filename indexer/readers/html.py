@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 
 from indexer.readers.document import Document, titled, wrapped_paragraphs
+from indexer.readers.gutenberg import book_lines, is_gutenberg
+from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
+from indexer.readers.xml_corpora import PROLOG
 
-OPENING = re.compile(
-    r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+"
-    r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h1|article|section|main|table)[\s>]",
+_PAGE = re.compile(
+    r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
-
+_FRAGMENT = re.compile(
+    PROLOG + r"<(?:title|meta|p|div|h[1-6]|article|section|main|table|[ou]l)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 _UNSEEN = frozenset({
     "script", "style", "noscript", "template", "svg", "math", "iframe", "object", "canvas",
     "nav", "footer", "select", "button", "textarea", "rt",
@@ -23,8 +28,19 @@ _INLINE = frozenset({
 })  # fmt: skip
 
 
+def is_page(head: str, _: ReadOptions) -> bool:
+    return _PAGE.match(head) is not None
+
+
+def is_fragment(head: str, _: ReadOptions) -> bool:
+    return _FRAGMENT.match(head) is not None
+
+
 def read_html(source: Source) -> Iterator[Document]:
-    yield Document(source.name, page_paragraphs(source.whole().decode()))
+    paragraphs = page_paragraphs(source.whole().decode())
+    if is_gutenberg("\n".join(paragraphs[:100])):
+        paragraphs = tuple(filter(str.strip, book_lines(paragraphs)))
+    yield Document(source.name, paragraphs)
 
 
 def page_paragraphs(markup: str) -> tuple[str, ...]:

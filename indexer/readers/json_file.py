@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from compositionality.english.table_words import RECORD_LISTS
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.json_values import invalid, parse_at
@@ -13,18 +14,6 @@ from indexer.readers.source import Source
 
 OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*("(\\.|[^"\\\n])*+"\s*(,\s*"|\]\s*$))')
 
-# An array under one of these keys is streamed. Under any other it must fit the record ceiling.
-_WRAPPERS = {
-    "articles",
-    "corpus",
-    "data",
-    "docs",
-    "documents",
-    "items",
-    "records",
-    "results",
-    "rows",
-}
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 
 Records = Iterator[tuple[int, Any]]
@@ -127,10 +116,11 @@ def _object(cursor: _Cursor, source: Source) -> Records:
     for _ in cursor.items("{", "}"):
         key = str(cursor.value())
         cursor.take(":")
+        # Such an array is streamed. Under any other key it must fit the record ceiling.
         opens_array = cursor.peek() == "["
         if (
             opens_array
-            and key.lower() in _WRAPPERS
+            and key.lower() in RECORD_LISTS
             and not has_text([*fields, key], source.options)
         ):
             wrapper = True
@@ -146,6 +136,12 @@ def _object(cursor: _Cursor, source: Source) -> Records:
         raise UnreadableError("an object has both a text and a list of records. Keep one", line)
 
 
+def _is_column(value: Any, first: Any) -> bool:
+    """A list of objects is not one: it holds the paragraphs of a single record."""
+    is_list = isinstance(value, list) and isinstance(first, list) and len(value) == len(first)
+    return is_list and not any(isinstance(item, dict) for item in value[:1])
+
+
 def _unfold(fields: dict[str, Any], source: Source) -> list[Any]:
     """The records in an object: itself, its rows if it holds columns, or what it wraps."""
     values = list(fields.values())
@@ -154,7 +150,7 @@ def _unfold(fields: dict[str, Any], source: Source) -> list[Any]:
         text_keys = find_fields(tuple(fields), source.options).text[0]
         if all_objects and len(text_keys) == 1 and all(map(str.isdigit, values[0])):
             return [{key: column.get(row) for key, column in fields.items()} for row in values[0]]
-        if values[1:] and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        if values[1:] and all(_is_column(value, values[0]) for value in values):
             return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
         return [fields]
     if all_objects:

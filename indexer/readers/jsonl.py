@@ -15,7 +15,7 @@ from indexer.readers.source import Source
 
 _OBJECT = re.compile(r'\s*\{[ \t]*("[^"\n]*"[ \t]*:|\})')
 _NEXT_OBJECT = re.compile(r'[^\n]*+\n[\r\n]*+\{[ \t]*["}]')
-_TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*:\s*")?|[\[\]{}]')
+_TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*:\s*(?="))?|[\[\]{}]')
 
 
 def is_jsonl(head: str, options: ReadOptions) -> bool:
@@ -40,10 +40,10 @@ def is_jsonl(head: str, options: ReadOptions) -> bool:
 
 
 def read_jsonl(source: Source) -> Iterator[Document]:
-    return documents(source, _records(source))
+    return documents(source, json_lines(source))
 
 
-def _records(source: Source) -> Iterator[tuple[int, Any]]:
+def json_lines(source: Source) -> Iterator[tuple[int, Any]]:
     for number, line in source.lines():
         try:
             record = orjson.loads(line)

@@ -24,7 +24,8 @@ def _rows(source: Source, file: IO[bytes]) -> Iterator[tuple[None, dict[str, Any
     with unpacking("Parquet"):
         table = parquet.ParquetFile(file, buffer_size=CHUNK_BYTES, pre_buffer=False)
         fields = find_fields(tuple(table.schema_arrow.names), source.options)
-        columns = list({keys[0]: None for keys in (*fields.text, fields.id, fields.title) if keys})
+        paths = (*fields.text, *fields.spare, fields.id, fields.title)
+        columns = list({keys[0]: None for keys in paths if keys})
         for batch in table.iter_batches(_ROWS, columns=columns, use_threads=False):
             source.budget.spend(batch.nbytes)
             small = batch.nbytes <= source.ceiling

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
+from compositionality.english.hyphenation import join_broken_words
 from compositionality.errors import InputError
-from indexer.readers import names
+from indexer.readers import audit, names
 from indexer.readers.archives import Member, is_archive, members
 from indexer.readers.compression import Budget, compression_of, decompressed, is_full_disk
-from indexer.readers.detection import choose
+from indexer.readers.detection import binary_format, choose
 from indexer.readers.document import Document
 from indexer.readers.faults import ForeignError, UnreadableError, cut_short
 from indexer.readers.listing import Input
@@ -81,13 +82,16 @@ class _Reading:
         if compression := compression_of(stream.head):
             with decompressed(stream, compression, self.budget) as inner:
                 yield from self._unpack(name, inner, layers + 1)
-        elif is_archive(stream.head):
+        elif is_archive(stream.head) and not binary_format(name, stream.head):
+            reading = self
             for member in members(stream, self.budget):
+                if names.lies_on_disk(member.name):
+                    reading = replace(self, input=replace(self.input, on_disk=True))
                 inner_name = f"{name}/{member.name}"
                 if reason := names.why_passed_over(member.name, self.options):
                     self.tally.passed_over.append((inner_name, reason))
                 else:
-                    yield from self.file(Member(inner_name, member.open), layers + 1)
+                    yield from reading.file(Member(inner_name, member.open), layers + 1)
         else:
             yield from self._parse(name, stream)
 
@@ -99,7 +103,16 @@ class _Reading:
         if on_disk and format.name in ("text", "html"):
             raise ForeignError("loose text on a TREC disk")
         source = Source(name, stream, self.options, self.tally, self.budget)
-        yield from format.read(source)
+        measured = audit.new_audit(name, format.name)
+        self.tally.audits.append(measured)
+        for document in format.read(source):
+            paragraphs = tuple(map(join_broken_words, document.paragraphs))
+            if paragraphs != document.paragraphs:
+                document = replace(document, paragraphs=paragraphs)
+            audit.count_document(measured, document)
+            yield document
+        if source.is_whole and not format.magic:
+            audit.count_file(measured, stream.head, stream.file.tell())
 
     def _fail(self, name: str, fault: UnreadableError, kept: int) -> None:
         if not self.options.skip_bad:

@@ -5,24 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
+from compositionality.english.table_words import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
 from indexer.readers.document import Document, field_paragraphs, titled
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 
-# In order of preference, and compared without case, spaces or punctuation.
-TEXT_FIELDS = (
-    "contents", "text", "body", "content", "fulltext", "bodytext", "maintext", "rawcontent",
-    "article", "document", "passage", "paragraphs", "paragraph", "sentences", "sentence",
-    "reviewtext", "review", "abstract",
-)  # fmt: skip
-ID_FIELDS = ("id", "docid", "docno", "documentid", "pid", "uid", "url")
-TITLE_FIELDS = ("title", "headline")
-
 _PUNCTUATION = re.compile(r"[\s_\-\ufeff]")
 _KEYS_SHOWN = 12
+_DEEPEST_LISTS = 8
 
 Keys = tuple[str, ...]
 
@@ -34,6 +27,8 @@ class Fields:
     text: tuple[Keys, ...]
     id: Keys
     title: Keys
+    spare: tuple[Keys, ...]
+    """Where to look if the text is empty, unless the user has named its field."""
 
 
 @lru_cache(maxsize=256)
@@ -53,6 +48,7 @@ def find_fields(keys: tuple[str, ...], options: ReadOptions) -> Fields:
         if options.id_field
         else _find(keys, "", ID_FIELDS),
         _find(keys, options.title_field or "", TITLE_FIELDS),
+        () if wanted else tuple(filter(None, (_find(keys, name, ()) for name in TEXT_FIELDS)))[1:],
     )
 
 
@@ -83,6 +79,8 @@ def documents(source: Source, records: Iterable[tuple[int | None, Any]]) -> Iter
                 fields, keys = find_fields(tuple(record), options), tuple(record)
                 title_seen = title_seen or bool(fields.title)
             body = "\n\n".join([_field(record, path, needed=True) for path in fields.text])
+            for path in fields.spare:
+                body = body if body.strip() else _field(record, path)
             title, name = _field(record, fields.title), _field(record, fields.id).strip()
         except UnreadableError as fault:
             fault.line = line
@@ -112,21 +110,36 @@ def _field(record: dict[str, Any], path: Keys, needed: bool = False) -> str:
     if not path:
         return ""
     value = record[path[0]]
-    for key in path[1:]:
-        if needed and value is not None and not (isinstance(value, dict) and key in value):
-            raise UnreadableError(f"no field {'.'.join(path)!r}. Check --text-field")
-        value = value.get(key) if isinstance(value, dict) else None
-    if isinstance(value, str):
+    if isinstance(value, str) and not path[1:]:
         return value
-    parts = value if isinstance(value, list) else [value]
-    if not any(isinstance(part, dict | list) for part in parts):
-        return "\n\n".join(map(_text, parts))
-    if needed:
+    try:
+        return _within(value, path, 1)
+    except UnreadableError:
+        if needed:
+            raise
+        return ""
+
+
+def _within(value: object, path: Keys, depth: int, lists: int = 0) -> str:
+    """The text at the rest of a path. Each item of a list is a paragraph."""
+    if isinstance(value, list) and lists < _DEEPEST_LISTS:
+        texts = [_within(item, path, depth, lists + 1) for item in value]
+        # An inner list of strings holds a paragraph's sentences, or a sentence's tokens.
+        is_inner = lists and all(isinstance(item, str) for item in value)
+        return (" " if is_inner and len(path) == 1 else "\n\n").join(texts)
+    if value is not None and path[depth:]:
+        if isinstance(value, dict) and path[depth] in value:
+            return _within(value[path[depth]], path, depth + 1, lists)
+        raise UnreadableError(f"no field {'.'.join(path)!r}. Check --text-field")
+    is_item = isinstance(value, dict) and lists and depth < _DEEPEST_LISTS
+    if is_item and (inner := _find(tuple(cast(dict[str, Any], value)), "", TEXT_FIELDS)):
+        return _within(value, path + inner, depth, lists)
+    if isinstance(value, dict | list):
         raise UnreadableError(
             f"the field {'.'.join(path)!r} holds more fields, not text. "
             "Name the text with --text-field, as in outer.inner"
         )
-    return ""
+    return _text(value)
 
 
 def _text(value: object) -> str:

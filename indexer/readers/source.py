@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from compositionality.formats.decoding import LEGACY, NARROW, detect
+from compositionality.formats.decoding import LEGACY, detect
 from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.names import unpacked
 from indexer.readers.options import MEGABYTE, ReadOptions
-from indexer.readers.streams import CHUNK_BYTES, Stream, legacy_codec
+from indexer.readers.streams import CHUNK_BYTES, Stream, head_text, legacy_codec
 from indexer.readers.tally import Tally, note
 
 
@@ -29,12 +29,18 @@ class Source:
     tally: Tally
     budget: Budget
     bad_records: int = 0
+    is_whole: bool = True
+    """False once the build has been told that a part is left out."""
     _first_fault: str = ""
 
     @cached_property
     def name(self) -> str:
         """What documents without an id are named after. Compressing a file does not change it."""
         return unpacked(self.file_name)
+
+    @property
+    def head(self) -> str:
+        return head_text(self.stream.head, "utf-8")
 
     @property
     def ceiling(self) -> int:
@@ -52,19 +58,22 @@ class Source:
         if not self.options.skip_bad:
             raise fault
         self.bad_records += 1
+        self.is_whole = False
         self._first_fault = self._first_fault or fault.describe()
         reason = f"{self._first_fault} Bad records left out: {self.bad_records}."
         note(self.tally.skipped, self.file_name, reason)
 
     def leave_out(self, what: str) -> None:
         """Report sound records that are left out on purpose."""
+        self.is_whole = False
         note(self.tally.passed_over, self.file_name, what)
 
     def decode(self, data: bytes, declared: str | None = None) -> str:
         """A part of a binary or mixed file, such as a message, with the encoding that it claims."""
-        codec = detect(data, self.options.encoding, NARROW)
-        if codec == LEGACY and not self.options.encoding:
-            codec = legacy_codec(declared, partial(self.tally.fell_back, self.file_name))
+        codec = detect(data)
+        if codec == LEGACY:
+            on_guess = partial(self.tally.fell_back, self.file_name)
+            codec = legacy_codec(declared or self.options.encoding, on_guess)
         return data.decode(codec, "replace")
 
     def whole(self) -> bytes:
@@ -86,6 +95,10 @@ class Source:
             self.reject(self.too_large(number))
             while line and not line.endswith(b"\n"):
                 line = readline(CHUNK_BYTES)
+
+    def text_lines(self) -> Iterator[tuple[int, str]]:
+        """The numbered lines, trimmed. Joined files have marks of start and end in the middle."""
+        return ((n, line.decode().strip("\ufeff\x1a \t\r\n")) for n, line in self.lines())
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces of bounded size, with every line end as a newline."""

@@ -49,9 +49,13 @@ class _Replay(io.RawIOBase):
     def __init__(self, ahead: bytes, read: Read) -> None:
         self._ahead = memoryview(ahead)
         self._read = read
+        self._given = 0
 
     def readable(self) -> bool:
         return True
+
+    def tell(self) -> int:
+        return self._given
 
     def readinto(self, buffer: Any) -> int:
         if not self._ahead:
@@ -59,6 +63,7 @@ class _Replay(io.RawIOBase):
         size = min(len(buffer), len(self._ahead))
         buffer[:size] = self._ahead[:size]
         self._ahead = self._ahead[size:]
+        self._given += size
         return size
 
 
@@ -70,10 +75,15 @@ def stream_of(read: Read) -> Stream:
     return Stream(ahead[:HEAD_BYTES], io.BufferedReader(_Replay(ahead, read), CHUNK_BYTES))
 
 
-def as_utf8(stream: Stream, encoding: str | None, on_guess: Callable[[], None]) -> Stream:
+def head_text(head: bytes, codec: str) -> str:
+    """A file's first bytes as text, with every line end as a newline."""
+    text = head.decode(codec, "replace").removeprefix("\ufeff")
+    return re.sub(r"\r{1,2}\n|\r", "\n", text) if "\r" in text else text
+
+
+def as_utf8(stream: Stream, codec: str, is_named: bool, on_guess: Callable[[], None]) -> Stream:
     """Recode a text so that every reader sees UTF-8 with no byte order mark, in lines."""
-    codec = detect(stream.head, encoding)
-    if encoding is not None or codec in WIDE:
+    if is_named or codec in WIDE:
         stream = stream_of(_recoder(stream.file, codec))
     else:
         blocks = _narrow_blocks(stream.file, declared_encoding(stream.head), on_guess)

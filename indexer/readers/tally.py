@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from indexer.readers.audit import FileAudit
+
 
 @dataclass
 class Tally:
@@ -12,6 +14,7 @@ class Tally:
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Name and reason of what is damaged."""
     fallback_decodings: list[str] = field(default_factory=list)
+    audits: list[FileAudit] = field(default_factory=list)
 
     def fell_back(self, name: str) -> None:
         """Note that the file which is being read is no Unicode, and its encoding is a guess."""

@@ -31,7 +31,7 @@ def test_what_a_folder_holds_beside_its_corpus_is_passed_over(tmp_path):
     others = {
         ".git": "hidden",
         "index": "an index",
-        "letter.docx": "an office document",
+        "letter.xlsx": "an office document",
         "paper.pdf": "a PDF",
         "pipe": "a pipe",
         "README.md": "notes",
@@ -45,7 +45,7 @@ def test_what_a_folder_holds_beside_its_corpus_is_passed_over(tmp_path):
             "a.txt": "red tape",
             ".git/HEAD": "ref",
             f"index/{generations.LOCK}": "",
-            "letter.docx": zip_of({"[Content_Types].xml": b"<a/>"}),
+            "letter.xlsx": zip_of({"[Content_Types].xml": b"<a/>"}),
             "paper.pdf": b"%PDF-1.7",
             "README.md": "About",
             "scan.jpg.gz": gzip.compress(b"\xff\xd8\xff\xe0"),

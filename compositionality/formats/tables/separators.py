@@ -64,5 +64,7 @@ def find_separator(
         else:
             fits = headed or mostly(cut) or (any(cut) and (rated or separator == "\t"))
         if fits:
-            readings.append(((headed, mostly(cut), numbers), separator))
+            readings.append(
+                ((headed, mostly(cut), separator == "\t" and mostly(cut), numbers), separator)
+            )
     return max(readings, key=lambda reading: reading[0])[1] if readings else None

@@ -1,0 +1,41 @@
+"""Words that a typesetter broke at the end of a line."""
+
+import functools
+import re
+
+from compositionality.english.grammar import CLOSED_CLASSES
+from compositionality.english.lexicon import open_lexicon
+
+_SOFT_HYPHEN = "\u00ad"
+_LONGEST_PART = 30
+# In "ten- or twelve-year", the hyphen waits for a later word.
+_BREAK = re.compile(
+    rf"[-\u2010{_SOFT_HYPHEN}] (?<=[^\W\d_]{{2}}..)(?!(?:and|or|to) \w{{1,{_LONGEST_PART}}}-)"
+    rf"(?=([^\W\d_]{{1,{_LONGEST_PART}}}))"
+)
+_LAST_WORD = re.compile(r"[^\W\d_]+\Z")
+
+
+def join_broken_words(text: str) -> str:
+    """Join the halves of each broken word, in a text whose line ends have become spaces.
+
+    A soft hyphen always joins. Any other does if the halves make a word that WordNet has.
+
+    >>> join_broken_words("a well- known white ele- phant")
+    'a well- known white elephant'
+    """
+    if "- " not in text and _SOFT_HYPHEN not in text and "\u2010" not in text:
+        return text
+
+    def joined(found: re.Match[str]) -> str:
+        left = _LAST_WORD.search(text, max(found.start() - _LONGEST_PART, 0), found.start())
+        is_broken = found[0][0] == _SOFT_HYPHEN or (left and _is_word(left[0] + found[1]))
+        return "" if is_broken else found[0]
+
+    return _BREAK.sub(joined, text)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _is_word(spelling: str) -> bool:
+    word = spelling.lower()
+    return word in CLOSED_CLASSES or bool(open_lexicon().morphology.analyses(word))

@@ -1,0 +1,115 @@
+"""The net under every reader: each file's format, and whether what was kept looks right."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+from compositionality.english.corpus_words import MARKS_OF_PROSE
+from compositionality.english.grammar import CLOSED_CLASSES
+from indexer.readers import names
+from indexer.readers.document import Document
+
+# A file's opening is looked at, and after that one character in a hundred.
+_SAMPLE_CHARACTERS = 16_000
+_SAMPLED_SHARE = 0.01
+# Shorter ones, such as "in", "a" and "so", are words of other languages too.
+_FUNCTION_WORDS = frozenset(word for word in CLOSED_CLASSES if len(word) > 2)
+_LEAST_FUNCTION_WORDS = 0.08
+_WORDS_TO_JUDGE_A_FILE = 100
+_WORDS_TO_JUDGE_A_KIND = 20
+_LEAST_KEPT = 0.25
+_MARKS_TO_JUDGE = 5
+
+
+class FileAudit(TypedDict):
+    """What was measured of one file. It is a plain mapping, as it travels as JSON."""
+
+    name: str
+    format: str
+    documents: int
+    characters: int
+    sampled: int
+    """How many of those characters the next three figures count."""
+    words: int
+    function_words: int
+    marks: int
+    """Signs of running text, in what was kept."""
+    marks_in_file: int
+    """An estimate of those in the whole file; 0 unless it was read to its end."""
+
+
+def new_audit(name: str, format: str) -> FileAudit:
+    return FileAudit(
+        name=name, format=format, documents=0, characters=0, sampled=0, words=0,
+        function_words=0, marks=0, marks_in_file=0,
+    )  # fmt: skip
+
+
+def count_document(audit: FileAudit, document: Document) -> None:
+    audit["documents"] += 1
+    audit["characters"] += sum(map(len, document.paragraphs))
+    if audit["sampled"] < _SAMPLE_CHARACTERS + _SAMPLED_SHARE * audit["characters"]:
+        text = " ".join(document.paragraphs)
+        # A long document's middle says more than its title page.
+        start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
+        sample = text[start : start + _SAMPLE_CHARACTERS]
+        # Cut at spaces only, so that a word with a tag or markup on it counts as none.
+        words = sample.lower().split()
+        audit["sampled"] += len(sample)
+        audit["words"] += len(words)
+        audit["function_words"] += sum(map(_FUNCTION_WORDS.__contains__, words))
+        audit["marks"] += _marks(sample)
+
+
+def count_file(audit: FileAudit, head: bytes, size: int) -> None:
+    """Note how much running text a file of this opening and size holds."""
+    audit["marks_in_file"] = _marks(head.decode("latin-1")) * size // max(len(head), 1)
+
+
+def formats_taken(audits: Sequence[FileAudit]) -> list[tuple[str, str, int, int]]:
+    """For each suffix and the format that it was taken for, how many files and records."""
+    return [
+        (suffix, format, len(files), sum(file["documents"] for file in files))
+        for (suffix, format), files in sorted(_by_kind(audits).items())
+    ]
+
+
+def warnings_of(audits: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
+    """The name of each file that may have been misread, and why."""
+    for file in audits:
+        kept = file["marks"] * file["characters"] / max(file["sampled"], 1)
+        if file["marks_in_file"] >= _MARKS_TO_JUDGE and kept < _LEAST_KEPT * file["marks_in_file"]:
+            yield (
+                file["name"],
+                f"read as {file['format']}, only about {kept / file['marks_in_file']:.0%} of its "
+                "text was kept. Check --format and --text-field.",
+            )
+        if file["words"] >= _WORDS_TO_JUDGE_A_FILE:
+            yield from _unless_prose([file])
+    short = [file for file in audits if 0 < file["words"] < _WORDS_TO_JUDGE_A_FILE]
+    for files in _by_kind(short).values():
+        yield from _unless_prose(files)
+
+
+def _unless_prose(files: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
+    words = sum(file["words"] for file in files)
+    share = sum(file["function_words"] for file in files) / words
+    if words >= _WORDS_TO_JUDGE_A_KIND and share < _LEAST_FUNCTION_WORDS:
+        yield (
+            files[0]["name"] + (f" and {len(files) - 1:,} more" if files[1:] else ""),
+            f"read as {files[0]['format']}, it does not read like English prose. "
+            "Scores hold for English only; if it is English, check --format.",
+        )
+
+
+def _by_kind(audits: Sequence[FileAudit]) -> dict[tuple[str, str], list[FileAudit]]:
+    kinds: dict[tuple[str, str], list[FileAudit]] = {}
+    for file in audits:
+        suffix = names.suffix(file["name"])
+        is_real = re.fullmatch(r"\.[a-z][a-z0-9]{0,9}", suffix)
+        kinds.setdefault((suffix if is_real else "", file["format"]), []).append(file)
+    return kinds
+
+
+def _marks(text: str) -> int:
+    return sum(map(text.count, MARKS_OF_PROSE))

@@ -1,0 +1,119 @@
+"""The documents and sentences of annotated text and of containers, and their faults."""
+
+import gzip
+from email.message import EmailMessage
+
+import pytest
+from prose_samples import docx
+from readers.harness import read_all, write, zip_of
+from readers.samples import message, response, warc_record
+
+from compositionality.errors import InputError
+
+
+def token(number, word, misc="_"):
+    return f"{number}\t{word}\t_\t_\t_\t_\t0\t_\t_\t{misc}\n"
+
+
+CONLLU = (
+    "# newdoc id = a\n# text = Red  (tape)\n" + token(1, "zebra") + "\n"
+    + token(1, "I") + token("2-3", "cannot") + token(2, "can") + token(3, "not") + "\n"
+    + token(1, "Go", "SpaceAfter=No") + token("1.1", "zebra") + token(2, "!")
+    + "\n# newdoc\n" + token(1, "Tape")
+)  # fmt: skip
+VERTICAL = (
+    '<corpus>\n<doc id="a">\n<text>\n<s>\nR&amp;D\tNN\n<phr>\nred\tJJ\n</phr>\ntape\tNN\n<g/>\n'
+    "-\t:\n</s>\n<s>\n<\tSYM\n</s>\n</text>\n</doc>\n<doc>\nTape\tNN\n</doc>\n</corpus>\n"
+)
+TEI = (
+    '<teiCorpus><TEI xml:id="a"><text><body><head>Red</head><p>red<note>A note</note> tape, '
+    "red<gap/>tape</p></body></text></TEI><TEI><text><l>hot</l><l>dog</l></text></TEI></teiCorpus>"
+)
+ZIPPED = "Content-Type: text/html\r\nContent-Encoding: gzip"
+WARC = (
+    response(gzip.compress(b"<p>Red"), headers=ZIPPED, uri="http://example.org/a")
+    + warc_record("request", b"GET /zebra HTTP/1.1\r\n\r\n")
+    + response(b"\x89PNG", headers="Content-Type: image/png")
+    + response(
+        b"5\r\n<p>Ta\r\n2\r\npe\r\n0\r\n\r\n",
+        headers="Content-Type: text/html\r\nTransfer-Encoding: chunked",
+        uri="http://example.org/b",
+    )
+)
+
+
+def mime():
+    mail = EmailMessage()
+    mail["Message-ID"] = "<a@example.org>"
+    mail.set_content("Red tape")
+    mail.add_alternative("<p>zebra", subtype="html")
+    mail.add_attachment("zebra", filename="a.txt")
+    return mail.as_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "documents"),
+    [
+        (CONLLU, {"a": ("Red (tape)", "I cannot", "Go!"), "c:2": ("Tape",)}),
+        (VERTICAL, {"a": ("R&D red tape-", "<"), "c:2": ("Tape",)}),
+        (TEI, {"a": ("Red", "A note", "red tape, red … tape"), "c:2": ("hot dog",)}),
+        (WARC, {"http://example.org/a": ("Red",), "http://example.org/b": ("Tape",)}),
+        (mime(), {"a@example.org": ("Red tape",)}),
+        (
+            message("Red\n\nFrom here on\n>From there")
+            + message("<p>Tape", "Content-Type: text/html"),
+            {"c:1": ("Red", "From here on From there"), "c:2": ("Tape",)},
+        ),
+        ("It_PRP is_VBZ red_JJ\nTape_NN sticks_VBZ\n", {"c": ("It is red", "Tape sticks")}),
+        (
+            "<html><p>zebra<p>*** START OF THE PROJECT GUTENBERG EBOOK A ***<p>Red"
+            "<p>*** END OF THE PROJECT GUTENBERG EBOOK A ***<p>zebra",
+            {"c": ("Red",)},
+        ),
+        (zip_of({"a.docx": docx("<w:p><w:r><w:t>Red</w:t></w:r></w:p>")}), {"c/a.docx": ("Red",)}),
+    ],
+    ids=["conllu", "vertical", "tei", "warc", "eml", "mbox", "tagged", "gutenberg", "docx"],
+)
+def test_documents_and_their_paragraphs(tmp_path, content, documents):
+    outcome = read_all(write(tmp_path / "c", content))
+    assert dict(zip(outcome.ids, outcome.texts, strict=True)) == documents
+
+
+def test_a_treebank_without_documents_may_be_split_into_sentences(tmp_path):
+    path = write(tmp_path / "c", token(1, "Red") + "\n" + token(1, "Tape"))
+    assert read_all(path).texts == [("Red", "Tape")]
+    assert read_all(path, split="paragraph").texts == [("Red",), ("Tape",)]
+
+
+def test_a_web_archive_that_is_cut_inside_a_record_is_never_taken_for_whole(tmp_path):
+    first, second = response(b"<p>Red"), response(b"<p>Tape")
+    for size in range(1, len(second) - len(b"\r\n\r\n")):
+        with pytest.raises(InputError, match="cut short"):
+            read_all(write(tmp_path / "c", first + second[:size]))
+
+
+LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("c.conllu", token(1, "Red") + "tape\n", "line 2: a line is no numbered token"),
+        ("c", TEI[:-30], "the XML is damaged or cut short"),
+        ("c", f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{LAUGHS}]><TEI><text>&e9;</text></TEI>', "XML|MB"),
+        ("c.xml", "<shop><item>Red tape</item></shop>", "XML of an unknown kind"),
+        ("c", response(b"<p>Red").replace(b"Red", b"Red tape"), "not as long as it says"),
+        ("c.srt", "Red tape\n", "cannot be read as SRT"),
+        ("c.docx", docx("<w:p>")[:-9], "cannot be read as Word"),
+    ],
+    ids=["conllu", "tei", "entities", "xml", "warc", "srt", "docx"],
+)
+def test_a_fault_names_its_cause(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_all(write(tmp_path / name, content))
+
+
+def test_an_entity_fetches_no_file(tmp_path):
+    other = write(tmp_path / "other", "zebra")
+    page = f'<!DOCTYPE TEI [<!ENTITY a SYSTEM "{other.as_uri()}">]><TEI><text>Red &a;</text></TEI>'
+    assert read_all(write(tmp_path / "c", page)).texts == [("Red",)]
