@@ -7,7 +7,7 @@ from compositionality.english.phrase_rules import LINKS, NOUN_OPENERS
 from compositionality.english.wordnet import WordNet
 from compositionality.phrases.alignment import Departure
 from compositionality.phrases.passage import Passage
-from compositionality.text import CAPITAL, HYPHEN, SENTENCE
+from compositionality.text import HYPHEN, QUOTED
 
 _OPENS_OBJECT = (*NOUN_OPENERS, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN, Tag.NUMBER, Tag.PRONOUN)
 
@@ -95,13 +95,14 @@ def _belongs_to_next(found: Candidate, passage: Passage, wordnet: WordNet) -> bo
 def _is_name(found: Candidate, passage: Passage) -> bool:
     """Capitals tell only where other words go without, which those of a heading do not."""
     own = (found.phrase, *found.entry.variants) if found.entry else ()
-    capitals = [
+    content = [
         at
         for at in found.places
-        if passage.flags[at] & (CAPITAL | SENTENCE) == CAPITAL
-        and passage.joins(at)
-        and passage.words[at] not in CLOSED_CLASSES
-        and not passage.written(at).isupper()
-        and not any(passage.written(at)[:3] in spelling for spelling in own)
+        if passage.words[at] not in CLOSED_CLASSES
+        and not any(passage.written(at).title()[:3] in spelling for spelling in own)
     ]
-    return bool(capitals) and passage.heading_of(capitals[0]) is None
+    if not content or not all(passage.written(at).istitle() for at in content):
+        return False
+    last = content[-1]
+    opens = not passage.joins(last) or passage.flags[last] & QUOTED
+    return not opens and passage.heading_of(last) is None

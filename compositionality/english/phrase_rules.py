@@ -47,9 +47,15 @@ CLITICS = members("s ll re ve d m t")
 """What tokenised text writes apart after an apostrophe: "devil 's"."""
 NEGATIVE_CLITIC = "n't"
 
+NEGATION = "not"
+NEGATIONS = (
+    *members("not never cannot without nor neither hardly scarcely barely"),
+    *(word for word in grammar.CLOSED_CLASSES if word.endswith(NEGATIVE_CLITIC)),
+)
+"""In a text, any of them may stand for a phrase's "not": "didn't miss a trick"."""
 DEGREE_WORDS = members("very too so more most much many such all both other only just own")
 """Function words that may modify a noun or its adjective."""
-SENTENCE_ADVERBS = members("not also just only then all both never")
+SENTENCE_ADVERBS = members("not also just only then all both never right straight well")
 PASSIVE_AUXILIARIES = frozenset(
     (
         *grammar.MAIN_AUXILIARIES["be"],

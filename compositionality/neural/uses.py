@@ -28,7 +28,7 @@ NO_USE_MODEL = Notice(
     "no_use_model", "The model of uses is not available, so no use is judged in its sentence."
 )
 
-_CACHED = 1 << 12
+_CACHED = 1 << 14
 _MOST_THREADS = 8
 _GRAPH, _EMBEDDINGS = "graph.onnx", "embeddings.npy"
 

@@ -97,7 +97,7 @@ def _moves(
         word = passage.words[place]
         if word in step.forms:
             yield place + 1, step.role is not Role.OBJECT, cost
-        elif word in step.relatives and (loose or (telling and len(variants.words) > 2)):
+        elif word in step.relatives and (loose or len(variants.words) > (2 if telling else 3)):
             yield place + 1, True, cost | Departure.OTHER_FORM
         elif step.role is Role.ARTICLE and telling and not opens:
             if passage.tag(place) in NOUN_OPENERS or passage.is_owner(place):

@@ -23,7 +23,13 @@ _OVERHANG = 32
 """A long sentence is searched in stretches, so that the time grows in step with the text."""
 _CACHED = 1 << 16
 _NOT_REQUIRED = frozenset(
-    (*rules.ARTICLES, *rules.OBJECT_SLOTS, rules.REFLEXIVE_SLOT, *grammar.PLACEHOLDER_POSSESSIVES)
+    (
+        *rules.ARTICLES,
+        *rules.NEGATIONS,
+        *rules.OBJECT_SLOTS,
+        rules.REFLEXIVE_SLOT,
+        *grammar.PLACEHOLDER_POSSESSIVES,
+    )
 )
 
 

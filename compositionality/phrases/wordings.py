@@ -123,6 +123,8 @@ def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphol
         role = Role.OWN_POSSESSIVE if word == rules.OWN_POSSESSIVE else Role.POSSESSIVE
     elif is_object_slot(words, tags, at):
         role = Role.OBJECT
+    elif word == rules.NEGATION or word.endswith(rules.NEGATIVE_CLITIC):
+        forms = frozenset(rules.NEGATIONS)
     varies = not tags[at].is_function or tags[at] == Tag.AUXILIARY
     return Step(
         role,
@@ -137,12 +139,14 @@ def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphol
 def _opening(variants: Variants, at: int) -> Opening:
     """Words go between only where enough is left to know the phrase by."""
     tags, words = variants.tags, variants.words
-    if not at or len(variants.content) < 2:
+    if not at or (len(variants.content) < 2 and len(words) < _LONG):
         return Opening.NOTHING
     after_verb = at == 1 and variants.is_verbal
     opens_noun = tags[at - 1] in (*NOUN_OPENERS, *LINKS) or after_verb
     if opens_noun and (not tags[at].is_function or tags[at] in NOUN_OPENERS):
         return Opening.MODIFIERS
-    if (after_verb or tags[at - 1] == Tag.AUXILIARY) and len(words) > 2:
+    if (after_verb or tags[at - 1] == Tag.AUXILIARY or words[at - 1] == rules.NEGATION) and len(
+        words
+    ) > 2:
         return Opening.ADVERB
     return Opening.NOTHING

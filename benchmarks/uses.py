@@ -1,0 +1,100 @@
+"""Measure `judge` and `annotate` on labelled uses of idioms that the fit has not seen."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from compositionality import Annotator, Use
+from compositionality.results import Span
+from training.uses import labelled
+from training.uses.labelled import LabelledUse
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    floor: float | None = None
+    """Negative for a ceiling."""
+
+    @property
+    def holds(self) -> bool:
+        return self.floor is None or self.value * (1 if self.floor > 0 else -1) >= self.floor
+
+
+def verdicts(annotator: Annotator, uses: Sequence[LabelledUse], choice: str) -> list[bool | None]:
+    """Whether each use is judged literal; None, which is always wrong, where it is not found."""
+    asked = [Use(use.phrase, use.text, *use.offsets or ()) for use in uses]
+    results = annotator.judge_all(asked, dictionaries=choice)
+    return [None if result.error else result.label == "literal" for result in results]
+
+
+def accuracy(uses: Sequence[LabelledUse], judged: Sequence[bool | None]) -> float:
+    return fmean(use.literal == verdict for use, verdict in zip(uses, judged, strict=True))
+
+
+def macro_f1(uses: Sequence[LabelledUse], judged: Sequence[bool | None]) -> float:
+    truths = [use.literal for use in uses]
+    right = [truth for truth, verdict in zip(truths, judged, strict=True) if truth == verdict]
+    return fmean(2 * right.count(c) / (truths.count(c) + judged.count(c)) for c in (True, False))
+
+
+def is_marked(use: LabelledUse, spans: Sequence[Span]) -> bool:
+    """A mark counts if it covers at least half of the labelled stretch."""
+    start, end = use.offsets or (0, 0)
+    return any(2 * (min(end, s.end) - max(start, s.start)) >= end - start for s in spans)
+
+
+def figures(annotator: Annotator, gold: Path, choice: str, floors: bool) -> Iterator[Figure]:
+    reserved = labelled.Reserved(gold, annotator.lexicon)
+    magpie = labelled.public(gold, "magpie", "dev")
+    pairs = [use for use in labelled.pairs() if use.phrase in reserved]
+    for name, uses, measure, floor in (
+        ("accuracy, MAGPIE `dev`", magpie, accuracy, 0.91),
+        ("accuracy, held-out pairs", pairs, accuracy, 0.88),
+        ("macro F1, SemEval `dev`", labelled.public(gold, "semeval2022", "dev"), macro_f1, 0.75),
+        ("macro F1, VNC", labelled.public(gold, "vnc"), macro_f1, 0.75),
+    ):
+        value = measure(uses, verdicts(annotator, uses, choice))
+        yield Figure(f"`judge`: {name} ({len(uses):,} uses)", value, floor if floors else None)
+    unprompted = verdicts(
+        annotator, [LabelledUse(u.phrase, u.text, None, u.literal) for u in magpie], choice
+    )
+    placed = fmean(verdict is not None for verdict in unprompted)
+    yield Figure("The matcher places a use, given its phrase", placed, 0.97 if floors else None)
+    marks = annotator.mark([use.text for use in magpie], dictionaries=choice)
+    for name, literal, floor in (("figurative", False, 0.78), ("literal", True, -0.15)):
+        pairs_of = zip(magpie, marks, strict=True)
+        share = fmean(is_marked(use, spans) for use, spans in pairs_of if use.literal == literal)
+        yield Figure(f"`annotate`: {name} uses marked", share, floor if floors else None)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks.uses", description=__doc__)
+    parser.add_argument("--gold", type=Path, required=True, help="folder that holds uses/")
+    parser.add_argument(
+        "--dictionaries",
+        nargs="+",
+        default=["idioms,wordnet", "wordnet", "idioms,wordnet,wiktionary"],
+        help="a column for each choice; the floors hold for the first",
+    )
+    asked = parser.parse_args()
+    annotator = Annotator.open(dictionaries=asked.dictionaries[0])
+    print("\n".join(annotator.signature(choice) for choice in asked.dictionaries))
+    columns = [
+        list(figures(annotator, asked.gold, choice, floors=not number))
+        for number, choice in enumerate(asked.dictionaries)
+    ]
+    print(f"\n| | {' | '.join(asked.dictionaries)} |\n|{'---|' * (len(columns) + 1)}")
+    for row in zip(*columns, strict=True):
+        print(f"| {row[0].name} | {' | '.join(f'{figure.value:.3f}' for figure in row)} |")
+    missed = [figure.name for figure in columns[0] if not figure.holds]
+    print(f"\nMissed: {'; '.join(missed)}." if missed else "\nThe floors hold.")
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
