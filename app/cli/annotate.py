@@ -1,86 +1,180 @@
 """`compositionality annotate`."""
 
-import bisect
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 
 import click
 
-from app.cli import options
-from app.cli.terminal import note, show, show_json, table, write
-from app.exports import Cell, records_csv
-from app.starter import index_or_starter
-from compositionality import Scorer, annotation
-from compositionality.formats.decoding import decode
-from compositionality.formats.not_text import require_text
+from app.cli import options, prose_options
+from app.cli.terminal import note, one_line, show, show_json, table, write
+from app.exports import records_csv
+from app.starter import index_or_starter, starter_if_built
+from compositionality.annotation import Annotator, PlacedSpan, annotate_file
+from compositionality.annotation.markup import mask
+from compositionality.annotation.options import checked_kinds
+from compositionality.errors import InputError
+from compositionality.formats.prose import Extraction, Passage, conllu, extract
+from compositionality.formats.prose.excerpts import Excerpt
 from compositionality.results import Span
+
+_TAGGED = ("conllu", "bio")
+_ATTRIBUTE = "Idiom"
 
 
 @click.command()
 @click.argument("file", type=options.PATH, required=False)
 @click.option("--text", type=options.TEXT, help="The text itself, in place of FILE.")
-@options.index_option
-@options.output_option()
+@options.option(
+    "--index",
+    type=options.PATH,
+    help="An index, which adds its corpus's own idioms and each phrase's score. By default the "
+    "starter index, if it has been built or --threshold needs it.",
+)
+@options.output_option(*_TAGGED)
 @options.option(
     "--threshold",
     type=click.FloatRange(0, 1),
-    help="Mark the candidates (WordNet's phrases, and those that the corpus singles out) that "
-    "score below this. The default is 0.35, and up to 0.65 for a clear idiom.",
+    help="Mark the phrases that score below this. By default a dictionary's idioms are marked "
+    "whatever their score.",
 )
+@options.switch("literal", "Also show the literal uses of idioms.")
+@prose_options.kinds_option("By default, all.")
+@options.dictionaries_option
 @options.terms_options("allow", "A phrase to mark whatever its score.")
 @options.terms_options("deny", "A phrase never to mark.")
-@options.option("--encoding", help="The file's encoding. By default, told by content.")
+@prose_options.file_options
 def annotate(
     file: Path | None,
     text: str | None,
     index: Path | None,
     output: str,
     threshold: float | None,
+    literal: bool,
+    kinds: tuple[str, ...] | None,
+    dictionaries: tuple[str, ...] | None,
     allow: tuple[str, ...],
     allow_file: Path | None,
     deny: tuple[str, ...],
     deny_file: Path | None,
+    format: str | None,
     encoding: str | None,
 ) -> None:
     """Mark the idioms of a text; FILE may be - for standard input.
 
-    Markup and placeholders such as {name} are left alone. A score describes the phrase in general,
-    not that one use. Offsets count code points. The JSON is the body of POST /annotate.
+    Only a file's prose is read, and not its code, keys or placeholders. A score describes the
+    phrase in general, and literalness that one use. Offsets count code points. A CoNLL-U file is
+    written back with BIO tags.
 
     \b
-      compositionality annotate chapter.txt
+      compositionality annotate chapter.md
       compositionality annotate --text "cut through the red tape" --output json
-      compositionality annotate messages.xml --deny-file approved.txt --threshold 0.3
+      compositionality annotate messages.xml --deny-file approved.txt --kinds idiom,proverb
+      compositionality annotate treebank.conllu > tagged.conllu
     """
     if (file is None) == (text is None):
         raise click.UsageError("Give either FILE or --text.")
-    content = _read(file, encoding) if file else text or ""
+    checked_kinds(kinds)
+    prose = _read(file, format, encoding) if file else _typed(text or "", format)
+    output = _settled(output, prose)
     allowed, denied = options.terms(allow, allow_file), options.terms(deny, deny_file)
-    scorer = Scorer.open(index_or_starter(index))
-    spans = annotation.annotate(scorer, content, threshold=threshold, allow=allowed, deny=denied)
+    index = (index or starter_if_built()) if threshold is None else index_or_starter(index)
+    annotator = Annotator.open(index, dictionaries=dictionaries)
+    for warning in annotator.warnings:
+        note(warning.message)
+    spans = annotate_file(
+        annotator,
+        prose,
+        threshold=threshold,
+        allow=allowed,
+        deny=denied,
+        kinds=kinds,
+        literal=literal,
+    )
+    # What --text gives is the body of POST /annotate, which has no places.
+    record = PlacedSpan if file or format else Span
     if output == "json":
-        show_json({"signature": scorer.signature(), "spans": spans})
+        listed = [{f.name: getattr(span, f.name) for f in fields(record)} for span in spans]
+        show_json({"signature": annotator.signature(), "spans": listed})
     elif output == "csv":
-        write(records_csv(Span, spans))
+        write(records_csv(record, spans))
+    elif output in _TAGGED:
+        write(_tagged(prose.source, spans, output).encode())
     else:
         if not spans:
-            note("No idiom was found. --threshold 0.7 marks more.")
-        header = ("line", "column", "text", "phrase", "score")
-        show(table(header, _rows(content, spans)), f"signature  {scorer.signature()}")
+            note(_advice(prose, threshold, literal, kinds))
+        show(_table(spans, literal), f"signature  {annotator.signature()}")
 
 
-def _read(file: Path, encoding: str | None) -> str:
+def _read(file: Path, format: str | None, encoding: str | None) -> Extraction:
     content, name = options.read_bytes(file), options.name_of(file)
-    require_text(content, name, encoding)
-    decoded = decode(content, encoding, name=name)
-    if decoded.fallback:
+    try:
+        prose = extract(content, name=name, format=format, encoding=encoding)
+    except InputError as error:
+        if format or name.lower().endswith((".docx", ".conllu")):
+            raise
+        # A fragment of XML or JSON has idioms too.
+        prose = extract(content, name=name, format="text", encoding=encoding)
+        note(f"{error} It was read as plain text.")
+    if prose.fallback:
         note(f"{name} is not UTF-8, and was read as Windows-1252. --encoding names another.")
-    return decoded.text
+    return prose
 
 
-def _rows(text: str, spans: list[Span]) -> Iterator[tuple[Cell, ...]]:
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-    for span in spans:
-        line = bisect.bisect_right(starts, span.start)
-        yield line, span.start - starts[line - 1] + 1, span.text, span.phrase, span.score
+def _typed(text: str, format: str | None) -> Extraction:
+    if format:
+        return extract(text, format=format)
+    return Extraction(text, "text", (Passage(Excerpt(mask(text))),) if text.strip() else (), ())
+
+
+def _settled(output: str, prose: Extraction) -> str:
+    if prose.format == "conllu":
+        source = click.get_current_context().get_parameter_source("output")
+        return "conllu" if source is click.core.ParameterSource.DEFAULT else output
+    if output in _TAGGED:
+        raise click.UsageError(f"--output {output} tags the words of a CoNLL-U file: give one.")
+    return output
+
+
+def _tagged(source: str, spans: Sequence[PlacedSpan], output: str) -> str:
+    labelled = [(s.start, s.end, "literal" if s.label == "literal" else s.kind) for s in spans]
+    if output == "conllu":
+        return conllu.with_tags(source, labelled, _ATTRIBUTE)
+    lines = []
+    for sentence in conllu.sentences(source):
+        tagged = zip(sentence.words, conllu.bio_tags(sentence, labelled), strict=True)
+        lines += [*(f"{one_line(word.form)}\t{tag}\n" for word, tag in tagged), "\n"]
+    return "".join(lines)
+
+
+def _table(spans: Sequence[PlacedSpan], literal: bool) -> str:
+    shown = {
+        "line": True,
+        "column": True,
+        "key": any(span.key for span in spans),
+        "words": True,
+        "phrase": True,
+        "score": any(span.score is not None for span in spans),
+        "literalness": True,
+        "label": literal,
+        "kind": True,
+        "meaning": True,
+    }
+    names = [name for name, is_shown in shown.items() if is_shown]
+    header = ["text" if name == "words" else name for name in names]
+    return table(header, ([getattr(span, name) for name in names] for span in spans))
+
+
+def _advice(
+    prose: Extraction, threshold: float | None, literal: bool, kinds: Sequence[str] | None
+) -> str:
+    """It names only the settings that can still be widened."""
+    if not prose.passages:
+        return "No prose was found. Code, keys, comments and translations are not read."
+    sentences = {
+        "No idiom was found, but the text may have one that no dictionary lists.": True,
+        "A higher --threshold may mark more.": threshold is not None and threshold < 1,
+        "Other --kinds may mark more.": kinds is not None,
+        "--literal also shows the literal uses of idioms.": not literal,
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds)

@@ -93,7 +93,7 @@ def output_option(*more: str) -> Decorator:
     return option("--output", "-o", type=formats, default="table", help="The form of the results.")
 
 
-def _split_names(context: object, option: object, given: tuple[str, ...]) -> tuple[str, ...] | None:
+def split_names(context: object, option: object, given: tuple[str, ...]) -> tuple[str, ...] | None:
     return tuple(" ".join(given).replace(",", " ").split()) or None
 
 
@@ -129,7 +129,7 @@ scoring_options = together(
         "--metrics",
         multiple=True,
         metavar="NAME,...",
-        callback=_split_names,
+        callback=split_names,
         help="Only these, of `score` and the metrics that `methods` lists.",
     ),
     option(

@@ -40,6 +40,10 @@ class Collector:
             self._keep(plain.cut(start, blank.start()), keys)
             start = blank.end()
 
+    def verbatim(self, excerpt: Excerpt, key: str) -> None:
+        """A sentence of a corpus, in which nothing is markup."""
+        self._keep(excerpt, ((0, key),))
+
     def comment(self, excerpt: Excerpt) -> None:
         if excerpt.text.strip():
             excerpt = _stripped(excerpt)

@@ -37,6 +37,7 @@ FORMATS = {
     "properties": Format("Java properties", "catalogues", (".properties",)),
     "srt": Format("SRT", "subtitles", (".srt",)),
     "vtt": Format("WebVTT", "subtitles", (".vtt",)),
+    "conllu": Format("CoNLL-U", "conllu", (".conllu",)),
 }
 
 _SUFFIXES = sorted(
@@ -51,6 +52,7 @@ _OPENING = re.compile(
     | (?P<xml><\?xml\s|<xliff\s|<resources[\s>])
     | (?P<latex>(?:%[^\n]*+\s*+)*+\\documentclass\b)
     | (?P<gettext>(?:\#[^\n]*+\s*+)*+msg(?:id|ctxt)[ ]")
+    | (?P<conllu>(?:\#[^\n]*+\s*+)*+1(?:-\d++)?(?:\t[^\t\n]++){9}(?:\n|\Z))
     )""",
     re.VERBOSE,
 )
@@ -90,7 +92,7 @@ def extract(
     format = format or format_of(name)
     if format is None and isinstance(content, bytes) and _is_word(content):
         format = "docx"
-    found, text = Collector(), ""
+    found, text, fallback = Collector(), "", False
     try:
         if format == "docx":
             from compositionality.formats.prose.word import read_docx
@@ -99,7 +101,7 @@ def extract(
                 raise SettingError("A Word document is not text: give the file itself.")
             text = read_docx(content, found)
         else:
-            text = content if isinstance(content, str) else _decoded(content, name, encoding)
+            text, fallback = _decoded(content, name, encoding)
             format = format or _format_by_opening(text)
             module = importlib.import_module(f"{__package__}.{FORMATS[format].module}")
             getattr(module, f"read_{format}")(Excerpt(text), found)
@@ -117,6 +119,7 @@ def extract(
         format,
         tuple(sorted(found.passages, key=lambda passage: passage.span(0, 0))),
         tuple(sorted(found.comments, key=lambda comment: comment.start)),
+        fallback,
     )
 
 
@@ -129,9 +132,11 @@ def _format_by_opening(text: str) -> str:
     return (opening and opening.lastgroup) or "text"
 
 
-def _decoded(content: bytes, name: str, encoding: str | None) -> str:
+def _decoded(content: bytes | str, name: str, encoding: str | None) -> tuple[str, bool]:
+    if isinstance(content, str):
+        return content, False
     require_text(content, name, encoding)
-    text = decode(content, encoding, name=name).text
-    if "\0" in text:
+    decoded = decode(content, encoding, name=name)
+    if "\0" in decoded.text:
         raise InputError(f"{name} is not text: it is a binary file. Save it as plain text.")
-    return text
+    return decoded.text, decoded.fallback

@@ -53,6 +53,8 @@ class Extraction:
     format: str
     passages: tuple[Passage, ...]
     comments: tuple[Comment, ...]
+    fallback: bool = False
+    """Whether the file is no Unicode, and was read as Windows-1252."""
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset in `source`. Both count from 1, in code points."""
