@@ -21,6 +21,7 @@ COMMANDS = {
     "score": "Score phrases, from idiomatic to literal.",
     "discover": "Rank the corpus's own idioms.",
     "annotate": "Mark the idioms of a text.",
+    "check": "Find the idioms in a project's documents and translation files.",
     "evaluate": "Correlate the score and every metric with human ratings.",
     "serve": "Run the HTTP service and its page.",
     "methods": "List the metrics.",
@@ -88,7 +89,9 @@ def main() -> NoReturn:
     except Exception as error:
         if os.environ.get("COMPOSITIONALITY_DEBUG"):
             raise
-        _fail(f"Error: {_cause(error)}", WRONG_USAGE if isinstance(error, SettingError) else FAILED)
+        # To whatever runs `check`, the status 1 means that there are findings.
+        is_two = isinstance(error, SettingError) or sys.argv[1:2] == ["check"]
+        _fail(f"Error: {_cause(error)}", WRONG_USAGE if is_two else FAILED)
 
 
 def _cause(error: Exception) -> str:

@@ -85,13 +85,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
         return ""
     numeric = [all(map(_NUMBER.fullmatch, column)) for column in zip(*body, strict=True)]
     lines = [[*map(one_line, header)], *body] if header else body
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
     indent = sum(widths[:-1]) + 2 * len(widths[:-1])
     # Only a terminal gets its last column wrapped: in a pipe, a row stays one line.
     room = max(shutil.get_terminal_size().columns - indent - 3, _NARROWEST_TEXT)
     wrap = sys.stdout.isatty() and widths[-1] > room
     if header:
-        lines.insert(1, ["-" * width for width in (*widths[:-1], min(widths[-1], room))])
+        lines.insert(1, ["-" * each for each in (*widths[:-1], min(widths[-1], room))])
 
     def render(line: list[str]) -> str:
         if wrap:
@@ -102,12 +102,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     return "\n".join(map(render, lines))
 
 
-def _pad(text: str, width: int, right: bool) -> str:
-    space = " " * (width - _width(text))
+def _pad(text: str, columns: int, right: bool) -> str:
+    space = " " * (columns - width(text))
     return space + text if right else text + space
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """The columns that a terminal gives the text."""
     if text.isascii():
         return len(text)

@@ -1,6 +1,6 @@
 """Annotating the prose of whole files, with each span at its place in its file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -47,11 +47,13 @@ def annotate_files(
     # Menus, footers and the catalogues of a program's languages repeat the same passages.
     texts = list(dict.fromkeys(passage.text for file in files for passage in file.passages))
     marked = dict(zip(texts, annotator.mark(texts, **choices), strict=True))
-    placed = (
-        [_placed(span, passage, file) for passage in file.passages for span in marked[passage.text]]
-        for file in files
-    )
-    return [sorted(spans, key=lambda span: span.start) for spans in placed]
+    return [placed_spans(file, marked) for file in files]
+
+
+def placed_spans(file: Extraction, marked: Mapping[str, Sequence[Span]]) -> list[PlacedSpan]:
+    """The file's spans in order, given those of the text of each of its passages."""
+    placed = (_placed(span, each, file) for each in file.passages for span in marked[each.text])
+    return sorted(placed, key=lambda span: span.start)
 
 
 def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:

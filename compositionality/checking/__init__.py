@@ -1,0 +1,15 @@
+"""The linter: finds the idioms in a project's documents and translation files."""
+
+from compositionality.checking.findings import FileNotice, Finding, Report
+from compositionality.checking.run import check
+from compositionality.checking.settings import CheckSettings, find_settings, read_settings
+
+__all__ = [
+    "CheckSettings",
+    "FileNotice",
+    "Finding",
+    "Report",
+    "check",
+    "find_settings",
+    "read_settings",
+]

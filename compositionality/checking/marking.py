@@ -1,0 +1,82 @@
+"""What a project's settings ask of the annotator."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from compositionality.annotation import Annotator
+from compositionality.annotation.options import checked_kinds
+from compositionality.checking.findings import REJECT
+from compositionality.checking.settings import CheckSettings
+from compositionality.dictionaries.base import spelling
+from compositionality.dictionaries.selection import open_dictionaries
+from compositionality.errors import SettingError
+from compositionality.results import Span
+from compositionality.settings import MAX_WORDS
+
+
+class Marker:
+    """Finds the spans of plain prose that a check reports."""
+
+    def __init__(self, settings: CheckSettings) -> None:
+        self._kinds = checked_kinds(settings.kinds) or frozenset()
+        self._accept = _phrases(settings.accept, "accept")
+        self._reject = _phrases(settings.reject, "reject")
+        self._rejected = set(map(spelling, self._reject))
+        if both := sorted(self._rejected.intersection(map(spelling, self._accept))):
+            raise SettingError(f"accept and reject both have {both[0]!r}: take it out of one.")
+        files = [settings.root / file for file in settings.glossary]
+        if missing := [file for file in files if not file.is_file()]:
+            raise SettingError(f"The glossary {missing[0]} is not a file. Check the path.")
+        index = settings.index and settings.root / settings.index
+        self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
+        self._glossaries = open_dictionaries(list(map(str, files)), annotator.lexicon)
+        self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
+        self.warnings = annotator.warnings
+        self.signature = annotator.signature(self._dictionaries)
+        self.conditions = (
+            self.signature,
+            sorted(self._kinds),
+            self._accept,
+            self._reject,
+            [glossary.name for glossary in self._glossaries],
+        )
+        """Everything that the spans depend on."""
+
+    def mark(self, texts: Sequence[str]) -> list[list[Span]]:
+        marked = self._annotator.mark(
+            texts,
+            allow=self._reject,
+            deny=self._accept,
+            kinds=self._kinds,
+            dictionaries=self._dictionaries,
+        )
+        # Asking for these kinds above would have every dictionary's phrases of them judged.
+        others = {e.kind for each in self._glossaries for e in each.entries()} - self._kinds
+        if others:
+            own = self._annotator.mark(
+                texts, deny=self._accept, kinds=others, dictionaries=self._glossaries
+            )
+            marked = list(map(_joined, marked, own))
+        return [list(map(self._sourced, spans)) for spans in marked]
+
+    def _sourced(self, span: Span) -> Span:
+        is_rejected = span.source == "allow" or spelling(span.phrase) in self._rejected
+        return replace(span, source=REJECT) if is_rejected else span
+
+
+def _joined(spans: list[Span], more: list[Span]) -> list[Span]:
+    apart = (new for new in more if all(s.end <= new.start or new.end <= s.start for s in spans))
+    return [*spans, *apart]
+
+
+def _phrases(given: Sequence[str], name: str) -> tuple[str, ...]:
+    if isinstance(given, str):
+        raise SettingError(f'{name} takes a list of phrases, such as ["red tape"].')
+    for phrase in given:
+        # A single word is never reported, so it does no harm to accept one.
+        if name == "reject" and not 2 <= len(spelling(phrase).split()) <= MAX_WORDS:
+            raise SettingError(
+                f"reject has {phrase!r}, but only phrases of 2 to {MAX_WORDS} words are found. "
+                "Take it out."
+            )
+    return tuple(sorted(set(given)))

@@ -1,0 +1,1 @@
+"""The annotator as a part of other libraries."""

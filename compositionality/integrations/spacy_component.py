@@ -1,0 +1,129 @@
+"""The spaCy component `compositionality`, which spaCy finds through an entry point.
+
+spaCy imports this module whenever it makes a pipeline, so the annotator is imported only on use.
+"""
+
+import functools
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.util import minibatch
+
+from compositionality import results
+
+if TYPE_CHECKING:
+    from compositionality.annotation import Annotator
+
+EXTENSIONS = ("literalness", "kind", "meaning", "plain", "phrase", "source", "score")
+"""Each is the field of that name of the annotator's span."""
+
+
+class IdiomFinder:
+    """Puts a document's idioms in `doc.spans[spans_key]`.
+
+    It holds nothing but its settings, so it can be pickled, and saved with a pipeline's config.
+    """
+
+    def __init__(
+        self,
+        spans_key: str = "idioms",
+        index: str | None = None,
+        dictionaries: Sequence[str] | None = None,
+        **choices: Any,
+    ) -> None:
+        """`choices` are those of `Annotator.annotate`."""
+        self.spans_key, self.index, self.choices = spans_key, index, choices
+        self.dictionaries = None if dictionaries is None else tuple(dictionaries)
+        _declare_extensions()
+        # A wrong setting shows now, and the first download happens before any worker starts.
+        self._annotator().mark([], **choices)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _declare_extensions()
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Judges the uses of a whole batch together."""
+        from compositionality.annotation.markup import mask
+
+        for batch in minibatch(docs, batch_size):
+            marked = self._annotator().mark([mask(doc.text) for doc in batch], **self.choices)
+            for doc, spans in zip(batch, marked, strict=True):
+                found = (_on_tokens(doc, span) for span in spans)
+                kept = [span for span in found if span is not None]
+                doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=kept)
+                yield doc
+
+    def _annotator(self) -> "Annotator":
+        return _open(self.index, self.dictionaries, os.getpid())
+
+
+@functools.lru_cache(8)
+def _open(index: str | None, dictionaries: tuple[str, ...] | None, _process: int) -> "Annotator":
+    """Each process opens its own, since a model's threads do not outlive a fork."""
+    from compositionality.annotation import Annotator
+
+    annotator = Annotator.open(index, dictionaries=dictionaries)
+    for warning in annotator.warnings:
+        warnings.warn(warning.message, stacklevel=2)
+    return annotator
+
+
+def _declare_extensions() -> None:
+    for name in EXTENSIONS:
+        if not Span.has_extension(name):
+            Span.set_extension(name, default=None)
+
+
+def _on_tokens(doc: Doc, found: results.Span) -> Span | None:
+    # spaCy may keep a mark in a word's token, as in "tape--and".
+    span = doc.char_span(found.start, found.end, label=found.label, alignment_mode="expand")
+    for name in EXTENSIONS if span is not None else ():
+        span._.set(name, getattr(found, name))
+    return span
+
+
+@Language.factory(
+    "compositionality",
+    assigns=["doc.spans"],
+    default_config={
+        "spans_key": "idioms",
+        "index": None,
+        "dictionaries": None,
+        "kinds": None,
+        "literal": False,
+        "threshold": None,
+        "allow": [],
+        "deny": [],
+    },
+)
+def make_idiom_finder(
+    nlp: Language,
+    name: str,
+    spans_key: str,
+    index: str | None,
+    dictionaries: list[str] | None,
+    kinds: list[str] | None,
+    literal: bool,
+    threshold: float | None,
+    allow: list[str],
+    deny: list[str],
+) -> IdiomFinder:
+    """The factory behind `nlp.add_pipe("compositionality")`."""
+    return IdiomFinder(
+        spans_key,
+        index,
+        dictionaries,
+        kinds=kinds,
+        literal=literal,
+        threshold=threshold,
+        allow=allow,
+        deny=deny,
+    )
