@@ -137,7 +137,7 @@ def test_short_files_are_judged_together(tmp_path):
 
 @pytest.mark.parametrize("times", [1, 2000])
 def test_keeping_little_of_a_files_text_gets_a_warning(tmp_path, times):
-    line = json.dumps({"text": "A word", "story": TEXT}) + "\n"
+    line = json.dumps({"text": "Not yet", "story": TEXT}) + "\n"
     path = write(tmp_path / "c.jsonl", line * times)
     assert [reason for _, reason in warnings(path)] == [
         "read as jsonl, only about 0% of its text was kept. Check --format and --text-field."
