@@ -6,6 +6,7 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -38,3 +39,8 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
         compiled._cache = _MendingCache(function)
     return cast(Callable[_P, _R], compiled)
+
+
+def shared(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Leave a function plain Python, and let kernels call it too."""
+    return cast(Callable[_P, _R], register_jitable(function))

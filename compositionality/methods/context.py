@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Floats, Ints
-from compositionality.kernels import kernel
+from compositionality.kernels import kernel, shared
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Basis, Features, Metric
 from compositionality.results import ContextWord, Notice
@@ -49,8 +49,7 @@ def context(query: Query) -> Finding:
         cosines = np.sort(around[at] @ whole)
         words[at] |= {
             "cosine": float(whole @ mean),
-            # Unlike the cosine of the means, this does not grow with the number of occurrences.
-            "mean_cosine": float(total @ mean / used),
+            "mean_cosine": likeness(total, used, mean),
             # The word's uses that are most like the phrase: its nearest sense.
             "nearest_uses": float(cosines[-math.ceil(len(cosines) / 10) :].mean()),
         }
@@ -76,19 +75,33 @@ def _between(name: str, vectors: dict[int, Floats]) -> dict[str, float]:
     return {name: fmean(cosines)} if cosines else {}
 
 
-def _coherence(name: str, occurrences: Floats) -> dict[str, float]:
+@shared
+def likeness(total: Floats, count: int | np.intp, direction: Floats) -> float:
+    """The mean cosine between a unit vector and so many `context_vectors`, given their sum.
+
+    Unlike the cosine of their mean, this does not grow with the number of occurrences.
+    """
+    return float(total @ direction / count)
+
+
+@shared
+def mutual_likeness(total: Floats, count: int | np.intp) -> float:
     """The mean cosine of two different occurrences: high where one topic is kept to."""
+    return float(float(total @ total - count) / (count * (count - 1)))
+
+
+def _coherence(occurrences: Array) -> dict[str, float]:
     total, count = occurrences.sum(axis=0), np.count_nonzero(occurrences.any(axis=1))
     if count < 2:
         return {}
-    return {name: math.sqrt(max(float(total @ total - count) / (count * (count - 1)), 0))}
+    return {name: math.sqrt(max(mutual_likeness(total, count), 0))}
 
 
 def _neighbourhoods(query: Query, starts: Ints, stops: Ints) -> Ints:
     """The vector rows around each occurrence, or -1. The phrase's own words are left out."""
     index = query.index
     own = np.array([use.row for use in query.uses.values()], np.int32)
-    return _rows_near(
+    return rows_near(
         index.corpus.tokens, index.corpus.flags, index.vectors.rows, own, starts, stops
     )
 
@@ -97,7 +110,7 @@ def _around(query: Query, starts: Ints, stops: Ints) -> Floats:
     """A unit vector for each occurrence; zeros where no word near it has a vector."""
     vectors = query.index.vectors
     rows = _neighbourhoods(query, starts, stops)
-    return _means(rows, vectors.table, vectors.scales, vectors.weights, vectors.centre)
+    return context_vectors(rows, vectors.table, vectors.scales, vectors.weights, vectors.centre)
 
 
 def _context_words(query: Query) -> list[ContextWord]:
@@ -122,9 +135,8 @@ def _context_words(query: Query) -> list[ContextWord]:
 
 
 @kernel
-def _rows_near(
-    tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, stops: Ints
-) -> Ints:
+def rows_near(tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, stops: Ints) -> Ints:
+    """The vector rows on each side of each occurrence, or -1. The rows `own` are left out."""
     near = np.full((len(starts), 2, REACH), -1, np.int32)
     for occurrence in range(len(starts)):
         for side in range(2):
@@ -141,7 +153,10 @@ def _rows_near(
 
 
 @kernel
-def _means(near: Ints, table: Ints, scales: Floats, weights: Floats, centre: Floats) -> Floats:
+def context_vectors(
+    near: Ints, table: Ints, scales: Floats, weights: Floats, centre: Floats
+) -> Floats:
+    """A unit vector for each occurrence of `rows_near`; zeros where it has no row."""
     means = np.zeros((len(near), table.shape[1]), np.float32)
     for occurrence in range(len(near)):
         mean, total = means[occurrence], np.float32(0)

@@ -10,7 +10,7 @@ import numpy as np
 
 from compositionality.array_types import Flags, Ints
 from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
+from compositionality.kernels import kernel, shared
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.uses import is_inside
@@ -26,11 +26,12 @@ def echo(query: Query) -> Finding:
         return Finding({"echo": NO_CONTENT})
     if not len(query.matches):
         return Finding({"echo": UNSEEN})
-    corpus, matches, spans = query.index.corpus, query.matches, _spans(query)
+    corpus, matches = query.index.corpus, query.matches
+    spans = surroundings(corpus.bounds, query.sample.starts, query.sample.stops)
     arrays = corpus.tokens, corpus.flags, query.index.words.tags
     shares, words = {}, {}
     for at, use in query.uses.items():
-        alone, bare = _scan(*arrays, spans, use.terms, matches.starts, matches.lengths)
+        alone, bare = count_echoes(*arrays, spans, use.terms, matches.starts, matches.lengths)
         rate = max(use.count - len(matches), 0) / len(corpus)
         by_chance = len(spans) * -math.expm1(-2 * REACH * rate)
         shares[at] = alone / len(spans)
@@ -43,17 +44,17 @@ def echo(query: Query) -> Finding:
     return Finding({"echo": fmean(shares.values())}, {"echo": parts}, word_features=words)
 
 
-def _spans(query: Query) -> Ints:
-    """For each occurrence, where its surroundings start and stop."""
-    corpus, sample = query.index.corpus, query.sample
-    documents = corpus.document_of(sample.starts)
-    starts = np.maximum(sample.starts - REACH, corpus.bounds[documents])
-    stops = np.minimum(sample.stops + REACH, corpus.bounds[documents + 1])
-    return np.column_stack([starts, stops]).astype(np.int64)
+@shared
+def surroundings(bounds: Ints, starts: Ints, stops: Ints) -> Ints:
+    """For each occurrence, where its surroundings start and stop. `bounds` are the documents'."""
+    documents = np.searchsorted(bounds, starts, side="right") - 1
+    firsts = np.maximum(starts - REACH, bounds[documents])
+    lasts = np.minimum(stops + REACH, bounds[documents + 1])
+    return np.column_stack((firsts, lasts)).astype(np.int64)
 
 
 @kernel
-def _scan(
+def count_echoes(
     tokens: Ints,
     flags: Flags,
     tags: Ints,
