@@ -90,7 +90,7 @@ def mutual_likeness(total: Floats, count: int | np.intp) -> float:
     return float(float(total @ total - count) / (count * (count - 1)))
 
 
-def _coherence(occurrences: Array) -> dict[str, float]:
+def _coherence(name: str, occurrences: Floats) -> dict[str, float]:
     total, count = occurrences.sum(axis=0), np.count_nonzero(occurrences.any(axis=1))
     if count < 2:
         return {}
