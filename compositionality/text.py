@@ -4,13 +4,16 @@ Words are cut from the text as it stands, so offsets point into the original. Ea
 spelling is then normalised once, which keeps Python out of the loop over a corpus.
 """
 
+import functools
+import sys
 import unicodedata
 from dataclasses import dataclass
+from types import FunctionType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.kernels import kernel
 
 VERSION = 1
 LONGEST_TERM = 64
@@ -44,6 +47,9 @@ _BY_CHARACTER = {
 # Filled as characters are met: classifying all of Unicode would cost a second at start-up.
 _CLASSES = np.zeros(0x110000, np.uint8)
 
+_interpreted_left = 2_000_000
+"""Python reads this many characters in the time that it takes to import and start the compiler."""
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -70,14 +76,12 @@ def tokenize(text: str) -> Tokens:
     [True, False, True, False]
     """
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    for code in _unclassified(codes, _CLASSES):
-        _CLASSES[code] = _classify(chr(code))
-    starts, ends, flags = _scan(codes, _CLASSES)
-    spelling_ids, spellings = _intern(codes, _CLASSES, starts, ends)
+    cut = _cut_compiled if _pays_to_compile(len(text)) else _cut_interpreted
+    starts, ends, flags, spelling_ids, spellings = cut(text, codes)
     numbers: dict[str, int] = {}
     term_ids = [
         numbers.setdefault(term[:LONGEST_TERM], len(numbers))
-        for term in _normalise(spellings.tobytes().decode("utf-32-le")).split("\n")[:-1]
+        for term in _normalise(spellings).split("\n")[:-1]
     ]
     return Tokens(list(numbers), np.array(term_ids, np.uint32)[spelling_ids], flags, starts, ends)
 
@@ -89,6 +93,49 @@ def words(text: str) -> list[str]:
     ['caf\u00e9', 'society', 'fine']
     """
     return tokenize(text).words
+
+
+def _pays_to_compile(length: int) -> bool:
+    global _interpreted_left
+    _interpreted_left -= length
+    return _interpreted_left < 0 or "numba" in sys.modules
+
+
+def _cut_compiled(text: str, codes: Ints) -> tuple[Ints, Ints, Flags, Ints, str]:
+    """The tokens' offsets and flags, each one's number among the spellings, and those in lines."""
+    loops = _compiled()
+    for code in loops._unclassified(codes, _CLASSES):
+        _CLASSES[code] = _classify(chr(code))
+    starts, ends, flags = loops._scan(codes, _CLASSES)
+    ids, spellings = loops._intern(codes, _CLASSES, starts, ends)
+    return starts, ends, flags, ids, spellings.tobytes().decode("utf-32-le")
+
+
+def _cut_interpreted(text: str, codes: Ints) -> tuple[Ints, Ints, Flags, Ints, str]:
+    """The same from the same scan, for a process that reads little and should start quickly."""
+    # Python indexes a view several times as fast as an array.
+    classes: Any = _CLASSES.data
+    changes: dict[int, str] = {}
+    for code in map(ord, set(text)):
+        kind = classes[code] = classes[code] or _classify(chr(code))
+        if kind in (_INVISIBLE, _APOSTROPHE):
+            changes[code] = "'" * (kind == _APOSTROPHE)
+    view: Any = codes.data
+    starts, ends, flags = _scan(view, classes)
+    found = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    lines = [(w.translate(changes) if changes else w)[:_LONGEST_SPELLING] for w in found]
+    return starts, ends, flags, np.arange(len(found)), "\n".join([*lines, ""])
+
+
+@functools.cache
+def _compiled() -> SimpleNamespace:
+    """Copies of the loops below as kernels, in a scope where they call one another."""
+    from compositionality.kernels import kernel
+
+    scope = dict(globals())
+    for loop in (_unclassified, _word_end, _scan, _same, _table_of, _intern):
+        scope[loop.__name__] = kernel(FunctionType(loop.__code__, scope))
+    return SimpleNamespace(**scope)
 
 
 def _normalise(text: str) -> str:
@@ -113,7 +160,6 @@ def _classify(character: str) -> int:
     return _UPPER if character.istitle() else _LETTER
 
 
-@kernel
 def _unclassified(codes: Ints, classes: Ints) -> set[int]:
     found = set()
     for code in codes:
@@ -122,7 +168,6 @@ def _unclassified(codes: Ints, classes: Ints) -> set[int]:
     return found
 
 
-@kernel
 def _word_end(codes: Ints, classes: Ints, start: int) -> int:
     end = start + 1
     at = end
@@ -138,7 +183,6 @@ def _word_end(codes: Ints, classes: Ints, start: int) -> int:
     return end
 
 
-@kernel
 def _scan(codes: Ints, classes: Ints) -> tuple[Ints, Ints, Flags]:
     most = len(codes) // 2 + 1
     starts, ends = np.empty(most, np.uint32), np.empty(most, np.uint32)
@@ -180,7 +224,6 @@ def _scan(codes: Ints, classes: Ints) -> tuple[Ints, Ints, Flags]:
     return starts[:count], ends[:count], flags[:count]
 
 
-@kernel
 def _same(codes: Ints, start: int, end: int, other_start: int, other_end: int) -> bool:
     if end - start != other_end - other_start:
         return False
@@ -190,7 +233,6 @@ def _same(codes: Ints, start: int, end: int, other_start: int, other_end: int) -
     return True
 
 
-@kernel
 def _table_of(hashes: Ints, size: int) -> Ints:
     table = np.zeros(size, np.uint32)
     for number in range(len(hashes)):
@@ -201,7 +243,6 @@ def _table_of(hashes: Ints, size: int) -> Ints:
     return table
 
 
-@kernel
 def _intern(codes: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Number the distinct spellings, and list them one to a line."""
     # The table grows with the spellings, not the tokens, so that it stays in the processor's cache.

@@ -89,3 +89,16 @@ def test_a_run_of_accents_is_cut_before_it_is_put_in_order():
     near, far = ("a" + "\u0301\u0315" * pairs + "\u0323 tape" for pairs in (100, 50_000))
     assert [(word[0], len(word)) for word in words(near)] == [("\u1ea1", 64), ("t", 4)]
     assert [(word[0], len(word)) for word in words(far)] == [("\u00e1", 64), ("t", 4)]
+
+
+@given(
+    st.text(st.sampled_from("aB'’\u00ad\u0301 \r\n-.\"ﬁ😀") | st.characters()), st.integers(1, 300)
+)
+def test_the_interpreted_and_the_compiled_loops_agree(written, repeats):
+    written += written[-3:] * repeats
+    found = []
+    for compiled in (False, True):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(text, "_pays_to_compile", lambda length, compiled=compiled: compiled)
+            found.append({name: list(value) for name, value in vars(tokenize(written)).items()})
+    assert found[0] == found[1]

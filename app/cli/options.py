@@ -170,9 +170,11 @@ def terms_options(name: str, summary: str) -> Decorator:
 
 
 def terms(given: Iterable[str], file: Path | None) -> tuple[str, ...]:
-    from compositionality.tables import read_phrases
+    listed: list[str] = []
+    if file:
+        from compositionality.tables import read_phrases
 
-    listed = read_phrases(read_bytes(file), name=name_of(file)) if file else []
+        listed = read_phrases(read_bytes(file), name=name_of(file))
     return tuple(term for term in (*given, *listed) if term.strip())
 
 
