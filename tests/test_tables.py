@@ -60,6 +60,7 @@ def workbook(**contents):
         "red/jj tape/nn\ncafé/nn society/nn\nhot/jj dog/nn\n",
         "English phrase;Source\nred tape;the press\ncafé society;BNC\nhot dog;a menu\n",
         "Fixed wording;Source\nred tape;BNC\ncafé society;BNC\nhot dog;COCA\n",
+        "Survey\nid,English phrase\n1,red tape\n2,café society\n3,hot dog\n",
         "Multiword unit\nred tape\ncafé society\nhot dog\n",
         "List of idioms\nred tape\ncafé society\nhot dog\n",
         "Entry;Text\nred tape;Cut the red tape.\ncafé society;He left café society.\nhot dog;\n",

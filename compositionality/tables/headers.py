@@ -122,7 +122,8 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     """Whether a row has words above numbers, or labels above phrases, as headers do."""
     below = [other for other in below[:200] if other.filled > 1]
     if numeric := numeric_columns(below):
-        wordy = any(" " in cell for i, cell in enumerate(row.cells) if i not in numeric)
+        texts = [cell for i, cell in enumerate(row.cells) if i not in numeric]
+        wordy = any(" " in cell and key(cell) not in PHRASE_HEADERS for cell in texts)
         worded = [i for i in numeric if _is_title(row[i], beside_phrase=wordy)]
         return 2 * len(worded) >= len([i for i in numeric if row[i]]) > 0
     titled = any(

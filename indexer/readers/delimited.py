@@ -61,6 +61,8 @@ def _records(lines: _Lines, layout: Layout, source: Source) -> Iterator[tuple[in
             cells = _row(line, lines, layout)
             if not "".join(cells).strip("\x1a \t") or tuple(cells) == columns:
                 continue
+            if is_numbered and line.startswith("# "):
+                continue
             if is_numbered:
                 # A heading has no id, and a tab in the text needs no quotes.
                 cells = [cells[0], " ".join(cells[1:])] if cells[1:] else ["", *cells]

@@ -46,6 +46,9 @@ def _messages(source: Source) -> Iterator[tuple[int, bytes]]:
     message, start = bytearray(), 1
     for number, line in source.lines():
         line = line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n\x1a") + b"\n"
+        # Spaces at these lines' ends would hide the headers' end, an encoding or a soft break.
+        if (trimmed := line.rstrip())[-1:] in b"=" or trimmed[:8].lower() == b"content-":
+            line = trimmed + b"\n"
         if line.startswith(b"From ") and (not message or _ENVELOPE.match(line)):
             if 0 < len(message) <= source.ceiling:
                 yield start, bytes(message)

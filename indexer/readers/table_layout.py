@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -42,11 +43,13 @@ def find_layout(lines: list[str], options: ReadOptions) -> Layout:
     if (top := find_header(rows)) is not None:
         cells = cells_of(short[rows[top].line - 1], separator)
         return Layout(separator, tuple(cell.strip("# \t\r\n") for cell in cells), rows[top].line)
-    filled = [line.rstrip("\r\n") for line in lines if line.strip()]
+    # Columns that go by number may be empty. Beside an id and a text, they are only padding.
+    ends = "\r\n" if options.text_field else None
+    filled = [line.rstrip(ends) for line in lines if line.strip() and not line.startswith("# ")]
     table = [
         line.split("\t") if separator == "\t" else cells_of(line, separator) for line in filled
     ]
-    width = Counter(map(len, table)).most_common(1)[0][0]
+    width = statistics.mode(map(len, table or [[]]))
     numbers = tuple(str(number) for number in range(1, width + 1))
     if options.text_field:
         return Layout(separator, numbers if has_text(numbers, options) else ())
@@ -64,7 +67,8 @@ def is_table(head: str, options: ReadOptions) -> bool:
     if width < 2:
         return False
     if layout.columns == ID_AND_TEXT and not layout.skipped_lines:
-        numbered = [bool(_NUMBERED.fullmatch(line)) for line in sample_lines(head)]
+        filled = [line for line in sample_lines(head) if not line.startswith("# ")]
+        numbered = [bool(_NUMBERED.fullmatch(line)) for line in filled]
         return nearly_all(numbered) or (len(numbered) > 2 and numbered.count(False) == 1)
     above, below = lines[: max(layout.skipped_lines - 1, 0)], lines[layout.skipped_lines :]
     titles = [row for row in split_lines(above, None) if not is_comment(row)]

@@ -22,6 +22,7 @@ def read_warc(source: Source) -> Iterator[Document]:
     from warcio.archiveiterator import WARCIterator
 
     records = WARCIterator(source.stream.file, no_record_parse=True)
+    records.INC_RECORD = ""  # It would print the fault that is raised below.
     with unpacking("WARC"):
         for number, record in enumerate(records, 1):
             if not record.rec_headers.get_header("Content-Length"):

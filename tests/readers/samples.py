@@ -176,7 +176,8 @@ SAMPLES = [
     (
         "a.tex",
         "latex",
-        f"\\documentclass{{zebra}}\n\\begin{{document}}\n% zebra\n\\emph{{{A}}}\n{B}\n{C}\n\\end{{document}}\n",
+        f"\\documentclass{{zebra}}\n\\begin{{document}}\n"
+        f"% zebra\n\\emph{{{A}}}\n{B}\n{C}\n\\end{{document}}\n",
     ),
     ("a.docx", "docx", docx("".join(f"<w:p><w:r><w:t>{s}</w:t></w:r></w:p>" for s in SENTENCES))),
     (

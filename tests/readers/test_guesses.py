@@ -27,6 +27,12 @@ def test_a_columns_number_is_not_looked_for_in_a_header(tmp_path, name, first):
     assert outcome.texts == [("Lost in red tape.",)] * 5
 
 
+@pytest.mark.parametrize("name", ["c.tsv", "c.txt"])
+def test_rows_with_ids_may_have_comments_and_padding(tmp_path, name):
+    path = write(tmp_path / name, "# Exported today\n1\tRed tape\t\n2\tHot dog\t\n")
+    assert read_all(path).texts == [("Red tape",), ("Hot dog",)]
+
+
 def test_a_data_frames_header_of_numbers_names_its_columns(tmp_path):
     path = write(tmp_path / "c.csv", ",0,1\n0,a,red tape\n1,b,hot dog\n")
     assert read_all(path, text_field="1").texts == [("red tape",), ("hot dog",)]
@@ -56,9 +62,9 @@ def test_a_heading_among_rows_with_ids_is_text(tmp_path, name, place):
 @pytest.mark.parametrize(
     "content",
     [
-        "Walking is\ngood for mind, body, and spirit\nin sun, rain, and snow\nhere, there, and far.",
+        "Walking is\ngood for mind, body, and spirit\nin sun, rain, and snow\nup, in, and out.",
         "Title\n\nAbstract\n\nLost in red tape.",
-        "My guide\n\n| Page | Content |\n|---|---|\n| One | Red tape |\n| Two | Hot dog |\n\nThe end.",
+        "My guide\n\n| Page | Content |\n|---|---|\n| One | Red tape |\n| Two | Hot |\n\nThe end.",
         "Page | Content\n--- | ---\nOne | Red tape\n",
         f"{TEXT}\n" * 4 + "\nid,text\n1,red\n2,tape\n",
         "From: Ann\nTo: Bob\n\nCut the red tape.",

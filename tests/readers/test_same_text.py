@@ -60,7 +60,7 @@ def test_a_sample_may_be_saved_again(tmp_path, name):
     content = TEXTS[name]
     savings = [
         *(content.encode(encoding) for encoding in ("utf-8-sig", "cp1252", "utf-16")),
-        *(content.replace("\n", end).encode() for end in ("\r\n", "\r")),
+        *(content.replace("\n", end).encode() for end in ("\r\n", "\r", " \n")),
         f"\n{content}\n\n".encode(),
         content.rstrip().encode(),
     ]
