@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from app.service.schemas import refuse_field
 from compositionality import Scorer
 from compositionality.dictionaries import Dictionary, open_dictionaries
-from compositionality.dictionaries.selection import NONE
+from compositionality.dictionaries.selection import among
+from compositionality.errors import SettingError
 
 
 def on_offer(scorer: Scorer) -> dict[str, Dictionary]:
@@ -20,8 +21,7 @@ def chosen(
     """None leaves the choice to the service."""
     if names is None:
         return None
-    if unknown := [name for name in names if name != NONE and name not in offered]:
-        choices = ", ".join([*offered, NONE])
-        message = f"This service has no dictionary {unknown[0]!r}. Choose from {choices}."
-        raise refuse_field("unknown_dictionary", message, "dictionaries")
-    return tuple(offered[name] for name in names if name != NONE)
+    try:
+        return among(offered, names)
+    except SettingError as error:
+        raise refuse_field("unknown_dictionary", str(error), "dictionaries") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, get_args
 
 from compositionality.results import DictionaryEntry, Kind
+from compositionality.settings import MAX_CHARACTERS
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LiteralUse = Literal["common", "rare", "never"]
@@ -47,7 +48,7 @@ class Entry:
 
     @property
     def meanings(self) -> list[str]:
-        return [sense.definition for sense in self.senses]
+        return list(dict.fromkeys(sense.definition for sense in self.senses))
 
     @property
     def plain(self) -> list[str]:
@@ -90,3 +91,13 @@ def spelling(phrase: str) -> str:
     from compositionality.text import words
 
     return " ".join(words(phrase))
+
+
+def spellings_of(entry: Entry) -> list[str]:
+    """The keys under which an entry is found."""
+    return list(dict.fromkeys(map(spelling, (entry.phrase, *entry.variants))))
+
+
+def is_phrase(text: str) -> bool:
+    """Whether a dictionary can hold this. A single word is never sought."""
+    return len(text) <= MAX_CHARACTERS and " " in spelling(text)

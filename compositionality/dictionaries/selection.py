@@ -1,47 +1,87 @@
-"""From the names that a caller gives to the dictionaries themselves."""
+"""From the names and files that a caller gives to the dictionaries themselves."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
-from compositionality.dictionaries import shipped, wordnet
+from compositionality.dictionaries import added, shipped, wordnet
 from compositionality.dictionaries.base import Dictionary
+from compositionality.dictionaries.glossary import open_glossary
 from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
 
-NONE = "none"
-Choice = Iterable[str | Dictionary] | str | None
-"""Names or dictionaries. A string may have several names with commas between."""
+NONE, WIKTIONARY = "none", "wiktionary"
+Choice = Iterable[str | os.PathLike[str] | Dictionary] | str | os.PathLike[str] | None
+"""Names, glossaries' files or dictionaries. A string may have several with commas between."""
+
+_RANKS = {shipped.NAME: 2, WIKTIONARY: 3, wordnet.NAME: 4}
+
+
+def default_names() -> list[str]:
+    """Ours, WordNet and whatever was added, the most trusted first."""
+    names = {shipped.NAME, wordnet.NAME, *added.names()}
+    return sorted(names, key=lambda name: (_RANKS.get(name, 0), name))
 
 
 def open_dictionaries(choice: Choice, lexicon: Lexicon) -> tuple[Dictionary, ...]:
     """The chosen dictionaries, the most trusted first. None chooses the default ones.
+
+    A string may name a file, so a stranger's choice goes through `among` instead.
 
     >>> from compositionality.english.lexicon import open_lexicon
     >>> [dictionary.name for dictionary in open_dictionaries("wordnet,idioms", open_lexicon())]
     ['idioms', 'wordnet']
     """
     if choice is None:
-        choice = (shipped.NAME, wordnet.NAME)
-    given = [name.strip() for name in choice.split(",")] if isinstance(choice, str) else choice
-    opened = [_open(each, lexicon) if isinstance(each, str) else each for each in given]
-    distinct = {dictionary.name: dictionary for dictionary in opened if dictionary is not None}
+        choice = default_names()
+    elif isinstance(choice, str):
+        choice = [name.strip() for name in choice.split(",")]
+    elif isinstance(choice, os.PathLike):
+        choice = [choice]
+    opened = (_open(each, lexicon) for each in choice if each != NONE)
+    # Two folders may each have a glossary.csv.
+    distinct = {(dictionary.name, dictionary.version): dictionary for dictionary in opened}
     return tuple(sorted(distinct.values(), key=_precedence))
 
 
-def _open(name: str, lexicon: Lexicon) -> Dictionary | None:
-    if name == NONE:
-        return None
-    if name == shipped.NAME:
+def among(offered: Mapping[str, Dictionary], names: Iterable[str]) -> tuple[Dictionary, ...]:
+    """The named ones of some open dictionaries. No name can make this read a file."""
+    wanted = [name for name in names if name != NONE]
+    if unknown := [name for name in wanted if name not in offered]:
+        choices = ", ".join([*offered, NONE])
+        raise SettingError(f"There is no dictionary {unknown[0]!r}. Choose from {choices}.")
+    return tuple(offered[name] for name in wanted)
+
+
+def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon) -> Dictionary:
+    if isinstance(choice, os.PathLike):
+        return open_glossary(Path(choice))
+    if not isinstance(choice, str):
+        if not hasattr(choice, "look_up"):
+            raise SettingError(f"dictionaries has {choice!r}: give a name or a glossary's file.")
+        return choice
+    if choice == shipped.NAME:
         return shipped.open_shipped()
-    if name == wordnet.NAME:
+    if choice == wordnet.NAME:
         return wordnet.WordNetDictionary(lexicon)
+    if dictionary := added.open_added(choice):
+        return dictionary
+    if os.path.exists(file := os.path.expanduser(choice)) and not os.path.isdir(file):
+        return open_glossary(Path(file))
+    if choice == WIKTIONARY:
+        raise SettingError(
+            f"Wiktionary has not been added. Run: compositionality dictionary add {WIKTIONARY}"
+        )
     raise SettingError(
-        f"Unknown dictionary {name!r}: choose from {shipped.NAME}, {wordnet.NAME} or {NONE}."
+        f"Unknown dictionary {choice!r}: choose from {', '.join(default_names())} or {NONE}, "
+        "or name a glossary's file."
     )
 
 
 def _precedence(dictionary: Dictionary) -> tuple[int, str]:
-    """A user's own meaning comes before ours, and WordNet's last."""
-    return {shipped.NAME: 1, wordnet.NAME: 3}.get(dictionary.name, 0), dictionary.name
+    """A glossary's file, then the added glossaries, ours, Wiktionary, and WordNet last."""
+    rank = _RANKS.get(dictionary.name, int(isinstance(dictionary, added.AddedDictionary)))
+    return rank, dictionary.name
 
 
 def described(dictionaries: Iterable[Dictionary]) -> str:

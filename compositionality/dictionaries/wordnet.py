@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from compositionality.dictionaries.base import Entry, Meaning
+from compositionality.dictionaries.kinds import kind_by_shape
 from compositionality.english import digest
-from compositionality.english import phrase_rules as rules
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.english.wordnet import Sense
 from compositionality.results import Kind
@@ -55,13 +55,8 @@ class WordNetDictionary:
         )
 
     def _kind(self, words: Sequence[str], senses: Sequence[Sense]) -> Kind:
-        tag, classes = senses[0].synset.tag, [CLOSED_CLASSES.get(word) for word in words]
-        if tag == Tag.VERB:
-            if all(each in rules.LINKS for each in classes[1:]):
-                return "phrasal_verb"
-            return "term" if len(words) == 2 or words[0] in rules.LIGHT_VERBS else "idiom"
-        if tag != Tag.NOUN:
-            return "idiom" if len(words) > 2 and classes.count(None) > 1 else "term"
+        if (tag := senses[0].synset.tag) != Tag.NOUN:
+            return kind_by_shape(words, tag)
         return "term" if all(self._is_kind_of_a_word(words, s) for s in senses) else "compound"
 
     def _is_kind_of_a_word(self, words: Sequence[str], sense: Sense) -> bool:

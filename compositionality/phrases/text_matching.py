@@ -158,7 +158,8 @@ class Matcher(Generic[T]):
 
 
 def _required(spelling: str) -> list[str]:
-    return [word for word in spelling.split() if word not in _NOT_REQUIRED]
+    words = spelling.removeprefix(f"{rules.INFINITIVE_MARK} ").split()
+    return [word for word in words if word not in _NOT_REQUIRED]
 
 
 class PhraseList:

@@ -1,0 +1,221 @@
+"""The dictionaries that a user has added: a SQLite file each, in one folder.
+
+They are the user's data, so every later release must open a file of any earlier `FORMAT`.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import re
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from compositionality import atomic
+from compositionality.dictionaries.base import Entry, Meaning, spellings_of
+from compositionality.errors import InputError, ResourceError, SettingError
+from compositionality.resources.cache import cache_dir
+
+FORMAT = 1
+VARIABLE = "COMPOSITIONALITY_DICTIONARY_FOLDER"
+NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+"""A name stands in a file's name and in the signature. With no dot, it is never a glossary's."""
+
+_SUFFIX = ".sqlite"
+_SCHEMA = f"""
+    PRAGMA journal_mode = OFF;
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE about (version TEXT, size INTEGER, origin TEXT, credit TEXT);
+    CREATE TABLE entries (number INTEGER PRIMARY KEY, entry TEXT NOT NULL);
+    CREATE TABLE spellings (spelling TEXT, number INTEGER, PRIMARY KEY (spelling, number))
+        WITHOUT ROWID;
+"""
+_PAGE = 2000
+_KEPT_OPEN = 64
+
+
+def folder() -> Path:
+    """Where added dictionaries are kept. It may not exist yet."""
+    if chosen := os.environ.get(VARIABLE):
+        return Path(chosen).expanduser().absolute()
+    if os.environ.get("COMPOSITIONALITY_CACHE"):
+        return cache_dir() / "dictionaries"
+    return platformdirs.user_data_path("compositionality", appauthor=False) / "dictionaries"
+
+
+def names() -> list[str]:
+    """Of all that were added, damaged ones too."""
+    stems = (path.stem for path in folder().glob(f"*{_SUFFIX}"))
+    return sorted(filter(NAME.fullmatch, stems))
+
+
+class AddedDictionary:
+    """Entries stay on the disk until they are asked for. It outlives its file's removal."""
+
+    def __init__(self, path: Path) -> None:
+        self.name, self._path, self._lock = path.stem, path, threading.Lock()
+        with self._reading():
+            # A file is replaced whole and never changed, so no locks are needed.
+            address = f"{path.as_uri()}?immutable=1&mode=ro"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            weakref.finalize(self, self._database.close)
+            if self._select("PRAGMA user_version")[0][0] > FORMAT:
+                raise ResourceError(
+                    f"The dictionary {self.name!r} in {path.parent} was added by a later release. "
+                    f"Upgrade, or run: compositionality dictionary remove {self.name}"
+                )
+            (about,) = self._select("SELECT version, size, origin, credit FROM about")
+        self.version: str = about[0]
+        self.size: int = about[1]
+        self.origin: str = about[2]
+        """The file or address that it was read from."""
+        self.credit: str | None = about[3]
+
+    def spellings(self) -> list[str]:
+        return [key for (key,) in self._select("SELECT DISTINCT spelling FROM spellings")]
+
+    def look_up(self, spelling: str) -> list[Entry]:
+        query = "SELECT entry FROM spellings JOIN entries USING (number) WHERE spelling = ?"
+        return [self._entry(text) for (text,) in self._select(f"{query} ORDER BY number", spelling)]
+
+    def entries(self) -> Iterator[Entry]:
+        return map(self._entry, self._texts())
+
+    def verify(self) -> None:
+        """Read the whole file, and raise ResourceError if it is not as it was written."""
+        digest = hashlib.sha256()
+        with self._reading():
+            for text in self._texts():
+                digest.update(text.encode())
+            is_sound = self._select("PRAGMA integrity_check") == [("ok",)]
+            if not is_sound or not digest.hexdigest().startswith(self.version):
+                raise ValueError("its checksum is wrong")
+
+    def _texts(self) -> Iterator[str]:
+        query = "SELECT entry FROM entries WHERE number >= ? ORDER BY number LIMIT ?"
+        for first in range(0, self.size, _PAGE):
+            yield from (text for (text,) in self._select(query, first, _PAGE))
+
+    def _entry(self, text: str) -> Entry:
+        with self._reading():
+            return decoded(text, self.name)
+
+    def _select(self, query: str, *values: str | int) -> list[Any]:
+        with self._lock, self._reading():
+            return self._database.execute(query, values).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
+            raise ResourceError(
+                f"The dictionary {self.name!r} is damaged or cannot be read ({self._path}: "
+                f"{error}). Add it again, or run: compositionality dictionary remove {self.name}"
+            ) from error
+
+
+def open_added(name: str) -> AddedDictionary | None:
+    """None if there is none of that name. While its file is unchanged, this costs one `stat`."""
+    path = _path(name)
+    if path is None or not os.path.exists(path):
+        return None
+    return _open(path, stamp(path))
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Changes when the file is written or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@functools.lru_cache(_KEPT_OPEN)
+def _open(path: Path, _stamp: tuple[int, ...]) -> AddedDictionary:
+    return AddedDictionary(path)
+
+
+def _path(name: str) -> Path | None:
+    return folder() / f"{name}{_SUFFIX}" if NAME.fullmatch(name) else None
+
+
+def store(
+    name: str, entries: Iterable[Entry], origin: str, credit: str | None = None
+) -> AddedDictionary:
+    """Write a dictionary. One of the same name stays until the new one is whole."""
+    import filelock
+
+    if (path := _path(name)) is None:
+        raise SettingError(
+            f"{name!r} cannot be a dictionary's name. Give --name up to 64 lower-case letters, "
+            "digits, hyphens and underscores."
+        )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(path.with_name(f".{name}.lock")):
+            atomic.remove_leftovers(path)
+            with atomic.replacing(path) as partial, closing(sqlite3.connect(partial)) as database:
+                _write(database, entries, origin, credit)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise ResourceError(
+            f"Cannot write to {path.parent} ({getattr(error, 'strerror', None) or error}). "
+            f"Free some space, or set {VARIABLE} to a folder that you can write to."
+        ) from error
+    return _open(path, stamp(path))
+
+
+def remove(name: str) -> None:
+    if (path := _path(name)) is None or not os.path.lexists(path):
+        there = ", ".join(names()) or "none"
+        raise SettingError(f"No dictionary {name!r} was added. The added ones are: {there}.")
+    path.unlink()
+
+
+def _write(
+    database: sqlite3.Connection, entries: Iterable[Entry], origin: str, credit: str | None
+) -> None:
+    database.executescript(_SCHEMA)
+    digest, size = hashlib.sha256(), 0
+    for entry in entries:
+        text = encoded(entry)
+        digest.update(text.encode())
+        database.execute("INSERT INTO entries VALUES (?, ?)", (size, text))
+        keys = ((key, size) for key in spellings_of(entry))
+        database.executemany("INSERT INTO spellings VALUES (?, ?)", keys)
+        size += 1
+    if not size:
+        raise InputError(f"{origin} holds no phrase of two or more words. Check the file.")
+    about = digest.hexdigest()[:8], size, origin, credit
+    database.execute("INSERT INTO about VALUES (?, ?, ?, ?)", about)
+    database.commit()
+
+
+def encoded(entry: Entry) -> str:
+    """An entry as it is stored. The order is the format's, whatever becomes of `Entry`."""
+    senses = [[sense.definition, sense.plain] for sense in entry.senses]
+    about = entry.figurative, entry.literal_use, entry.verbal, entry.inflects
+    row = entry.phrase, entry.kind, senses, entry.variants, entry.labels, *about
+    return json.dumps(row, separators=(",", ":"))
+
+
+def decoded(text: str, source: str) -> Entry:
+    phrase, kind, senses, variants, labels, *about = json.loads(text)
+    figurative, literal_use, verbal, inflects = about
+    return Entry(
+        phrase,
+        source,
+        kind,
+        tuple(Meaning(*sense) for sense in senses),
+        tuple(variants),
+        figurative=figurative,
+        literal_use=literal_use,
+        verbal=verbal,
+        inflects=inflects,
+        labels=tuple(labels),
+    )
