@@ -12,9 +12,22 @@ x-image: &image
 x-environment: &environment
   COMPOSITIONALITY_INDEX: /data/index
   COMPOSITIONALITY_CONDA_CHANNEL:
+  COMPOSITIONALITY_CONTACT:
+  COMPOSITIONALITY_DICTIONARIES:
   COMPOSITIONALITY_ENCODER:
   COMPOSITIONALITY_NLTK_INDEX:
+  COMPOSITIONALITY_USE_ENCODER:
+  COMPOSITIONALITY_WIKIPEDIA_URL:
   HF_ENDPOINT:
+  HF_HUB_OFFLINE:
+  HF_TOKEN:
+  HTTP_PROXY:
+  HTTPS_PROXY:
+  NO_PROXY:
+  REQUESTS_CA_BUNDLE:
+  http_proxy:
+  https_proxy:
+  no_proxy:
 
 services:
   index:
@@ -32,6 +45,7 @@ services:
       - index:/data
       # A mount cannot be optional, so an empty volume stands in where CORPUS is unset.
       - ${CORPUS:-no-corpus}:/corpus:ro
+      - ${MODELS:-no-models}:/models:ro
 
   api:
     <<: *image
@@ -45,11 +59,15 @@ services:
       COMPOSITIONALITY_API_KEY:
       COMPOSITIONALITY_CORS_ORIGINS:
       COMPOSITIONALITY_EXAMPLES:
+      # Only the proxy reaches a replica, so its word on a client's address holds.
+      FORWARDED_ALLOW_IPS: "*"
     restart: unless-stopped
-    stop_grace_period: 1m
+    # A little more than `serve` gives the requests in flight.
+    stop_grace_period: 310s
     volumes:
       - cache:/cache
       - index:/data:ro
+      - ${MODELS:-no-models}:/models:ro
 
   proxy:
     image: nginxinc/nginx-unprivileged:1.28-alpine
@@ -59,7 +77,7 @@ services:
     ports:
       - ${PUBLISH:-127.0.0.1:8000}:8080
     restart: unless-stopped
-    stop_grace_period: 1m
+    stop_grace_period: 310s
     volumes:
       - ./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro
 
@@ -67,3 +85,4 @@ volumes:
   cache:
   index:
   no-corpus:
+  no-models:

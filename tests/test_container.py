@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -15,6 +16,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from app.cli.serve import serve
 from compositionality.store import read_info
 
 ROOT = Path(__file__).parent.parent
@@ -59,6 +61,33 @@ def test_replicas_wait_for_one_index_and_cannot_write_to_it():
     assert "ports" not in api
 
 
+def test_compose_passes_on_the_settings_of_downloads_and_waits_for_requests():
+    sources = [
+        path for name in ("compositionality", "indexer") for path in (ROOT / name).rglob("*.py")
+    ]
+    read = {
+        name
+        for path in sources
+        for name in re.findall(r"COMPOSITIONALITY_\w+", path.read_text("utf-8"))
+    }
+    wanted = (read - {"COMPOSITIONALITY_CACHE"}) | {"HTTPS_PROXY", "https_proxy", "NO_PROXY"}
+    for name in ("index", "api"):
+        assert wanted <= SERVICES[name]["environment"].keys()
+        assert "${MODELS:-no-models}:/models:ro" in SERVICES[name]["volumes"]
+    (timeout,) = (option.default for option in serve.params if option.name == "shutdown_timeout")
+    for name in ("api", "proxy"):
+        assert int(SERVICES[name]["stop_grace_period"].removesuffix("s")) > timeout
+
+
+def test_a_checkout_on_windows_keeps_the_scripts_line_ends(tmp_path):
+    for name in (".gitattributes", "deploy/index-once.sh"):
+        shutil.copy(ROOT / name, tmp_path)
+    git = ("git", "-C", tmp_path, "-c", "core.autocrlf=true")
+    for words in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=out/"]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    assert b"\r" not in (tmp_path / "out" / "index-once.sh").read_bytes()
+
+
 @pytest.mark.parametrize(("status", "healthy"), [(200, True), (503, False)])
 def test_the_health_check_follows_the_health_route(status, healthy):
     class Handler(BaseHTTPRequestHandler):
@@ -74,25 +103,26 @@ def test_the_health_check_follows_the_health_route(status, healthy):
     assert (check.returncode == 0, check.stderr) == (healthy, b"")
 
 
-def test_the_index_is_built_once_and_again_when_the_options_change(tmp_path):
-    corpus, index = tmp_path / "my corpus", tmp_path / "index"
-    corpus.mkdir()
-    for name in ("a.txt", "b.txt"):
-        (corpus / name).write_text("The red tape held the red car up.")
+def test_the_index_is_built_once_and_again_on_request_or_when_the_options_change(tmp_path):
+    # A table, which only the host's name for it tells from a text.
+    mount, index = tmp_path / "my corpus", tmp_path / "index"
+    mount.write_text("a\tThe red tape held the red car up.\nb\tThe red tape held the red car up.\n")
 
-    def start(options=""):
+    def start(*arguments, options=""):
         script = ROOT / "deploy" / Path(SERVICES["index"]["entrypoint"][1]).name
         environment = os.environ | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "COMPOSITIONALITY_INDEX": str(index),
             "COMPOSITIONALITY_ENCODER": "off",
-            "CORPUS": "/on/the/host",
+            "COMPOSITIONALITY_USE_ENCODER": "off",
+            "CORPUS": "/on/the host/texts.tsv",
             "INDEX_OPTIONS": f"--workers 1 {options}",
         }
-        subprocess.run(["sh", script, corpus], env=environment, check=True)
+        subprocess.run(["sh", script, mount, *arguments], env=environment, check=True)
         return read_info(index).documents
 
-    assert start() == 1
-    (corpus / "c.txt").write_text("Another text, which only a new build reads.")
-    assert start() == 1
-    assert start("--keep-duplicates") == 3
+    assert start(options="--keep-duplicates") == 2
+    mount.write_text(mount.read_text() + "c\tAnother text.\nd\tOnly a new build reads it.\n")
+    assert start(options="--keep-duplicates") == 2
+    assert start("--again", options="--keep-duplicates") == 4
+    assert start() == 3
