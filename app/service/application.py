@@ -7,7 +7,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.routing import APIRoute
 
 from app.config import Config
-from app.service import idioms, scoring, status, texts
+from app.service import idioms, scoring, status, texts, uploads
 from app.service.engine import Engine
 from app.service.gate import OPEN_PATHS, Gate
 from app.service.monitoring import Monitor, start_logging
@@ -25,7 +25,7 @@ Limits: {config.max_phrases:,} phrases, uses or texts a request, {characters} ch
 {config.max_text_characters:,} characters a text, {config.max_body_bytes:,} bytes a body, and
 {nesting} levels of JSON. A busy service answers 503 with `Retry-After`.
 """
-ROUTERS = (scoring.router, texts.router, idioms.router, status.router)
+ROUTERS = (scoring.router, texts.router, uploads.router, idioms.router, status.router)
 
 
 class _Service(FastAPI):

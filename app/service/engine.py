@@ -76,6 +76,7 @@ class Engine:
             capacity=FULL_BATCHES * config.max_text_characters,
         )
         self.lists = Lane("lists", threads=1, places=places, retry_after=2)
+        self.files = Lane("files", threads=1, places=places, retry_after=2)
 
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
@@ -90,7 +91,7 @@ class Engine:
         finally:
             watcher.cancel()
             await self.idioms.close()
-            for lane in (self.small, self.batches, self.texts, self.lists):
+            for lane in (self.small, self.batches, self.texts, self.lists, self.files):
                 lane.close()
 
     def _open(self, index: Path) -> Generation:

@@ -8,32 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from app.catalogue import Methods
 from app.config import SCORING, Config
 from app.service.refusals import Problem
-from app.service.schemas import (
-    Annotation,
-    Annotations,
-    Health,
-    IdiomsPage,
-    Judgements,
-    Phrases,
-    Scores,
-)
-from compositionality.store import IndexInfo
 
-ANSWERS = (
-    Scores,
-    Annotation,
-    Annotations,
-    Judgements,
-    IdiomsPage,
-    Phrases,
-    Methods,
-    IndexInfo,
-    Health,
-    Problem,
-)
+_ANSWERS: dict[str, type] = {}
+"""The records to which the routes have referred, by name."""
 TEXT = {"schema": {"type": "string"}}
 _REFERENCE = "#/components/schemas/{model}"
 _REFUSALS = {
@@ -54,7 +33,7 @@ LONG_ADDRESS: dict[int | str, dict[str, Any]] = {
 def responses(
     answer: type | tuple[type, ...] | None, *refusals: int, texts: tuple[str, ...] = ()
 ) -> dict[int | str, dict[str, Any]]:
-    """A route's entries: one of ANSWERS or a text of these media types, and its refusals."""
+    """A route's entries: one of these records or a text of these media types, and its refusals."""
     content = (_json(answer) if answer else {}) | dict.fromkeys(texts, TEXT)
     entries: dict[int | str, dict[str, Any]] = {200: {"content": content}}
     for status in refusals:
@@ -67,9 +46,10 @@ def responses(
 
 def _json(records: type | tuple[type, ...]) -> dict[str, Any]:
     def reference(record: type) -> dict[str, str]:
+        _ANSWERS[record.__name__] = record
         return {"$ref": _REFERENCE.format(model=record.__name__)}
 
-    several = isinstance(records, tuple) and {"oneOf": list(map(reference, records))}
+    several = isinstance(records, tuple) and {"anyOf": list(map(reference, records))}
     return {
         "application/json": {"schema": reference(records) if isinstance(records, type) else several}
     }
@@ -84,10 +64,20 @@ def request_body(model: type[BaseModel], examples: dict[str, dict[str, Any]]) ->
     return {"requestBody": {"required": True, "content": {"application/json": content}}}
 
 
+def file_body(example: str) -> dict[str, Any]:
+    """The entry for a body that is a file."""
+    content = {
+        "text/plain": {**TEXT, "example": example},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    }
+    described = "The file itself, not a form."
+    return {"requestBody": {"required": True, "description": described, "content": content}}
+
+
 def complete(schema: dict[str, Any], config: Config) -> None:
     """Adds the answers' schemas, and this server's own limits, defaults and key."""
     _, definitions = TypeAdapter.json_schemas(
-        [(answer, "serialization", TypeAdapter(answer)) for answer in ANSWERS],
+        [(answer, "serialization", TypeAdapter(answer)) for answer in _ANSWERS.values()],
         ref_template=_REFERENCE,
     )
     components = schema.setdefault("components", {})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -21,6 +22,10 @@ POLICY = {
     "base-uri": "'none'",
     "frame-ancestors": "'none'",
 }
+_WAY_BACK = (
+    b'<nav style="max-width: 1420px; margin: auto; padding: 16px 20px 0; font: 15px sans-serif">'
+    b'<a href="./">&larr; Back to the page</a></nav>'
+)
 
 
 def _headers(policy: dict[str, str]) -> dict[str, str]:
@@ -62,11 +67,11 @@ async def _documentation(request: Request) -> Response:
         swagger_favicon_url="docs/assets/favicon.png",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
     )
-    scripts = re.findall(rb"<script>(.*?)</script>", bytes(response.body), re.DOTALL)
+    page = bytes(response.body).replace(b"<body>", b"<body>" + _WAY_BACK, 1)
+    scripts = re.findall(rb"<script>(.*?)</script>", page, re.DOTALL)
     digests = (base64.b64encode(hashlib.sha256(script).digest()).decode() for script in scripts)
     allowed = {
         "script-src": " ".join(["'self'", *(f"'sha256-{digest}'" for digest in digests)]),
         "style-src": "'self' 'unsafe-inline'",
     }
-    response.headers.update(_headers(POLICY | allowed))
-    return response
+    return HTMLResponse(page, headers=_headers(POLICY | allowed))

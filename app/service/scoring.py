@@ -1,4 +1,4 @@
-"""The routes that score phrases and read phrase lists."""
+"""The route that scores phrases."""
 
 from collections.abc import AsyncGenerator
 from dataclasses import replace
@@ -11,10 +11,9 @@ from app.exports import scores_writer
 from app.service.dictionaries import chosen
 from app.service.engine import engine_of
 from app.service.monitoring import PHRASES
-from app.service.openapi import TEXT, WITH_BODY, request_body, responses
-from app.service.replies import Stream, accepted_output, download, json_reply
-from app.service.schemas import Phrases, ScoreRequest, Scores, check_count, parse, refuse_field
-from compositionality.errors import InputError
+from app.service.openapi import WITH_BODY, request_body, responses
+from app.service.replies import Stream, accepted_output, download
+from app.service.schemas import ScoreRequest, Scores, check_count, parse
 
 SLICE = 10
 """Up to this many phrases are a small request. A batch is scored this many at a time."""
@@ -80,48 +79,3 @@ async def score(
                 yield await engine.batches.step(request, partial(piece, start))
 
     return Stream(pieces(), writer.media_type, headers, engine.config.client_timeout)
-
-
-@router.post(
-    "/phrases",
-    summary="Read a phrase list",
-    responses=responses(Phrases, *WITH_BODY),
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "description": "The file itself, not a form.",
-            "content": {
-                "text/plain": {**TEXT, "example": "phrase;note\nred tape;idiom\nred car;literal\n"},
-                "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-            },
-        }
-    },
-)
-async def read_phrase_list(
-    request: Request,
-    name: Annotated[
-        str, Query(max_length=255, description="The file's name, for its ending and for messages.")
-    ] = "upload",
-    column: Annotated[
-        str | None, Query(max_length=255, description="The column that holds the phrases.")
-    ] = None,
-    sheet: Annotated[
-        str | None, Query(max_length=255, description="The sheet of a workbook.")
-    ] = None,
-) -> Response:
-    """The phrases of a text, CSV, TSV or Excel file, as `score --file` reads them."""
-    from compositionality.tables import TooLargeError, read_phrases
-
-    engine = engine_of(request)
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise refuse_field("unreadable_file", "Send the file itself as the body, not a form.")
-    content = await request.body()
-    read = partial(read_phrases, content, name=name, column=column or None, sheet=sheet or None)
-    try:
-        phrases = await engine.lists.run(request, partial(read, max_rows=engine.config.max_phrases))
-    except TooLargeError as error:
-        raise refuse_field("too_many_phrases", str(error)) from None
-    except InputError as error:
-        raise refuse_field("unreadable_file", str(error)) from None
-    check_count(len(phrases), engine.config.max_phrases, "phrases")
-    return json_reply(Phrases(phrases))

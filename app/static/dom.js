@@ -59,10 +59,12 @@ export function table(name, columns, rows) {
       ),
     ),
   );
+  const more = el("p.hint.more", { hidden: true }, "Scroll sideways for more →");
   new ResizeObserver(() => {
-    frame.tabIndex = frame.scrollWidth > frame.clientWidth ? 0 : -1;
+    more.hidden = frame.scrollWidth <= frame.clientWidth;
+    frame.tabIndex = more.hidden ? -1 : 0;
   }).observe(frame);
-  return frame;
+  return el("div", more, frame);
 }
 
 /** The text with each span wrapped. Offsets count code points, which a string's indices do not. */

@@ -1,8 +1,11 @@
-// The service's CSV: reading it for a table, and saving it. The service makes it safe for spreadsheets.
+// CSV: reading the service's, writing it safe for spreadsheets as the service does, and saving it.
 
 import { el } from "./dom.js";
 
-/** The rows as objects, keyed by the header. */
+const NUMBER = /^[-+]?\d[\d.,]*(e[-+]?\d+)?%?$/i;
+// A sign that opens a cell, or would open one where a spreadsheet cuts at semicolons.
+const FORMULA = /(?<=^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])/g;
+
 export function readCsv(text) {
   const rows = [[]];
   for (const [, quoted, plain, end] of text.matchAll(
@@ -11,9 +14,19 @@ export function readCsv(text) {
     rows.at(-1).push(plain ?? quoted.replaceAll('""', '"'));
     if (end !== ",") rows.push([]);
   }
-  const [header, ...records] = rows.slice(0, -1);
-  return records.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
+  return rows.slice(0, -1);
 }
+
+export function writeCsv(rows) {
+  function cell(value) {
+    const text = String(value ?? "");
+    const safe = NUMBER.test(text) ? text : text.replace(FORMULA, "'");
+    return /[",\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+  }
+  return rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+}
+
+export const stem = (name) => name.replace(/\.\w+$/, "");
 
 export function save(name, text) {
   const isCsv = name.endsWith(".csv");

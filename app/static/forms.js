@@ -1,21 +1,29 @@
 // Between a form's fields and an address's parameters. An empty field means the default.
 
-/** Commas separate phrases, except inside double quotes. */
+/** Commas separate phrases, except inside double quotes and in a number such as 1,000. */
 export const splitPhrases = (text) =>
-  [...(text ?? "").matchAll(/\s*["“]([^"“”]*)["”]\s*(?=[,;\n]|$)|[^,;\n]+/g)]
+  [
+    ...(text ?? "").matchAll(
+      /\s*["“]([^"“”]*)["”]\s*(?=[,;\n]|$)|(?:\d,(?=\d{3}(?!\d))|[^,;\n])+/g,
+    ),
+  ]
     .map(([plain, quoted]) => (quoted ?? plain).trim())
     .filter(Boolean);
 
 export const joinPhrases = (phrases) =>
-  phrases.map((phrase) => (/[,;]/.test(phrase) ? `"${phrase}"` : phrase)).join(", ");
+  phrases
+    .map((phrase) =>
+      /[,;]/.test(phrase) && splitPhrases(phrase)[0] !== phrase ? `"${phrase}"` : phrase,
+    )
+    .join(", ");
 
 export const readForm = (form) =>
   new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
 
 export function writeForm(form, parameters) {
-  for (const field of form.querySelectorAll("input, select, textarea")) {
+  for (const field of form.querySelectorAll("input[name], select, textarea")) {
     const value = parameters.get(field.name) ?? "";
-    if (field.type === "checkbox") field.checked = value === field.value;
+    if (field.type === "checkbox") field.checked = parameters.getAll(field.name).includes(field.value);
     else field.value = value;
     // A choice that came with a link must not act unseen.
     if (value) field.closest("details")?.setAttribute("open", "");

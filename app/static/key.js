@@ -1,21 +1,13 @@
 // The API key: asked for when the service first refuses, and kept in this browser.
 
 import { onSubmit } from "./forms.js";
+import { named, withStorage } from "./storage.js";
 
-// Services under several prefixes of one host share its storage.
-const NAME = `compositionality key ${location.pathname}`;
+const NAME = named("key");
+const otherTabs = new BroadcastChannel(NAME);
 const form = document.querySelector("#key");
 const fault = form.querySelector(".fault");
 const forget = document.querySelector("#forget-key");
-
-/** A browser that blocks storage throws, and the key then lasts until the page is left. */
-function withStorage(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
 
 function erase() {
   withStorage(() => [sessionStorage, localStorage].forEach((store) => store.removeItem(NAME)));
@@ -54,7 +46,15 @@ onSubmit(form, () => {
   waiting = [];
 });
 
-forget.addEventListener("click", () => {
+/** The results that the key fetched go with it. */
+function signOut() {
   erase();
+  withStorage(() => sessionStorage.removeItem(named("list")));
   location.reload();
+}
+
+otherTabs.addEventListener("message", () => key && signOut());
+forget.addEventListener("click", () => {
+  otherTabs.postMessage("forget");
+  signOut();
 });

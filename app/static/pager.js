@@ -1,6 +1,6 @@
 // The steps between the pages of a long table.
 
-import { button, el } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { whole } from "./wording.js";
 
 export const PAGE = 50;
@@ -17,4 +17,16 @@ export function pager(page, total, turn) {
       button("Next", () => turn(page + 1), { disabled: last === total }),
     )
   );
+}
+
+/** Items that are all at hand, a page at a time. `draw` makes one page's content. */
+export function paged(items, draw) {
+  const node = el("div");
+  function turn(page) {
+    const turned = node.hasChildNodes();
+    fill(node, draw(items.slice((page - 1) * PAGE, page * PAGE)), pager(page, items.length, turn));
+    if (turned) node.querySelector("a")?.focus();
+  }
+  turn(1);
+  return node;
 }

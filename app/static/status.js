@@ -42,13 +42,16 @@ export class Status {
 
   /**
    * Awaits `load(task)`, and gives its answer to `render`, which may return a few words for
-   * screen readers. `failed` is called before a failure is shown.
+   * screen readers. `failed` is called before a failure is shown. A job that has a hint for being
+   * `stopped` gets a button to stop it.
    */
   async run(job) {
     this.rest();
     const { signal } = (this.#running = new AbortController());
     const show = (content) => signal.aborted || this.#show(content);
-    const say = (message, ...extras) => show(el("p.notice.loading", el("span", message), extras));
+    const stop = job.stopped && button("Stop", () => (job.failed?.(), this.rest(job.stopped)));
+    const say = (message, ...extras) =>
+      show(el("p.notice.loading", el("span", message), extras, stop));
     async function pause(message, until) {
       show(el("p.notice", message));
       await until;

@@ -7,10 +7,7 @@ export const VERDICTS = {
   idiomatic: ["Idiomatic", "It means more than its words say."],
   partly_literal: ["Partly literal", "Its words tell part of its meaning, but not all."],
   literal: ["Literal", "It means what its words say."],
-  unknown: [
-    "Unknown",
-    "There is no evidence either way. Check the spelling, or use a larger corpus.",
-  ],
+  unknown: ["Unknown", "There is no evidence either way."],
 };
 
 export const CONFIDENCE = {
@@ -36,3 +33,14 @@ export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ?
 
 /** `rank_distance` as "Rank distance". */
 export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export const kindName = (kind) => kind.replaceAll("_", " ");
+
+/** The values in hundredths that add up to their rounded total, by the largest remainders. */
+export function roundedToSum(values, total) {
+  const floors = values.map((value) => Math.floor(100 * value));
+  const short = Math.round(100 * total) - floors.reduce((sum, floor) => sum + floor, 0);
+  const remainder = (at) => 100 * values[at] - floors[at];
+  const raised = [...values.keys()].sort((a, b) => remainder(b) - remainder(a)).slice(0, short);
+  return floors.map((floor, at) => (floor + raised.includes(at)) / 100);
+}

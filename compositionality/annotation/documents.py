@@ -44,10 +44,14 @@ def annotate_files(
     annotator: "Annotator", files: Sequence[Extraction], **choices: Any
 ) -> list[list[PlacedSpan]]:
     """As `annotate_file`, for many files at once, which is faster than one by one."""
-    # Menus, footers and the catalogues of a program's languages repeat the same passages.
-    texts = list(dict.fromkeys(passage.text for file in files for passage in file.passages))
+    texts = distinct_texts(files)
     marked = dict(zip(texts, annotator.mark(texts, **choices), strict=True))
     return [placed_spans(file, marked) for file in files]
+
+
+def distinct_texts(files: Sequence[Extraction]) -> list[str]:
+    """Menus, footers and the catalogues of a program's languages repeat the same passages."""
+    return list(dict.fromkeys(passage.text for file in files for passage in file.passages))
 
 
 def placed_spans(file: Extraction, marked: Mapping[str, Sequence[Span]]) -> list[PlacedSpan]:

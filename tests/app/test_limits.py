@@ -182,7 +182,7 @@ def test_the_key_guards_all_but_health_and_the_pages(strict):
     with httpx.Client(base_url=strict.url, trust_env=False) as stranger:
         for path in ("/index", "/methods", "/idioms", "/metrics"):
             assert stranger.get(path).status_code == 401
-        for path in ("/compositionality", "/annotate", "/judge", "/phrases"):
+        for path in ("/compositionality", "/annotate", "/annotate/file", "/judge", "/phrases"):
             assert stranger.post(path, json={"phrase": "red tape"}).status_code == 401
         for path in ("/health", "/docs", "/openapi.json", "/docs/assets/swagger-ui.css"):
             assert stranger.get(path).status_code == 200

@@ -133,6 +133,8 @@ def test_an_upload_takes_a_column_and_is_refused_by_name(server):
     table = b"left,right\nred tape,red car\nhot dog,hot day\n"
     response = server.http.post("/phrases?column=right", content=table)
     assert response.json() == {"phrases": ["red car", "hot day"]}
+    whole = server.http.post("/phrases?column=2&rows=true", content=table).json()
+    assert (whole["column"], whole["rows"][-1]) == (2, ["hot dog", "hot day"])
     response = server.http.post("/phrases?name=terms.xlsx", content=workbook()[:500])
     assert response.status_code == 422
     assert "terms.xlsx" in response.json()["error"]["message"]
@@ -168,7 +170,7 @@ def test_wrong_routes_have_the_common_shape(server):
 def test_the_documentation_loads_only_from_this_server(server):
     page = server.http.get("/docs")
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page.text)
-    assert len(addresses) == 3
+    assert len(addresses) == 4
     for address in addresses:
         assert "//" not in address
         assert len(server.http.get(address).content) > 1000

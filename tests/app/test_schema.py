@@ -24,7 +24,7 @@ def test_every_example_runs(server, schema):
         if example := contents.get("text/plain", {}).get("example"):
             assert server.http.post(path, content=example).status_code == 200
             ran.add(path)
-    assert ran == {"/compositionality", "/annotate", "/judge", "/phrases"}
+    assert ran == {"/compositionality", "/annotate", "/annotate/file", "/judge", "/phrases"}
 
 
 def test_the_schema_has_the_metrics_the_limits_and_descriptions(schema):

@@ -1,12 +1,16 @@
 """`POST /annotate` and `POST /judge`, against the library's own answers."""
 
+import io
 import random
+import zipfile
 from dataclasses import asdict
 
 import pytest
 
 from app.service.slices import slices
 from compositionality import Annotator
+from compositionality.annotation import annotate_file
+from compositionality.formats.prose import extract
 from compositionality.results import Use
 
 FIGURATIVE = "Nobody expected the old man to kick the bucket so soon."
@@ -122,3 +126,39 @@ def test_without_the_model_of_uses_the_rest_works_and_says_so(start, small_index
     assert "wordnet@" not in body["signature"]
     refused = http.post("/judge", json={"uses": []})
     assert (refused.status_code, refused.json()["error"]["code"]) == (503, "no_use_model")
+
+
+def test_an_upload_is_marked_as_the_library_marks_the_file(server, annotator):
+    content = f"# Notes\n\n`kick the bucket`\n\n> {FIGURATIVE}\n".encode("cp1252") + b"Caf\xe9"
+    body = server.http.post("/annotate/file?name=notes.md", content=content).json()
+    file = extract(content, name="notes.md")
+    assert body["spans"] == alike(annotate_file(annotator, file))
+    assert [(span["line"], span["column"]) for span in body["spans"]] == [(5, 34)]
+    assert (body["format"], body["source"]) == ("markdown", file.source)
+    assert [warning["code"] for warning in body["warnings"]] == ["not_utf8"]
+    denied = server.http.post("/annotate/file?deny=kick+the+bucket", content=FIGURATIVE)
+    assert denied.json()["spans"] == []
+
+
+def packed(size):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", "<a/>" * (size // 4))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code", "cause"),
+    [
+        ("a.txt", b"word " * 40_001, "text_too_long", "200,000 characters"),
+        ("a.rst", b"* " * 500_001, "text_too_long", "1,000,000 bytes"),
+        ("a.docx", packed(10_000_004), "text_too_long", "10,000,000 bytes"),
+        ("a.docx", packed(100)[:50], "unreadable_file", "a.docx"),
+        ("a.pdf", b"%PDF-1.7" * 200_000, "unreadable_file", "a PDF file"),
+    ],
+    ids=["prose", "markup", "packed", "cut", "PDF"],
+)
+def test_an_upload_that_is_too_long_or_no_text_is_refused(server, name, content, code, cause):
+    error = server.http.post(f"/annotate/file?name={name}", content=content).json()["error"]
+    assert error["code"] == code
+    assert cause in error["message"]

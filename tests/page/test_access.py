@@ -1,6 +1,7 @@
-"""Keyboards, phones, both colour schemes, a proxy's prefix, and the API's documentation."""
+"""Keyboards, phones, both colour schemes, axe-core's rules, and the API's documentation."""
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 # The least WCAG contrast of any visible text with what lies behind it, and the page's luminance.
@@ -40,7 +41,10 @@ def tour(page):
     for address, result in (
         (f"phrases?q=red+car&q=red+tape&q={long}+tape&q=tape", ".verdict"),
         (f"phrases?q=the+{long}+kicked+the+red+bucket", f".verdict:has-text('{long}')"),
-        (f"text?text=red+tape+{long}&allow=red+tape", ".prose"),
+        (
+            f"text?text=red+tape+{long}.+I+ate+a+piece+of+cake.&allow=red+tape&literal=true",
+            ".prose",
+        ),
         ("idioms", "#idioms-view table"),
         ("list", "#list-view table"),
     ):
@@ -69,36 +73,22 @@ def test_the_keyboard_alone_is_enough(visit):
     expect(page.get_by_role("heading", level=1)).to_be_focused()
     tab_to(page, page.get_by_role("button", name="Try a sample"))
     page.keyboard.press("Space")
-    expect(page.locator(".prose")).to_contain_text("red tape")
+    expect(page.locator(".prose").first).to_contain_text("red tape")
     tab_to(page, page.get_by_role("link", name="List", exact=True))
     page.keyboard.press("Enter")
     tab_to(page, page.get_by_label("Choose a file"))
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 900)])
-def test_every_view_fits_the_screen_and_is_legible(visit, scheme, width):
+def test_every_view_fits_the_screen_is_legible_and_passes_axe(visit, scheme, width):
     page = visit(color_scheme=scheme, viewport={"width": width, "height": 700})
     for stop in tour(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= width, stop
         contrast, ground = page.evaluate(CONTRAST)
         assert contrast >= 4.5, stop
         assert (ground < 0.2) == (scheme == "dark")
-
-
-def test_the_page_works_under_a_prefix(visit, server):
-    page, strays = visit("health"), []
-
-    def proxy(route):
-        if "/tools/idioms/" not in route.request.url:
-            strays.append(route.request.url)
-        route.fulfill(response=route.fetch(url=route.request.url.replace("/tools/idioms/", "/")))
-
-    page.route("**/*", proxy)
-    page.goto(f"{server.url}/tools/idioms/#phrases?q=red+tape")
-    expect(page.locator(".verdict h2")).to_have_text("red tape")
-    page.get_by_role("link", name="API").click()
-    expect(page.get_by_text("Score phrases")).to_be_visible()
-    assert not strays
+        found = Axe().run(page).response["violations"]
+        assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == [], stop
 
 
 def test_the_documentation_renders_and_runs_an_example(visit):

@@ -27,13 +27,13 @@ def expect_metrics(page, result):
     lists = result["evidence"]["ranked_lists"]["perturbations"]
     table = page.get_by_role("table", name="Ranked-list metrics")
     expect(table.locator("thead th")).to_have_text(
-        ["Metric", *(p["phrase"] for p in lists), "Mean"]
+        ["Metric", "Mean", *(p["phrase"] for p in lists)]
     )
     rows = table.locator("tbody tr").all()
     assert len(rows) == 7
     for row in rows:
         name = row.locator("code").inner_text()
-        wanted = [*(p["metrics"][name] for p in lists), result["metrics"][name]["value"]]
+        wanted = [result["metrics"][name]["value"], *(p["metrics"][name] for p in lists)]
         shown = [number(text) for text in row.locator("td").all_inner_texts()]
         assert shown == pytest.approx(wanted, rel=1e-3)
 
@@ -41,9 +41,9 @@ def expect_metrics(page, result):
 def test_quotes_keep_a_phrase_with_a_comma_whole(visit):
     page = visit()
     field = page.get_by_role("textbox", name="Phrases")
-    field.fill('red car, "lock, stock and barrel" ,red tape')
+    field.fill('1,000 cuts, "lock, stock and barrel" ,red tape')
     field.press("Enter")
-    expect(field).to_have_value('red car, "lock, stock and barrel", red tape')
+    expect(field).to_have_value('1,000 cuts, "lock, stock and barrel", red tape')
     expect(page.locator(".scale .phrase")).to_have_count(3)
 
 
@@ -74,11 +74,16 @@ def test_the_verdict_shows_each_word_and_each_contribution(visit, server):
     )
     parts = sorted(result["evidence"]["contributions"], key=lambda part: -abs(part["value"]))
     rows = verdict.locator(".why li:not(.total)").all()
+    *terms, total = map(number, verdict.locator(".why .value").all_inner_texts())
+    assert sum(terms) == pytest.approx(total)
+    meanings = [meaning for entry in result["entries"] for meaning in entry["meanings"]]
+    assert len(meanings) > 1
+    expect(verdict.locator(".definition li")).to_have_text(meanings)
     longest = rows[0].locator(".push").bounding_box()["width"]
     assert longest > 10
     for row, part in zip(rows, parts, strict=True):
         expect(row).to_contain_text(part["description"])
-        assert number(row.locator(".value").inner_text()) == pytest.approx(part["value"], abs=0.006)
+        assert number(row.locator(".value").inner_text()) == pytest.approx(part["value"], abs=0.016)
         bar, balance = row.locator(".push"), row.locator(".balance")
         reach = 2 * (share(bar, balance) - 0.5) * balance.bounding_box()["width"]
         assert reach == pytest.approx(longest * part["value"] / abs(parts[0]["value"]), abs=1)
@@ -119,6 +124,9 @@ def test_lins_intervals_are_drawn_to_their_ruler(visit, server):
         assert value(point["x"] + point["width"] / 2) == figures["mutual_information"]
         assert value(line["x"] + line["width"]) == figures["upper"]
         assert value(line["x"]) == (low if figures["lower"] is None else figures["lower"])
+        expect(row.locator(".range")).to_contain_text(
+            f"to {figures['upper']:.2f}".replace("-", "−")
+        )
         overlaps = {None: "", True: "Yes", False: "No"}[figures["overlaps"]]
         expect(row.locator("td").last).to_have_text(overlaps)
 
@@ -160,6 +168,41 @@ def test_a_substitute_changes_in_place(visit, server):
     page.get_by_role("button", name="Reset").click()
     expect_metrics(page, explained(server, "red car"))
     assert "sub=" not in page.url
+
+
+def test_no_substitute_is_dropped_by_another_swap_or_by_a_new_phrase(visit):
+    page = visit("#phrases", {"q": "red car"})
+    page.get_by_label("Substitute for red").fill("yellow")
+    page.get_by_label("Substitute for car").fill("truck")
+    page.keyboard.press("Enter")
+    swapped = ["red car", "yellow car", "red truck"]
+    expect(page.locator(".key .phrase")).to_have_text(swapped)
+    page.get_by_role("textbox", name="Phrases").fill("red car, wooden table")
+    page.keyboard.press("Enter")
+    expect(page.locator(".scale .phrase")).to_have_count(2)
+    expect(page.locator(".key .phrase")).to_have_text(swapped)
+
+
+def test_a_variant_joins_the_comparison_in_sight(visit):
+    page = visit(
+        "#phrases", {"q": ["grey hat", "red tape"]}, viewport={"width": 390, "height": 700}
+    )
+    chip = page.locator("a.chip").first
+    variant = chip.inner_text().rpartition(" ")[0]
+    chip.click()
+    expect(page.locator(".scale .phrase")).to_have_text(["grey hat", "red tape", variant])
+    expect(page.locator(".scale .phrase").last).to_be_in_viewport()
+    expect(page.locator(".verdict h2")).to_have_text(variant)
+    expect(page.locator(".verdict")).not_to_contain_text("Not in the corpus")
+    expect(page.locator(".narrow").first).to_be_visible()
+    mean = page.get_by_role("columnheader", name="Mean", exact=True).bounding_box()
+    assert mean["x"] + mean["width"] < 390
+
+
+def test_a_common_phrase_is_not_taken_for_a_misspelling(visit):
+    page = visit("#phrases", {"q": "of the"})
+    expect(page.locator(".verdict")).to_contain_text("occurrences")
+    expect(page.get_by_text("Check the spelling")).to_have_count(0)
 
 
 def test_a_copied_link_shows_the_same_to_another_browser(visit, server):

@@ -66,6 +66,28 @@ def test_a_failure_leaves_no_stale_result_and_can_be_retried(visit, fault, advic
     expect(page.locator(".verdict h2")).to_have_text("red tape")
 
 
+def test_a_service_that_hangs_is_given_up_on(visit):
+    page = visit()
+    page.clock.install()
+    page.route(SCORING, lambda route: None, times=1)
+    with page.expect_request(SCORING):
+        ask(page, "red tape")
+    page.clock.fast_forward(61_000)
+    expect(page.get_by_role("alert")).to_contain_text("has not answered for too long")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".verdict h2")).to_have_text("red tape")
+
+
+def test_a_click_on_old_results_does_not_bring_their_address_back(visit):
+    page = visit("#phrases", {"q": ["red tape", "red car"]})
+    old = page.locator(".scale").get_by_text("red car")
+    expect(old).to_be_visible()
+    page.route(SCORING, lambda route: None)
+    ask(page, "wooden table")
+    old.click(force=True)
+    assert page.url.endswith("#phrases?q=wooden+table")
+
+
 def test_a_busy_service_is_asked_again(visit):
     page = visit()
     page.route(SCORING, unavailable("overloaded"))
@@ -129,4 +151,5 @@ def test_a_key_is_remembered_until_it_is_forgotten(visit, locked):
     expect(page.get_by_role("heading", name="1 row from terms.txt")).to_be_visible()
     page.get_by_role("button", name="Forget the API key").click()
     expect(page.get_by_label("API key", exact=True)).to_be_visible()
+    expect(first.get_by_label("API key", exact=True)).to_be_visible()
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0

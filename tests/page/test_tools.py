@@ -1,4 +1,4 @@
-"""Marking a text, browsing the corpus's idioms, and scoring a list."""
+"""Browsing the corpus's idioms, and scoring a list."""
 
 import csv
 import io
@@ -8,63 +8,14 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from app.exports import to_csv
+from tests.page.actions import downloaded, upload
+
 EXPLAINED = ".verdict h2"
-
-
-def downloaded(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
-    return started.value.suggested_filename, started.value.path().read_bytes()
-
-
-def upload(page, name, content):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.get_by_label("Choose a file").set_input_files(file)
 
 
 def listed(page):
     return page.locator("section:not([hidden]) > .output tbody th .phrase")
-
-
-def test_a_text_is_marked_as_the_service_marks_it(visit, server):
-    text = "👩‍👩‍👧 Café <b>𝒳</b> & red tape.\n\n<script>alert(1)</script> 😀 He kicked the bucket."
-    spans = server.http.post("/annotate", json={"text": text, "threshold": 1}).json()["spans"]
-    assert {"red tape", "kicked the bucket"} <= {span["text"] for span in spans}
-    page = visit("#text")
-    page.get_by_label("Your text").fill(text)
-    page.locator("#text-view summary").click()
-    page.get_by_label("Mark scores below").fill("1")
-    page.get_by_label("Your text").press("Control+Enter")
-    expect(page.locator(".prose mark")).to_have_text([span["text"] for span in spans])
-    assert page.locator(".prose").text_content() == text
-    expect(page.locator(".prose :not(a, mark)")).to_have_count(0)
-    expect(page.get_by_text("not any one use of it")).to_be_visible()
-
-    other = visit(page.url.removeprefix(f"{server.url}/"))
-    other.locator(".prose").get_by_role("link", name="kicked the bucket").click()
-    expect(other.locator(EXPLAINED)).to_have_text(spans[-1]["phrase"])
-
-
-def test_the_lists_of_phrases_to_mark_and_an_empty_result(visit):
-    query = {"text": "A red car, and red tape.", "allow": "red car", "deny": "red tape"}
-    page = visit("#text", query)
-    expect(page.locator(".prose mark")).to_have_text(["red car"])
-    page.get_by_label("Never mark").fill("red tape, red car")
-    page.get_by_label("Always mark").fill("")
-    page.get_by_role("button", name="Mark idioms").click()
-    expect(page.get_by_role("heading", name="No idioms found")).to_be_visible()
-    expect(page.get_by_text("To mark more")).to_be_visible()
-
-
-def test_a_text_too_long_for_a_link_still_survives_a_reload(visit):
-    page = visit("#text", {"allow": "red tape"})
-    page.get_by_label("Your text").fill("and so on, " * 1000 + "red tape")
-    page.get_by_role("button", name="Mark idioms").click()
-    expect(page.locator(".prose mark").last).to_have_text("red tape")
-    page.reload()
-    expect(page.locator(".prose mark").last).to_have_text("red tape")
-    page.get_by_role("button", name="Copy link").click()
-    expect(page.get_by_text("too long for a link")).to_be_visible()
 
 
 def test_idioms_are_awaited_filtered_and_downloaded(visit, server):
@@ -116,8 +67,39 @@ def test_a_list_is_read_as_saved_and_downloaded_safe_for_spreadsheets(visit, ser
     name, content = downloaded(page, "Download CSV")
     assert name.endswith("terms-scores.csv")
     wanted = server.http.post("/compositionality?output=csv", json={"phrases": phrases})
-    assert content == wanted.text.encode("utf-8-sig")
-    assert b"\r\n\"'=1+1" in content
+    header, *scored = csv.reader(io.StringIO(wanted.text))
+    assert list(csv.reader(io.StringIO(content.decode("utf-8-sig")))) == [
+        ["id", *header],
+        *([str(number), *row] for number, row in enumerate(scored)),
+    ]
+    assert b",\"'=1+1" in content
+    expect(page.get_by_text("read from the column “phrase”")).to_be_visible()
+
+
+def test_the_page_guards_a_cell_as_the_service_does(visit):
+    cells = ["=1+1", "@a", "red;=1+1 tape", 'say "no", twice', "a=b", "＝1", "x\t+y", "- a", -1.5]
+    script = "async (cells) => (await import('./static/files.js')).writeCsv([cells])"
+    assert visit().evaluate(script, cells) == to_csv([cells]).decode()
+
+
+def test_a_list_outlasts_a_reload_and_gives_way_to_its_edited_file(visit, tmp_path):
+    file, page = tmp_path / "terms.csv", visit("#list")
+    file.write_text("phrase,other\nred tape,blue car\n")
+    page.locator("#list-view summary").click()
+    page.get_by_role("textbox", name="Column").fill("other")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(listed(page)).to_have_text(["blue car"])
+    file.write_text("phrase,other\nred tape,green car\n")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(listed(page)).to_have_text(["green car"])
+    upload(page, "next.csv", b"phrase,other\nred car,hot day\n")
+    expect(listed(page)).to_have_text(["red car"])
+    page.get_by_role("link", name="API").click()
+    page.get_by_role("link", name="Back to the page").click()
+    page.get_by_role("link", name="List", exact=True).click()
+    expect(listed(page)).to_have_text(["red car"])
+    page.reload()
+    assert b"hot day,red car," in downloaded(page, "Download CSV")[1]
 
 
 def test_a_doubt_about_a_workbook_is_settled_on_the_page(visit):
@@ -152,8 +134,14 @@ def test_a_long_dropped_list_comes_in_pages(visit):
 
 @pytest.mark.parametrize(
     ("content", "advice"),
-    [(b"", "no phrases|empty"), (b"red tape\n" * 5001, "Split them"), (b"x" * 2**22, "smaller")],
-    ids=["empty", "too many", "too large"],
+    [
+        (b"", "no phrases|empty"),
+        (b"red tape\n" * 5001, "Split"),
+        (b"x" * 2**22, "smaller"),
+        (b"%PDF-1.7" * 2**19, "a PDF file"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+    ],
+    ids=["empty", "too many", "too large", "large PDF", "PNG"],
 )
 def test_an_unusable_list_says_what_to_do(visit, content, advice):
     page = visit("#list")

@@ -24,22 +24,23 @@ export function intervals({ metrics, evidence: { lin } }) {
         : `${decimal(row.lower)} to ${decimal(row.upper)}`;
     const description = `${decimal(row.mutual_information)}, interval ${range}`;
     return [
-      el("span.phrase", { class: kind }, row.phrase),
+      [el("span.phrase", { class: kind }, row.phrase), el("span.hint.narrow", range)],
       whole(row.count),
       el(
         "span.interval",
-        { class: kind, role: "img", "aria-label": description, title: description },
+        { class: kind, role: "img", "aria-label": description },
         el("span.band", stretch(lin.collocation)),
         el("span.whisker", { class: row.lower == null && "open", ...stretch(row) }),
         el("span.point", { "--at": place(row.mutual_information) }),
       ),
       decimal(row.mutual_information),
+      el("span.hint.range", range),
       { own: "", overlapping: "Yes", apart: "No" }[kind],
     ];
   }
 
   const ruler = [
-    el("span.unseen", "Interval"),
+    el("span.unseen", "Plot"),
     el(
       "span.ruler",
       { "aria-hidden": "true" },
@@ -51,6 +52,7 @@ export function intervals({ metrics, evidence: { lin } }) {
     ["Count", "number wide"],
     [ruler, "plot"],
     ["MI", "number wide"],
+    ["Interval", "number wide"],
     ["Overlaps", "number"],
   ];
   return card(

@@ -24,6 +24,8 @@ export function rankedLists(result, metrics, substitution) {
   const pending = new Map();
 
   function change(word, substitute) {
+    // What is typed in the other fields goes along, or it would look applied and not be.
+    for (const [other, { typed }] of editors) if (typed() != null) pending.set(other, typed());
     const changes = new Map(pending.set(word, substitute));
     status.run({
       message: "Comparing the lists…",
@@ -112,8 +114,11 @@ function editor(word, change) {
     offers,
   );
 
+  let applied;
+  const typed = () => (field.value.trim() === applied ? null : field.value.trim());
+
   function show({ substitute, source, candidates, votes }) {
-    field.value = substitute ?? "";
+    field.value = applied = substitute ?? "";
     const tally = new Map(Object.entries(votes));
     const offer = (candidate) =>
       button(
@@ -134,7 +139,7 @@ function editor(word, change) {
       source === "user" && button("Reset", () => change(word, ""), { class: "chip" }),
     );
   }
-  return { form, show };
+  return { form, show, typed };
 }
 
 /** A long phrase would make a tower of its column's heading, so its substitute stands for it. */
@@ -151,13 +156,13 @@ function comparison(result, perturbations, metrics) {
     .filter(({ name }) => name in perturbations[0].metrics)
     .map((metric) => [
       el("span", { title: metric.summary }, metricName(metric)),
-      ...perturbations.map((list) => figure(list.metrics[metric.name])),
       el("strong", figure(result.metrics[metric.name].value)),
+      ...perturbations.map((list) => figure(list.metrics[metric.name])),
     ]);
   const columns = [
     ["Metric"],
-    ...perturbations.map((list, at) => listColumn(result, list, at + 1, "number")),
     ["Mean", "number"],
+    ...perturbations.map((list, at) => listColumn(result, list, at + 1, "number")),
   ];
   return el(
     "div",

@@ -15,6 +15,13 @@ export function meter(value, label) {
 
 export const badge = (label) => el("span.badge", { class: label }, VERDICTS[label][0]);
 
+/** One use's literalness, where it was judged. */
+export function useBadge(literalness) {
+  if (literalness == null) return null;
+  const label = literalness < 0.5 ? "idiomatic" : "literal";
+  return el("span.badge", { class: label }, `${VERDICTS[label][0]} use · ${decimal(literalness)}`);
+}
+
 /** A row a phrase. The rows are radio buttons, so that arrow keys move between them. */
 export function scale(results, chosen, choose) {
   function row(result, at) {
@@ -32,7 +39,7 @@ export function scale(results, chosen, choose) {
       el("span.who", radio, name),
       meter(result.score, result.label),
       badge(result.label),
-      el("span.hint.sure", `${result.confidence} confidence`),
+      result.score != null && el("span.hint.sure", `${result.confidence} confidence`),
     );
   }
   const ends = el(

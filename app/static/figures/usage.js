@@ -1,8 +1,8 @@
 // How the corpus uses a phrase: its sentences, its company, and its variants.
 
-import { phrasesLink } from "../address.js";
 import { card, el, marked } from "../dom.js";
 import { count, whole } from "../wording.js";
+import { useBadge } from "./scale.js";
 
 const MOST = 10;
 
@@ -27,17 +27,22 @@ export const company = ({ evidence: { context_words: words } }) =>
     words.map(({ word, count }) => el("span.chip", chip(word, count))),
   );
 
-export function usage(result) {
+/** `variantLink` gives the attributes of the link to a variant. */
+export function usage(result, variantLink) {
   const { examples } = result.evidence;
   const quote = (example) =>
-    el("li", el("blockquote", marked(example.text, [example])), el("cite.hint", example.document));
+    el(
+      "li",
+      el("blockquote", marked(example.text, [example])),
+      el("div.origin", useBadge(example.literalness), el("cite.hint", example.document)),
+    );
   const none = result.frequency
     ? "This service does not quote its corpus."
     : "The corpus never uses this phrase. Check the spelling, or try a larger corpus.";
   return card(
     "In the corpus",
     examples.length ? el("ul.examples", examples.map(quote)) : el("p.hint", none),
-    el("div.pair", forms(result), variants(result)),
+    el("div.pair", forms(result), variants(result, variantLink)),
   );
 }
 
@@ -49,15 +54,17 @@ const forms = ({ evidence }) =>
     evidence.forms.map(({ form, count }) => el("span.chip", chip(form, count))),
   );
 
-function variants({ phrase, evidence: { substitutes } }) {
+function variants({ evidence: { substitutes, lin } }, variantLink) {
   if (!substitutes.length) return null;
   const found = substitutes.filter((other) => other.count).sort((a, b) => b.count - a.count);
-  const share = `${found.length ? whole(found.length) : "none"} of ${count(substitutes.length, "variant")}`;
+  const share = `${found.length ? whole(found.length) : "none"} of the ${count(substitutes.length, "phrase")}`;
   return group(
     "With a similar word in place",
-    `The corpus has ${share} tried. Idioms tend to resist such changes.`,
-    found.map((other) =>
-      el("a.chip", { href: phrasesLink(phrase, other.phrase) }, chip(other.phrase, other.count)),
-    ),
+    [
+      `The corpus has ${share} made with the nearest neighbours of its words. Idioms tend to resist such changes.`,
+      lin?.substitutes.length > 0 &&
+        " Lin’s table below tries other words, from the corpus’s thesaurus, and so may find others.",
+    ],
+    found.map((other) => el("a.chip", variantLink(other.phrase), chip(other.phrase, other.count))),
   );
 }

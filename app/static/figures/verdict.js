@@ -1,16 +1,21 @@
 // One phrase's verdict in plain words, each word's part in it, and why.
 
 import { el } from "../dom.js";
-import { CONFIDENCE, VERDICTS, count, decimal, signed, titled } from "../wording.js";
+import { CONFIDENCE, VERDICTS, count, decimal, kindName, roundedToSum, signed, titled } from "../wording.js";
 import { meter } from "./scale.js";
 import { company } from "./usage.js";
 
 // Keeps slight evidence from filling the width.
 const LEAST_REACH = 0.15;
+const SOURCES = new Map([
+  ["idioms", "Dictionary of idioms"],
+  ["wordnet", "WordNet"],
+  ["wiktionary", "Wiktionary"],
+]);
 
 export function verdict(result) {
   const [name, meaning] = VERDICTS[result.label];
-  const { definition, pattern } = result.evidence;
+  const { pattern } = result.evidence;
   const seen = result.frequency
     ? `${count(result.frequency, "occurrence")} in ${count(result.documents, "document")}`
     : "Not in the corpus";
@@ -27,6 +32,9 @@ export function verdict(result) {
       el(
         "div",
         el("p.answer", el("strong", { class: result.label }, `${name}.`), ` ${meaning}`),
+        result.label === "unknown" &&
+          !result.frequency &&
+          el("p", "Check the spelling, or use a larger corpus."),
         result.score != null &&
           el(
             "p",
@@ -34,7 +42,7 @@ export function verdict(result) {
             ` ${CONFIDENCE[result.confidence]}`,
           ),
       ),
-      definition && el("p.definition", el("span.hint", "WordNet: "), definition),
+      result.entries.map((entry) => meanings(entry, result.phrase)),
       words(result.words),
       company(result),
       result.warnings.length > 0 &&
@@ -44,6 +52,20 @@ export function verdict(result) {
         ),
     ),
     contributions(result),
+  );
+}
+
+function meanings({ phrase, source, kind, labels, meanings: senses, plain }, asked) {
+  const sense = (text) => el("li", text);
+  return el(
+    "div.definition",
+    el(
+      "p.hint",
+      [SOURCES.get(source) ?? source, kindName(kind), ...labels].join(" · "),
+      phrase.toLowerCase() !== asked.toLowerCase() && ` · as “${phrase}”`,
+    ),
+    el(senses.length > 1 ? "ol" : "ul", senses.map(sense)),
+    plain.length > 0 && el("p", el("span.hint", "Plainly: "), el("strong", plain.join("; "))),
   );
 }
 
@@ -64,17 +86,23 @@ function contributions({ score, evidence }) {
   if (!evidence.contributions.length) return null;
   const parts = evidence.contributions.toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
   const reach = Math.max(LEAST_REACH, Math.abs(parts[0].value));
+  // Each rounded alone, the printed figures would not add up to the printed score.
+  const rounded = (value) => Number(decimal(value).replace("−", "-"));
+  const printed = roundedToSum(
+    parts.map(({ value }) => value),
+    rounded(score) - rounded(evidence.baseline),
+  );
   const bar = (value) =>
     el("span.push", {
       class: value < 0 ? "idiomatic" : "literal",
       "--size": Math.abs(value) / reach,
     });
-  const row = ({ name, description, value }) =>
+  const row = ({ name, description, value }, at) =>
     el(
       "li",
       el("span", el("strong", titled(name)), el("span.hint", description)),
       el("span.balance", { "aria-hidden": "true" }, bar(value)),
-      el("span.value", signed(value)),
+      el("span.value", signed(printed[at])),
     );
   const total = (name, value, middle) =>
     el("li.total", el("span", name), middle, el("span.value", decimal(value)));

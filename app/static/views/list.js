@@ -1,13 +1,15 @@
 // An uploaded list, scored. The service reads the file and writes the CSV, as on the command line.
 
 import { phrasesLink } from "../address.js";
-import { Failure, askJson, askText } from "../api.js";
+import { Failure, askText } from "../api.js";
 import { button, el, fill, heading, table } from "../dom.js";
 import { badge, meter } from "../figures/scale.js";
-import { readCsv, save } from "../files.js";
+import { readCsv, save, stem, writeCsv } from "../files.js";
 import { onSubmit } from "../forms.js";
-import { PAGE, pager } from "../pager.js";
+import { paged } from "../pager.js";
 import { viewParts } from "../status.js";
+import { keep, kept } from "../storage.js";
+import { onFile, upload } from "../uploads.js";
 import { IN_GENERAL, VERDICTS, count, titled, whole } from "../wording.js";
 
 const COLUMNS = [
@@ -20,61 +22,55 @@ const COLUMNS = [
 const ERRORS = { no_word: "Holds no word", one_word: "Only one word", too_long: "Too long" };
 
 const { form, output, status } = viewParts("list");
-const { file, column, sheet, metrics } = form.elements;
+const { column, sheet, metrics } = form.elements;
 const drop = form.querySelector(".drop");
+let file;
+let wouldBeLost = false;
+// The column and the sheet with which `file` was last read.
+let used = {};
 
-/** A file cannot stand in a link, so this view takes no parameters. */
-export function showList() {}
+/** A file cannot stand in a link, so this view takes no parameters, and the tab keeps its results. */
+export function showList() {
+  const scored = !file && !output.hasChildNodes() && kept("list");
+  if (scored) render(scored);
+}
 
-file.addEventListener("change", () => file.files.length && form.requestSubmit());
-drop.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  drop.classList.add("over");
+addEventListener("beforeunload", (event) => {
+  if (wouldBeLost || output.hasAttribute("aria-busy")) event.preventDefault();
 });
-drop.addEventListener("dragleave", () => drop.classList.remove("over"));
-drop.addEventListener("drop", (event) => {
-  event.preventDefault();
-  drop.classList.remove("over");
-  if (!event.dataTransfer.files.length) return;
-  file.files = event.dataTransfer.files;
+
+onFile(drop.querySelector("input"), drop, status, (chosen) => {
+  // What was set for one file must not pick from another.
+  if (chosen.name !== file?.name)
+    for (const field of [column, sheet]) if (field.value === used[field.name]) field.value = "";
+  file = chosen;
+  drop.querySelector(".chosen").textContent = `Chosen: ${file.name}`;
   form.requestSubmit();
 });
 
 onSubmit(form, () => {
-  const [chosen] = file.files;
+  if (!file) return status.rest("Choose a file first.");
+  const { name } = file;
+  used = { column: column.value, sheet: sheet.value };
   fill(output);
+  keep("list", null);
+  wouldBeLost = false;
   status.run({
-    message: "Reading the file…",
+    message: `Reading ${name}…`,
+    stopped: "Stopped. Choose “Score the list” to start again.",
     async load(task) {
-      const phrases = await read(chosen, task);
-      return [phrases, await score(phrases, task)];
+      const query = { column: column.value.trim(), sheet: sheet.value.trim(), rows: true };
+      const list = await upload("phrases", file, Object.entries(query), { form, task });
+      if (!list.phrases.length)
+        throw new Failure("The file holds no phrases. Put one on each line.");
+      return { name, list, csv: await score(list.phrases, task) };
     },
-    render: ([phrases, csv]) => render(chosen.name, phrases, csv),
+    render(scored) {
+      wouldBeLost = !keep("list", scored);
+      return render(scored);
+    },
   });
 });
-
-async function read(chosen, task) {
-  const body = await chosen.arrayBuffer().catch(() => {
-    // Else choosing the same file again would be no change.
-    file.value = "";
-    throw new Failure("The file cannot be opened, or has changed since. Choose it again.");
-  });
-  const query = new URLSearchParams({
-    name: chosen.name,
-    column: column.value.trim(),
-    sheet: sheet.value.trim(),
-  });
-  const { phrases } = await askJson(`phrases?${query}`, { body, task }).catch((error) => {
-    // The reader's advice names the command line's flags, which are fields here.
-    error.message = error.message.replace(/--(column|sheet)\b/g, (_, name) => {
-      form.querySelector("details").open = true;
-      return `“${titled(name)}” under Options`;
-    });
-    throw error;
-  });
-  if (!phrases.length) throw new Failure("The file holds no phrases. Put one on each line.");
-  return phrases;
-}
 
 function score(phrases, task) {
   const progress = el("progress", {
@@ -82,10 +78,7 @@ function score(phrases, task) {
     value: 0,
     "aria-label": "Phrases scored",
   });
-  const stop = button("Stop", () =>
-    status.rest("Stopped. Choose “Score the list” to start again."),
-  );
-  const announce = () => task.say(`Scoring ${count(phrases.length, "phrase")}…`, progress, stop);
+  const announce = () => task.say(`Scoring ${count(phrases.length, "phrase")}…`, progress);
   announce();
   return askText("compositionality?output=csv", {
     body: { phrases, metrics: metrics.value ? [metrics.value] : undefined },
@@ -98,30 +91,45 @@ function score(phrases, task) {
   });
 }
 
-function render(name, phrases, csv) {
-  // The CSV's own cell may be guarded against formulas.
-  const results = readCsv(csv).map((result, at) => ({ ...result, phrase: phrases[at] }));
-  const pages = el("div");
-  function turn(page) {
-    const rows = results.slice((page - 1) * PAGE, page * PAGE).map(row);
-    const turned = pages.hasChildNodes();
-    fill(pages, table("Scores", COLUMNS, rows), pager(page, results.length, turn));
-    if (turned) pages.querySelector("a")?.focus();
-  }
-  turn(1);
+function render({ name, list, csv }) {
+  const [header, ...rows] = readCsv(csv);
+  const results = rows.map((cells, at) => ({
+    ...Object.fromEntries(header.map((field, place) => [field, cells[place]])),
+    // The CSV's own cell may be guarded against formulas.
+    phrase: list.phrases[at],
+  }));
   const title = `${count(results.length, "row")} from ${name}`;
-  const download = () => save(`${name.replace(/\.\w+$/, "")}-scores.csv`, csv);
+  const download = () => save(`${stem(name)}-scores.csv`, writeCsv(joined(list, header, rows)));
   fill(
     output,
     el(
       "section.card",
       heading(title, button("Download CSV", download, { class: "primary" })),
-      el("p", tally(results)),
-      pages,
+      el("p", `${tally(results)}. `, el("span.hint", origin(list))),
+      paged(results, (some) => table("Scores", COLUMNS, some.map(row))),
       el("p.hint", IN_GENERAL),
     ),
   );
   return title;
+}
+
+/** The user's other columns, and then the service's. */
+function joined(list, header, rows) {
+  const others = (cells) => cells.filter((_, at) => at !== list.column - 1);
+  const names = list.header.map((name, at) =>
+    header.includes(name.toLowerCase()) ? `your ${name}` : name || `column ${at + 1}`,
+  );
+  return [
+    [...others(names), ...header],
+    ...rows.map((cells, at) => [...others(list.rows[at]), ...cells]),
+  ];
+}
+
+function origin({ column: number, column_name: name, sheet: tab, header }) {
+  if (!name && !tab && header.length === 1) return "";
+  const where = `${name ? `the column “${name}”` : `column ${number}`}${tab ? ` of the sheet “${tab}”` : ""}`;
+  const others = header.length > 1 ? " The download keeps your other columns." : "";
+  return `The phrases were read from ${where}.${others}`;
 }
 
 function tally(results) {

@@ -1,7 +1,7 @@
 // Phrases side by side, and the evidence for the chosen one.
 // The address holds `q` for each phrase, `show` for the chosen one, and `sub=word:substitute`.
 
-import { amend, go, phrasesLink, shareButton } from "../address.js";
+import { amend, current, go, link, phrasesLink, shareButton } from "../address.js";
 import { askJson, methods } from "../api.js";
 import { el, fill, heading } from "../dom.js";
 import { intervals } from "../figures/intervals.js";
@@ -28,13 +28,26 @@ pasteLinesAsCommas(form.elements.q);
 
 onSubmit(form, () => {
   const phrases = [...new Set(splitPhrases(form.elements.q.value))];
-  go(phrasesLink(...phrases));
+  go(comparing(phrases, current().parameters));
   if (!phrases.length) status.rest("Type a phrase of two to ten words, or pick an example below.");
 });
+
+/** The address of these phrases, with the earlier substitutes for the words that they still have. */
+function comparing(phrases, earlier, chosen) {
+  const words = new Set(phrases.flatMap((p) => p.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []));
+  const stays = ([word]) => word.split(/[^\p{L}\p{N}]/u).every((part) => words.has(part));
+  return link("phrases", [
+    ...phrases.map((phrase) => ["q", phrase]),
+    ...[...substitutesOf(earlier)].filter(stays).map((pair) => ["sub", pair.join(":")]),
+    ...(chosen ? [["show", chosen]] : []),
+  ]);
+}
 
 export function showPhrases(parameters) {
   const phrases = parameters.getAll("q");
   lists?.stop();
+  // The old results stay in sight while new ones load, but a click on them must change nothing.
+  output.querySelectorAll(":scope > :not(.suggestions)").forEach((old) => (old.inert = true));
   form.elements.q.value = joinPhrases(phrases);
   if (!phrases.length) {
     status.rest();
@@ -105,6 +118,22 @@ function render(parameters, answer, metrics) {
     },
   };
 
+  /** A variant joins the comparison, which is at the top of the page. */
+  function variantLink(variant) {
+    function address() {
+      const [phrases, shown] = [parameters.getAll("q"), answer.results[chosen].phrase];
+      const others = phrases.filter((phrase) => phrase !== variant);
+      return comparing([...(others.length < MOST ? others : [shown]), variant], parameters, variant);
+    }
+    function onclick({ currentTarget, ctrlKey, metaKey, shiftKey }) {
+      currentTarget.href = address();
+      if (ctrlKey || metaKey || shiftKey) return;
+      document.querySelector("#phrases-title").focus({ preventScroll: true });
+      scrollTo(0, 0);
+    }
+    return { href: address(), onclick };
+  }
+
   function showRaw() {
     fill(
       raw,
@@ -120,7 +149,7 @@ function render(parameters, answer, metrics) {
     fill(
       details,
       verdict(result),
-      usage(result),
+      usage(result, variantLink),
       intervals(result),
       lists.node,
       el("details.card", el("summary", "Every metric, and the signature to cite"), raw),

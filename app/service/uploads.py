@@ -1,0 +1,182 @@
+"""The routes whose body is a file: a phrase list, or a document to annotate."""
+
+import contextlib
+import io
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.service.dictionaries import chosen
+from app.service.engine import engine_of
+from app.service.openapi import LONG_ADDRESS, WITH_BODY, file_body, responses
+from app.service.refusals import Fault, RefusalError
+from app.service.replies import json_reply
+from app.service.schemas import Phrases, Terms, check_count, refuse_field
+from app.service.texts import check_length, mark_in_turns
+from compositionality import tables
+from compositionality.annotation import PlacedSpan
+from compositionality.annotation.documents import distinct_texts, placed_spans
+from compositionality.errors import InputError
+from compositionality.formats.not_text import ZIP, kind_of
+from compositionality.formats.prose import FORMATS, Extraction, extract
+from compositionality.results import Kind, Notice, Record
+from compositionality.tables import PhraseList
+
+T = TypeVar("T")
+
+MARKUP = 5
+"""A file of text may have this many bytes for each character that the limit on its prose allows."""
+WORD_MARKUP = 50
+"""The same for the XML within a Word document."""
+
+Name = Annotated[str, Field(max_length=255)]
+if TYPE_CHECKING:
+    FormatName = str
+else:
+    FormatName = Literal[tuple(FORMATS)]
+
+_NAME = "The file's name, for its ending and for messages."
+
+
+class FileQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name = Field("upload", description=_NAME)
+    format: FormatName | None = Field(None, description="By default, told by the name.")
+    threshold: float | None = Field(None, ge=0, le=1, description="As for `POST /annotate`.")
+    allow: Terms = Field(default_factory=list, description="A phrase to mark in any case.")
+    deny: Terms = Field(default_factory=list, description="A phrase never to mark.")
+    kinds: list[Kind] = Field(default_factory=list, description="Only these; all by default.")
+    literal: bool = Field(False, description="Keeps an idiom's literal uses too.")
+    dictionaries: Terms = Field(default_factory=list, description="By default, the service's.")
+
+    def choices(self) -> dict[str, Any]:
+        """The keywords of `Annotator.mark`, but for the dictionaries."""
+        given = self.model_dump(exclude={"name", "format", "dictionaries"})
+        return {**given, "kinds": self.kinds or None}
+
+
+@dataclass(frozen=True)
+class FileAnnotation(Record):
+    """The idiomatic phrases of a file's prose, in the file's order."""
+
+    signature: str
+    format: str
+    """What the file was read as."""
+    spans: list[PlacedSpan]
+    source: str
+    """The file as text, to which the offsets refer. A Word document has a line a paragraph."""
+    warnings: list[Notice]
+
+
+router = APIRouter()
+
+
+@router.post(
+    "/annotate/file",
+    tags=["Texts"],
+    summary="Mark the idioms of a file",
+    responses=responses(FileAnnotation, *WITH_BODY) | LONG_ADDRESS,
+    openapi_extra=file_body("The permit was held up by red tape.\n"),
+)
+async def annotate_upload(request: Request, query: Annotated[FileQuery, Query()]) -> Response:
+    """Reads a document or a message catalogue as the command `annotate` does.
+
+    Code, comments, keys and translations are not prose. Each span has its line and column.
+    """
+    engine = engine_of(request)
+    annotator, limit = engine.current.annotator, engine.config.max_text_characters
+    dictionaries = chosen(engine.current.dictionaries, query.dictionaries or None)
+    mark = partial(annotator.mark, **query.choices(), dictionaries=dictionaries)
+
+    def read(content: bytes) -> tuple[Extraction, list[str]]:
+        _check_markup(content, query.name, limit)
+        file = extract(content, name=query.name, format=query.format)
+        check_length(sum(len(passage.text) for passage in file.passages), limit)
+        return file, distinct_texts([file])
+
+    file, texts = await _read(request, read)
+
+    def reply() -> Response:
+        spans = placed_spans(file, dict(zip(texts, marks, strict=True)))
+        warnings = [*annotator.warnings, *_doubts(file, query.name)]
+        signature = annotator.signature(dictionaries)
+        return json_reply(FileAnnotation(signature, file.format, spans, file.source, warnings))
+
+    with engine.texts.place(sum(map(len, texts))):
+        marks = await mark_in_turns(request, engine.texts, texts, mark)
+        return await engine.texts.step(request, reply)
+
+
+def _check_markup(content: bytes, name: str, characters: int) -> None:
+    """A parser cannot be stopped midway, so its input is bounded."""
+    size, limit = len(content), MARKUP * characters
+    if kind_of(content) not in (None, ZIP):
+        return
+    if ZIP.opens(content):
+        size, limit = 0, WORD_MARKUP * characters
+        # The reader of Word documents says what is wrong with a damaged one.
+        with contextlib.suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(p.file_size for p in archive.infolist() if p.filename.endswith(".xml"))
+    if size > limit:
+        message = f"{name} has over {limit:,} bytes of text and markup. Send it in parts."
+        raise refuse_field("text_too_long", message)
+
+
+def _doubts(file: Extraction, name: str) -> list[Notice]:
+    doubts = []
+    if file.fallback:
+        doubts.append(Notice("not_utf8", f"{name} is not UTF-8, and was read as Windows-1252."))
+    if not file.passages:
+        unread = "Code, keys, comments and translations are not read."
+        doubts.append(Notice("no_prose", f"{name} has no prose. {unread}"))
+    return doubts
+
+
+@router.post(
+    "/phrases",
+    tags=["Phrases"],
+    summary="Read a phrase list",
+    responses=responses((Phrases, PhraseList), *WITH_BODY),
+    openapi_extra=file_body("phrase;note\nred tape;idiom\nred car;literal\n"),
+)
+async def read_phrase_list(
+    request: Request,
+    name: Annotated[Name, Query(description=_NAME)] = "upload",
+    column: Annotated[Name | None, Query(description="The column that holds the phrases.")] = None,
+    sheet: Annotated[Name | None, Query(description="The sheet of a workbook.")] = None,
+    rows: Annotated[
+        bool, Query(description="Adds the column that was read, and the cells of every row.")
+    ] = False,
+) -> Response:
+    """The phrases of a text, CSV, TSV or Excel file, as `score --file` reads them."""
+    limit = engine_of(request).config.max_phrases
+
+    def read(content: bytes) -> Response:
+        try:
+            found = tables.read_phrase_list(
+                content, name=name, column=column or None, sheet=sheet or None, max_rows=limit
+            )
+        except tables.TooLargeError as error:
+            raise refuse_field("too_many_phrases", str(error)) from None
+        check_count(len(found.phrases), limit, "phrases")
+        return json_reply(found if rows else Phrases(found.phrases))
+
+    return await _read(request, read)
+
+
+async def _read(request: Request, read: Callable[[bytes], T]) -> T:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise refuse_field("unreadable_file", "Send the file itself as the body, not a form.")
+    content = await request.body()
+    try:
+        return await engine_of(request).files.run(request, partial(read, content))
+    except InputError as error:
+        cause = "unreadable_file" if kind_of(content) in (None, ZIP) else "not_text"
+        detail = [Fault(["body"], str(error), cause)]
+        raise RefusalError(422, "unreadable_file", str(error), detail=detail) from None

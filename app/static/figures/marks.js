@@ -1,0 +1,97 @@
+// A text with its marks, and beside each paragraph what its marks mean.
+
+import { phrasesLink } from "../address.js";
+import { el, marked } from "../dom.js";
+import { decimal, kindName, whole } from "../wording.js";
+
+// A paragraph longer than this is also cut at a line or sentence end, to keep its notes near.
+const LONG = 700;
+const REACH = 120;
+
+/** The mark and its note light up together. */
+function paired(span) {
+  const mark = el("mark", { class: span.label });
+  const link = el("a", { href: phrasesLink(span.phrase) }, mark);
+  const remark = note(span);
+  for (const node of [link, remark]) {
+    for (const [event, on] of Object.entries({
+      mouseenter: true,
+      focusin: true,
+      mouseleave: false,
+      focusout: false,
+    }))
+      node.addEventListener(event, () => [mark, remark].map((n) => n.classList.toggle("lit", on)));
+  }
+  return { wrap: (words) => (mark.append(words), link), remark };
+}
+
+function note({ phrase, kind, label, literalness, meaning, plain, source }) {
+  const unlisted = { corpus: "This corpus uses it as an idiom.", allow: "You asked to mark it." };
+  const gloss = label === "literal" ? "Meant literally here." : (meaning ?? unlisted[source]);
+  return el(
+    "li",
+    { class: `of-${label}` },
+    el("a.phrase", { href: phrasesLink(phrase) }, phrase),
+    el("span.tag", kindName(kind)),
+    literalness != null && el("span.hint.degree", `literalness ${decimal(literalness)}`),
+    gloss && el("p", gloss),
+    plain && el("p", el("span.hint", "Plainly: "), el("strong", plain)),
+  );
+}
+
+/** `points` are code points, and the spans lie among those from `from` to `to`. */
+function row(points, from, to, spans, place) {
+  const own = spans.map((span) => ({
+    start: span.start - from,
+    end: span.end - from,
+    ...paired(span),
+  }));
+  const passage = points.slice(from, to).join("").trimEnd();
+  const text = marked(passage, own, (words, { wrap }) => wrap(words));
+  return el(
+    "div.reading",
+    place ? el("div", place, el("p.prose.source", text)) : el("p.prose", text),
+    own.length > 0 &&
+      el(
+        "ul.notes",
+        own.map(({ remark }) => remark),
+      ),
+  );
+}
+
+export function markedText(text, spans) {
+  const points = Array.from(text);
+  const rows = [];
+  let [from, first, next] = [0, 0, 0];
+  for (let at = 1; at <= points.length; at++) {
+    while (spans[next]?.end <= at) next++;
+    if (at < points.length) {
+      if (spans[next]?.start < at || /\s/.test(points[at])) continue;
+      const before = points.slice(Math.max(0, at - 4), at).join("");
+      const ends = at - from > LONG && next > first ? /(\n|[.!?]\s)\s*$/ : /\n\s*\n\s*$/;
+      if (!ends.test(before)) continue;
+    }
+    rows.push(row(points, from, at, spans.slice(first, next)));
+    [from, first] = [at, next];
+  }
+  return el("div.readings", rows);
+}
+
+/** A file's findings, each within its own line, as an editor would show it. */
+export function markedLines(points, spans) {
+  function finding(span) {
+    const reach = (at, step) => {
+      const beyond = () => points[step < 0 ? at - 1 : at];
+      for (let left = REACH; beyond() && !/[\r\n]/.test(beyond()); at += step, left--)
+        if (left < 0 && (/\s/.test(beyond()) || left < -REACH)) break;
+      return at;
+    };
+    const place = el(
+      "p.hint",
+      `Line ${whole(span.line)}, column ${whole(span.column)}`,
+      span.key && [" · ", el("code", span.key)],
+    );
+    return row(points, reach(span.start, -1), reach(span.end, 1), [span], place);
+  }
+  return el("div.readings.lines", spans.map(finding));
+}
