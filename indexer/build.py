@@ -2,33 +2,35 @@
 
 import errno
 import hashlib
+import logging
 import os
 import shutil
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from compositionality import __version__, text
 from compositionality.english import digest, lexicon
 from compositionality.errors import BuildError, InputError, SettingError
-from compositionality.store import arrays
+from compositionality.store import read_info
 from compositionality.store.corpus import Corpus
 from compositionality.store.java import JavaError
 from compositionality.store.manifest import FORMAT, FormatCount, IndexInfo, NamedFile
-from indexer import census, merge, publishing, segments, shard, workspace
+from indexer import census, origins, publishing, shard, workspace
+from indexer.appending import Base
+from indexer.assembly import assemble
 from indexer.executors import Executor
-from indexer.invert import invert_shard, inverted
-from indexer.readers import KNOWN_TOTALS, ReadOptions, audit, find_inputs
+from indexer.readers import KNOWN_TOTALS, Listing, ReadOptions, audit, find_inputs
 from indexer.tables import steps as tables
 
+DEFAULT_WINDOW = 5
 MAX_WINDOW = 100
 # Each worker needs about 0.8 GB, so more than this must be asked for.
 DEFAULT_WORKERS = 3
 _SPOOLED = "input"
+_log = logging.getLogger("indexer")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Location = str | os.PathLike[str]
@@ -38,25 +40,31 @@ def build_index(
     sources: Location | Sequence[Location],
     index: Location,
     *,
-    window: int = 5,
+    append: bool = False,
+    window: int | None = None,
     workers: int | None = None,
-    parse: bool = False,
-    keep_duplicates: bool = False,
+    parse: bool | None = None,
+    keep_duplicates: bool | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    on_replace: Callable[[str], None] = _log.warning,
     **read_options: Any,
 ) -> IndexInfo:
     """Index files, folders or a named corpus (`starter`, `simplewiki`, `enwiki`) into `index`.
 
-    An index already there stays whole and usable until the new one replaces it. An interrupted
-    build resumes from its finished shards when it is run again.
+    An index already there stays whole and usable until the new one replaces it. If it was made
+    from other sources, `on_replace` is first called with a warning, and may raise to stop the
+    build. An interrupted build resumes from its finished shards when it is run again.
+
+    With `append`, the documents are added to the index, whose own sources are not needed. Then
+    `window`, `parse` and `keep_duplicates` are the index's own, unless they are given.
 
     `window` is the context on each side of a word in the ranked lists. `parse` takes Lin's triples
     from spaCy's parser instead of patterns. `scheduler` is the address of a Dask scheduler whose
     workers share the file system. The other keywords say how to read the sources: `format`,
     `text_field`, `skip_bad`, `max_words` and the rest of `compositionality index --help`.
     """
-    if not 1 <= window <= MAX_WINDOW:
+    if window is not None and not 1 <= window <= MAX_WINDOW:
         raise SettingError(f"window is {window}: give 1 to {MAX_WINDOW}.")
     if workers is not None and workers < 1:
         raise SettingError(f"workers is {workers}: give 1 or more.")
@@ -65,20 +73,34 @@ def build_index(
     options = ReadOptions(**read_options)
     target = Path(index).expanduser().resolve()
     executor = Executor(workers or min(_cores(), DEFAULT_WORKERS), scheduler, progress)
+    origins.refuse_indexes(named, target)
+    if append:
+        # Before the lock's own files make a mistyped folder look like an unfinished build.
+        read_info(target)
     try:
         with publishing.locked_for_build(
             target, lambda: executor.say(f"Waiting for another build of {target} to end.")
         ) as work:
-            job = tables.Job(work / "generation", work, executor, window, parse)
+            generation = work / "generation"
             try:
-                info = _build(named, options, keep_duplicates, job)
+                base = Base(target) if append else None
+                if base:
+                    window = window or base.info.window
+                    parse = base.info.triples != tables.PATTERNS if parse is None else parse
+                    if keep_duplicates is None:
+                        keep_duplicates = bool(base.info.options["keep_duplicates"])
+                job = tables.Job(generation, work, executor, window or DEFAULT_WINDOW, bool(parse))
+                listing = _list(named, options, work)
+                if not base and (warning := origins.loss(named, target)):
+                    on_replace(warning)
+                info = _build(named, listing, options, bool(keep_duplicates), base, job)
             except BaseException:
-                shutil.rmtree(job.generation, ignore_errors=True)
-                shutil.rmtree(work / _SPOOLED, ignore_errors=True)
-                if not any(work.glob("plan-*/*")):
-                    shutil.rmtree(work, ignore_errors=True)
+                _tidy(work)
                 raise
-            publishing.publish(target, job.generation)
+            if generation.exists():
+                publishing.publish(target, generation)
+            else:
+                shutil.rmtree(work, ignore_errors=True)
     except (OSError, JavaError) as error:
         raise BuildError(_write_failure(target, error)) from error
     return info
@@ -104,13 +126,31 @@ def _write_failure(target: Path, error: Exception) -> str:
     )
 
 
-def _build(
-    sources: list[str | Path], options: ReadOptions, keep_duplicates: bool, job: tables.Job
-) -> IndexInfo:
-    executor, scratch = job.executor, job.work / _SPOOLED
+def _tidy(work: Path) -> None:
+    """Keep only what a later build can resume from."""
+    for name in ("generation", _SPOOLED):
+        shutil.rmtree(work / name, ignore_errors=True)
+    if not any(work.glob("plan-*/*")):
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _list(sources: list[str | Path], options: ReadOptions, work: Path) -> Listing:
+    scratch = work / _SPOOLED
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
-    listing = find_inputs(sources, options, scratch)
+    return find_inputs(sources, options, scratch)
+
+
+def _build(
+    sources: list[str | Path],
+    listing: Listing,
+    options: ReadOptions,
+    keep_duplicates: bool,
+    base: Base | None,
+    job: tables.Job,
+) -> IndexInfo:
+    """Write `job.generation`, unless there is nothing to add to `base`."""
+    executor = job.executor
     lexicon.open_lexicon()
     settings = {
         "format": FORMAT,
@@ -121,10 +161,12 @@ def _build(
     }
     stamps = [(source, _modified(source.path)) for source in listing.inputs]
     cuts = (shard.PART_BYTES, shard.SHARD_CHARACTERS)
-    plan = repr((__version__, settings, options, keep_duplicates, cuts, stamps))
+    plan = repr(
+        (__version__, settings, options, keep_duplicates, cuts, stamps, base and base.folder)
+    )
     job = replace(job, work=workspace.adopt(job.work, _short_hash(plan)))
 
-    parts = shard.plan_parts(listing.inputs, options, job.work)
+    parts = shard.plan_parts(listing.inputs, options, job.work, executor.workers)
     if finished := sum(part.folder.exists() for part in parts):
         executor.say(f"Resuming: {finished} of {len(parts)} parts are already read.")
     try:
@@ -132,7 +174,12 @@ def _build(
         tally = shard.total_tally(parts)
         passed_over = [NamedFile(*entry) for entry in (*listing.passed_over, *tally.passed_over)]
         skipped = [NamedFile(*entry) for entry in tally.skipped]
-        found = census.choose_documents(shard.shards_of(parts), keep_duplicates)
+        shards = shard.shards_of(parts)
+        earlier = base.digests_like(shards) if base and not keep_duplicates else None
+        found = census.choose_documents(shards, keep_duplicates, earlier)
+        if base and found.duplicates and not found.shards:
+            executor.say("The index has all of these documents already, and is left as it is.")
+            return base.info
         if not found.shards:
             raise InputError(_no_documents(found.read, skipped + passed_over))
     except InputError:
@@ -140,11 +187,7 @@ def _build(
         shutil.rmtree(job.work, ignore_errors=True)
         raise
 
-    job.generation.mkdir()
-    census.number_terms(found.shards, job.generation)
-    executor.map(invert_shard, [s for s in found.shards if not inverted(s).exists()], "Indexing")
-    fingerprint = _merge(found.shards, settings, job)
-
+    fingerprint = assemble(found.shards, base, settings, job)
     corpus = Corpus(job.generation)
     info = IndexInfo(
         documents=len(corpus.bounds) - 1,
@@ -161,7 +204,7 @@ def _build(
         triples=str(settings["triples"]),
         collections=found.collections,
         known_totals={n: KNOWN_TOTALS[n] for n in found.collections if n in KNOWN_TOTALS},
-        sources=[_base_name(source) for source in sources],
+        sources=[origins.name_of(source) for source in sources],
         options=asdict(options) | {"keep_duplicates": keep_duplicates},
         skipped_files=skipped,
         passed_over=passed_over,
@@ -171,40 +214,13 @@ def _build(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         bytes=sum(path.stat().st_size for path in job.generation.rglob("*") if path.is_file()),
     )
-    publishing.write_manifest(job.generation, info)
+    places = [origins.origin_of(source) for source in sources]
+    if base:
+        executor.say(f"Added {info.documents - base.info.documents:,} documents.")
+        info = base.with_history(info)
+        places = base.manifest.origins and base.manifest.origins + places
+    publishing.write_manifest(job.generation, info, places)
     return info
-
-
-def _merge(shards: Sequence[Path], settings: dict[str, object], job: tables.Job) -> str:
-    runs = [inverted(path) for path in shards]
-    starts = [0, *accumulate(len(arrays.load(run, "tokens")) for run in runs)]
-    with ThreadPoolExecutor(1) as beside:
-        joined = beside.submit(
-            segments.merge_segments, [run / "lucene" for run in runs], job.generation / "lucene"
-        )
-
-        def side_by_side(job: tables.Job) -> None:
-            others = [beside.submit(step, job) for step in tables.BESIDE]
-            for step in tables.THEN:
-                step(job)
-            for other in others:
-                other.result()
-
-        fingerprint = merge.merge_tokens(shards, job.generation, settings)
-        steps: list[tables.Step] = [
-            lambda job: merge.merge_positions(runs, starts, job.generation),
-            *tables.FIRST,
-            lambda _: joined.result(),
-            side_by_side,
-            *tables.LAST,
-        ]
-        try:
-            for step in job.executor.bar(steps, "Merging", len(steps)):
-                step(job)
-        except KeyboardInterrupt:
-            job.executor.say("Stopping once the step that is being written has ended.")
-            raise
-    return fingerprint
 
 
 def _modified(path: Path) -> int | None:
@@ -217,10 +233,6 @@ def _modified(path: Path) -> int | None:
 
 def _short_hash(plan: str) -> str:
     return hashlib.sha256(plan.encode(errors="backslashreplace")).hexdigest()[:16]
-
-
-def _base_name(source: str | Path) -> str:
-    return os.path.basename(os.path.abspath(source)).encode(errors="replace").decode()
 
 
 def _no_documents(read: int, unread: list[NamedFile]) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from compositionality.array_types import Ints
 from compositionality.store import arrays
@@ -27,8 +28,13 @@ class Census:
     """Those that keep a document."""
 
 
-def choose_documents(shards: Sequence[Path], keep_duplicates: bool) -> Census:
-    """Write each shard's `kept`: the documents with a word, and of equal texts the first."""
+def choose_documents(
+    shards: Sequence[Path], keep_duplicates: bool, earlier: NDArray[np.bytes_] | None = None
+) -> Census:
+    """Write each shard's `kept`: the documents with a word, and of equal texts the first.
+
+    `earlier` has the digests of texts that come before all of these.
+    """
     if not shards:
         return Census(0, 0, 0, {}, [])
     worded = [arrays.read(shard, "lengths") > 0 for shard in shards]
@@ -39,6 +45,8 @@ def choose_documents(shards: Sequence[Path], keep_duplicates: bool) -> Census:
         first = np.zeros_like(kept)
         first[np.unique(digests, return_index=True)[1]] = True
         kept &= first
+        if earlier is not None:
+            kept &= ~np.isin(digests, earlier)
     collections: Counter[str] = Counter()
     masks = np.split(kept, np.cumsum([len(mask) for mask in worded])[:-1])
     for shard, mask in zip(shards, masks, strict=True):
@@ -54,12 +62,20 @@ def choose_documents(shards: Sequence[Path], keep_duplicates: bool) -> Census:
     )
 
 
-def number_terms(shards: Sequence[Path], generation: Path) -> None:
-    """Write the vocabulary, and for each shard `term_ids`, from its own numbers to the corpus's."""
+def number_terms(shards: Sequence[Path], generation: Path, base: Path | None = None) -> Ints:
+    """Write the vocabulary, and for each shard `term_ids`, from its own numbers to the corpus's.
+
+    `base` is a generation whose documents are counted too. The result is its terms' new ids.
+    """
     import pyarrow as pa
 
     known = pa.array([], pa.large_string())
     counts = np.zeros(0, np.int64)
+    if base:
+        counts = np.diff(arrays.load(base, "position_bounds"))
+        buffers = (pa.py_buffer(arrays.load(base, name)) for name in ("term_bounds", "term_bytes"))
+        known = pa.LargeStringArray.from_buffers(len(counts), *buffers)
+    carried = len(known)
     for at in range(0, len(shards), _SHARDS_AT_ONCE):
         group = shards[at : at + _SHARDS_AT_ONCE]
         lists = [known, *(_terms(shard) for shard in group)]
@@ -89,6 +105,7 @@ def number_terms(shards: Sequence[Path], generation: Path) -> None:
     )
     del known, terms, encoded, lists, numbers, bounds
     pa.default_memory_pool().release_unused()
+    return ids[:carried]
 
 
 def _terms(shard: Path) -> Any:

@@ -1,6 +1,7 @@
 """Where shard work runs: in this process, in local workers, or on a Dask cluster."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -104,19 +105,34 @@ class Executor:
             if not client.nthreads():
                 self.say(f"Waiting for a worker to join: dask worker {self.scheduler}")
             try:
-                futures = [
-                    client.submit(_in_release, __version__, function, task, pure=False)
-                    for task in tasks
-                ]
+                calls = (pickle.dumps(_Call(function, task)) for task in tasks)
+                futures = [client.submit(pickle.loads, call, pure=False) for call in calls]
                 done = distributed.as_completed(futures, loop=client.loop)
                 for future in self.bar(done, label, len(tasks)):
                     future.result()
                 return [future.result() for future in futures]
+            except ModuleNotFoundError as error:
+                raise BuildError(
+                    f"A worker lacks the module {error.name}. Install compositionality "
+                    f"{__version__} on every worker."
+                ) from error
             except (distributed.KilledWorker, CancelledError, ConnectionError) as error:
                 raise BuildError(
                     f"The cluster lost a task ({error}). Check its scheduler and its workers' "
                     "memory, then run the same command: it resumes from the finished shards."
                 ) from error
+
+
+@dataclass(frozen=True)
+class _Call:
+    """A task that runs when it is unpickled. Dask's scheduler sees only bytes, so it does not
+    need this package."""
+
+    function: Callable[[Any], object]
+    task: object
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return _in_release, (__version__, self.function, self.task)
 
 
 def _in_release(release: str, function: Callable[[_Task], _Outcome], task: _Task) -> _Outcome:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,8 @@ def _fill(shard: Path, folder: Path) -> None:
         pair_bounds=pair_bounds,
     )
     del positions, pairs, pair_bounds
+    ids = list(compress(orjson.loads((shard / "ids.json").read_bytes()), kept))
+    (folder / "ids.json").write_bytes(orjson.dumps(ids))
     segments.write_segment(folder / "lucene", _documents(shard, own, kept, lengths))
 
 

@@ -1,8 +1,11 @@
-"""Joins the inverted shards into the corpus's arrays, a bounded block at a time."""
+"""Joins runs into the corpus's arrays, a bounded block at a time.
+
+A run is an inverted shard, or an earlier index in that form.
+"""
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,29 +15,28 @@ from compositionality.array_types import Ints
 from compositionality.kernels import kernel
 from compositionality.store import arrays
 from indexer import saving
-from indexer.invert import inverted
 
 BLOCK_POSITIONS = 4_000_000
 
 
-def merge_tokens(shards: Sequence[Path], generation: Path, options: Mapping[str, object]) -> str:
+def merge_tokens(runs: Sequence[Path], generation: Path, options: Mapping[str, object]) -> str:
     """Write the tokens, flags and document bounds, and return the corpus's fingerprint."""
-    lengths = np.concatenate([arrays.read(inverted(shard), "lengths") for shard in shards])
+    lengths = np.concatenate([arrays.read(run, "lengths") for run in runs])
     bounds = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
     saving.save(generation, document_bounds=bounds)
 
-    # Each hashed stream runs across the shards, so the way the input was packed leaves no trace.
+    # Each hashed stream runs across the runs, so the way the input was packed leaves no trace.
     digest = hashlib.sha256(orjson.dumps(options, option=orjson.OPT_SORT_KEYS))
     for name in ("term_bytes", "term_bounds"):
         digest.update(arrays.load(generation, name).data)
     for name, dtype in (("tokens", np.uint32), ("flags", np.uint8)):
         with saving.writing(generation, name, dtype, (int(bounds[-1]),)) as file:
-            for shard in shards:
-                piece = arrays.load(inverted(shard), name).data
+            for run in runs:
+                piece = arrays.load(run, name).data
                 digest.update(piece)
                 file.write(piece)
-    for shard in shards:
-        ids = compress(orjson.loads((shard / "ids.json").read_bytes()), arrays.read(shard, "kept"))
+    for run in runs:
+        ids = orjson.loads((run / "ids.json").read_bytes())
         digest.update(b"".join(map(orjson.dumps, ids)))
     return digest.hexdigest()
 
@@ -59,7 +61,7 @@ def merge_positions(runs: Sequence[Path], starts: Sequence[int], generation: Pat
                 positions.append(own.astype(dtype) + dtype.type(start))
             order = np.argsort(np.concatenate(keys), kind="stable")
             edges = np.concatenate([[0], np.cumsum(np.concatenate(sizes))])
-            file.write(_reorder(np.concatenate(positions), edges, order).data)
+            file.write(reorder(np.concatenate(positions), edges, order).data)
 
 
 def _splitters(runs: Sequence[Path]) -> Ints:
@@ -75,7 +77,8 @@ def _splitters(runs: Sequence[Path]) -> Ints:
 
 
 @kernel
-def _reorder(positions: Ints, edges: Ints, order: Ints) -> Ints:
+def reorder(positions: Ints, edges: Ints, order: Ints) -> Ints:
+    """The slices of `positions` between `edges`, joined in this order."""
     merged = np.empty_like(positions)
     used = 0
     for run in order:

@@ -1,6 +1,6 @@
 """Writes the arrays that `store.arrays` reads."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -36,6 +36,26 @@ def writing(
     file gets its name last, so a process that has mapped an earlier one is not disturbed.
     """
     with replacing(folder / f"{name}.npy") as partial, partial.open("wb") as file:
-        header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
-        np.lib.format.write_array_header_1_0(file, header)
+        _write_header(file, dtype, shape)
         yield file
+
+
+@contextmanager
+def growing(folder: Path, name: str, dtype: DTypeLike) -> Iterator[Callable[[NDArray[Any]], None]]:
+    """Give a function that adds to the end of a flat array, whose length is not known ahead."""
+    with writing(folder, name, dtype, (0,)) as file:
+        start = file.tell()
+
+        def add(values: NDArray[Any]) -> None:
+            file.write(np.ascontiguousarray(values, dtype).data)
+
+        yield add
+        length = (file.tell() - start) // np.dtype(dtype).itemsize
+        file.seek(0)
+        # NumPy pads a header so that the length can grow in place.
+        _write_header(file, dtype, (length,))
+
+
+def _write_header(file: BinaryIO, dtype: DTypeLike, shape: tuple[int, ...]) -> None:
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)

@@ -6,7 +6,9 @@ Parts and shards depend on the input alone, never on the number of workers.
 import functools
 import hashlib
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,11 +18,15 @@ import orjson
 from compositionality.text import DOCUMENT, PARAGRAPH_BREAK, tokenize
 from indexer import saving
 from indexer.readers import Document, Input, ReadOptions, Tally, read
+from indexer.readers.names import promises_packing
 from indexer.workspace import once
 
-PART_BYTES = 6_000_000
+PART_BYTES = 24_000_000
+"""Of text. Each shard repeats most of the vocabulary, so many small ones are slow."""
+_USUAL_PACKING = 4
 SHARD_CHARACTERS = 32_000_000
 SHARD_DOCUMENTS = 200_000
+DIGEST = np.dtype("S16")
 
 
 @dataclass(frozen=True)
@@ -31,21 +37,26 @@ class Part:
     options: ReadOptions
     folder: Path
     shard_characters: int
+    is_large: bool
+    """Whether it is more than one worker's share of the input, so that cores would be idle."""
 
 
-def plan_parts(inputs: Sequence[Input], options: ReadOptions, work: Path) -> list[Part]:
+def plan_parts(
+    inputs: Sequence[Input], options: ReadOptions, work: Path, workers: int
+) -> list[Part]:
     groups: list[list[Input]] = [[]]
-    size = 0
+    sizes = [0]
     for source in inputs:
         # A word limit is one running count, so it needs one reader.
-        if size >= PART_BYTES and options.max_words is None:
+        if sizes[-1] >= PART_BYTES and options.max_words is None:
             groups.append([])
-            size = 0
+            sizes.append(0)
         groups[-1].append(source)
-        size += source.size
+        sizes[-1] += source.size * (_USUAL_PACKING if promises_packing(source.name) else 1)
+    share = sum(sizes) / workers if workers > 1 else math.inf
     return [
-        Part(tuple(group), options, work / f"part-{number:06}", SHARD_CHARACTERS)
-        for number, group in enumerate(groups)
+        Part(tuple(group), options, work / f"part-{number:06}", SHARD_CHARACTERS, size >= share)
+        for number, (group, size) in enumerate(zip(groups, sizes, strict=True))
     ]
 
 
@@ -65,13 +76,28 @@ def total_tally(parts: Sequence[Part]) -> Tally:
     return total
 
 
+def text_digest(encoded: bytes) -> bytes:
+    """Equal for two documents if, and only if, one is the other's duplicate."""
+    return hashlib.sha256(encoded).digest()[: DIGEST.itemsize]
+
+
 def _fill_part(part: Part, folder: Path) -> None:
     tally = Tally()
     documents = (d for source in part.inputs for d in read(source, part.options, tally))
     batches = _batches(documents, part.shard_characters, part.options.max_words)
-    for number, batch in enumerate(batches):
-        _write_shard(folder / f"shard-{number:06}", batch)
-        batch.clear()
+    # Unpacking and the tokenizer both release the interpreter, so they can use a core each.
+    with ThreadPoolExecutor(1) as beside:
+        writing: Future[None] | None = None
+        for number, batch in enumerate(batches):
+            if writing:
+                writing.result()
+            shard = folder / f"shard-{number:06}"
+            if part.is_large:
+                writing = beside.submit(_write_shard, shard, batch)
+            else:
+                _write_shard(shard, batch)
+        if writing:
+            writing.result()
     (folder / "tally.json").write_text(json.dumps(asdict(tally)), "ascii")
 
 
@@ -96,6 +122,7 @@ def _batches(
 
 def _write_shard(folder: Path, batch: list[tuple[str, str, str]]) -> None:
     ids, collections, texts = zip(*batch, strict=True)
+    batch.clear()  # The reader still holds the list.
     tokens = tokenize(PARAGRAPH_BREAK.join(texts))
     offsets = np.cumsum([0, *(len(text) + len(PARAGRAPH_BREAK) for text in texts)])
     bounds = np.searchsorted(tokens.starts, offsets.astype(tokens.starts.dtype))
@@ -107,7 +134,7 @@ def _write_shard(folder: Path, batch: list[tuple[str, str, str]]) -> None:
         for text in texts:
             encoded = text.encode(errors="replace")
             sizes.append(file.write(encoded))
-            digests.append(hashlib.sha256(encoded).digest()[:16])
+            digests.append(text_digest(encoded))
     saving.save(
         folder,
         tokens=tokens.ids,
@@ -115,7 +142,7 @@ def _write_shard(folder: Path, batch: list[tuple[str, str, str]]) -> None:
         lengths=np.diff(bounds),
         counts=np.bincount(tokens.ids, minlength=len(tokens.terms)),
         text_sizes=np.array(sizes, np.int64),
-        digests=np.frombuffer(b"".join(digests), "S16"),
+        digests=np.frombuffer(b"".join(digests), DIGEST),
     )
     (folder / "terms").write_bytes("".join(f"{term}\n" for term in tokens.terms).encode())
     (folder / "ids.json").write_bytes(

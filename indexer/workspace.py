@@ -1,11 +1,11 @@
 """The folder of an unfinished build. A step's output appears whole or not at all."""
 
 import json
-import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from compositionality import atomic
 from compositionality.errors import BuildError
 
 _SIZES = ".sizes"
@@ -19,25 +19,21 @@ def once(target: Path, fill: Callable[[Path], None]) -> Path:
             "that every worker mounts at the same path."
         )
     if not target.exists():
-        attempt = target.with_name(f"{target.name}.{secrets.token_hex(4)}.attempt")
-        attempt.mkdir()
         try:
-            fill(attempt)
-            _list_sizes(attempt)
-            try:
-                attempt.rename(target)
-            except OSError:
-                if not target.exists():  # Else a twin of this task has won, with the same output.
-                    raise
-        finally:
-            shutil.rmtree(attempt, ignore_errors=True)
+            with atomic.replacing(target) as attempt:
+                attempt.mkdir()
+                fill(attempt)
+                _list_sizes(attempt)
+        except OSError:
+            if not target.exists():  # Else a twin of this task has won, with the same output.
+                raise
     return target
 
 
 def adopt(work: Path, plan: str) -> Path:
     """The folder for this plan's shards. What another plan or a cut-off step left is removed."""
     folder = work / f"plan-{plan}"
-    for stale in (*work.glob("plan-*"), *folder.rglob("*.attempt"), work / "generation"):
+    for stale in (*work.glob("plan-*"), *folder.rglob(f"*{atomic.PARTIAL}"), work / "generation"):
         if stale != folder:
             shutil.rmtree(stale, ignore_errors=True)
     # Shards are not flushed to disk, so a power cut can leave a finished one with short files.

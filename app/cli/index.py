@@ -1,5 +1,7 @@
 """`compositionality index`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,6 +11,7 @@ from app.cli.info import show_info
 from app.cli.options import PATH, TEXT, option, output_option, switch
 from app.cli.terminal import note
 from app.config import POSITIVE
+from compositionality.errors import BuildError
 from indexer.readers import FORMATS, ReadOptions
 from indexer.readers.options import Split
 
@@ -16,6 +19,8 @@ from indexer.readers.options import Split
 @click.command()
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @option("--index", type=PATH, help="The folder to write. Only `starter` needs none.")
+@switch("append", "Add the documents to the index that is there. Its own sources are not needed.")
+@switch("replace", "Replace an index that was made from other sources, without asking.")
 @output_option()
 @option(
     "--format", type=click.Choice(list(FORMATS)), help="By default, told by suffix and content."
@@ -32,7 +37,7 @@ from indexer.readers.options import Split
 @option("--encoding", help="The text's encoding. By default, told by content.")
 @option("--max-words", type=POSITIVE, help="Stop reading after about this many words.")
 @switch("skip-bad", "Count a damaged file and go on, rather than fail.")
-@switch("keep-duplicates", "Keep documents whose text an earlier one has.")
+@switch("keep-duplicates", "Keep documents whose text an earlier one has.", default=None)
 @switch("exclude-cr", "Leave out TREC's Congressional Record.")
 @option(
     "--max-record-mb",
@@ -46,23 +51,30 @@ from indexer.readers.options import Split
     default=ReadOptions.max_expansion,
     help="The ceiling on how many times its own size a file may unpack to.",
 )
-@option(
-    "--window", type=POSITIVE, default=5, help="A word's context in the ranked lists, each side."
+@option("--window", type=POSITIVE, help="A word's context in the ranked lists, each side: 5.")
+@switch(
+    "parse",
+    "Take Lin's triples from spaCy's parser, which is far slower than patterns.",
+    default=None,
 )
-@switch("parse", "Take Lin's triples from spaCy's parser, which is far slower than patterns.")
 @option("--workers", type=POSITIVE, help="Processes. By default, by the number of cores.")
 @option("--scheduler", metavar="ADDRESS", help="Build on this Dask cluster.")
 @switch("progress", "Show progress on stderr.", default=True)
-def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: Any) -> None:
+def index(
+    sources: tuple[str, ...], index: Path | None, output: str, replace: bool, **choices: Any
+) -> None:
     """Build an index from a corpus.
 
     A SOURCE is a file, a folder, an archive, - for standard input, or a corpus that is
     downloaded: starter, simplewiki or enwiki. An index already in the folder goes on answering
     until the new one replaces it. Run an interrupted build again, and it resumes.
 
+    With --append, --window, --parse and --keep-duplicates are the index's own unless given.
+
     \b
       compositionality index starter
       compositionality index articles.jsonl.gz notes/ --index my-index
+      compositionality index next-week/ --index my-index --append
       compositionality index DISK4 DISK5 --index trec-index
       compositionality index enwiki --max-words 100000000 --index wiki-index
     """
@@ -73,8 +85,19 @@ def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: 
         raise click.UsageError(
             "Name the folder to write with --index DIR or COMPOSITIONALITY_INDEX."
         )
-    info = build_index(list(sources), index or starter_index_dir(), **choices)
+    on_replace = (lambda _: None) if replace else _warn_and_ask
+    folder = index or starter_index_dir()
+    info = build_index(list(sources), folder, on_replace=on_replace, **choices)
     show_info(info, output)
     if info.warnings:
         more = f" The report lists {len(info.warnings) - 1:,} more." if info.warnings[1:] else ""
         note(f"Warning: {info.warnings[0].name}: {info.warnings[0].reason}{more}")
+
+
+def _warn_and_ask(warning: str) -> None:
+    note(f"Warning: {warning}")
+    if sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty():
+        # click's own prompt would put a space into the results on stdout.
+        with redirect_stdout(sys.stderr):
+            if not click.confirm("Replace it?"):
+                raise BuildError("The index is left as it is.")

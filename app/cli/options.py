@@ -58,9 +58,11 @@ def option(flag: str, *names: str, **details: Any) -> Decorator:
     )
 
 
-def switch(name: str, summary: str, *, default: bool = False) -> Decorator:
+def switch(name: str, summary: str, *, default: bool | None = False) -> Decorator:
     """A flag with its opposite, so that the command line can override the variable."""
-    return option(f"--{name}/--no-{name}", default=default, show_default=default, help=summary)
+    return option(
+        f"--{name}/--no-{name}", default=default, show_default=bool(default), help=summary
+    )
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -1,7 +1,5 @@
 """Writes a table from keys to counts, as `collocations.Counts` reads it."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,18 +15,16 @@ from indexer import saving
 def writing_counts(folder: Path, name: str) -> Iterator[Callable[[Ints, Ints], None]]:
     """Give a function that takes (keys, counts), the keys ascending from call to call."""
     large = []
-    with tempfile.TemporaryFile(dir=folder) as all_keys, tempfile.TemporaryFile(dir=folder) as rest:
+    with (
+        saving.growing(folder, f"{name}_keys", np.int64) as add_keys,
+        saving.growing(folder, f"{name}_counts", np.uint8) as add_counts,
+    ):
 
         def add(keys: Ints, counts: Ints) -> None:
-            all_keys.write(keys.data)
-            rest.write(np.minimum(counts, LARGE).astype(np.uint8).data)
+            add_keys(keys)
+            add_counts(np.minimum(counts, LARGE))
             large.append(np.stack([keys[counts >= LARGE], counts[counts >= LARGE]]))
 
         yield add
         add(np.array([END]), np.array([0]))
-        shape = (rest.tell(),)
-        for column, kind, source in (("keys", np.int64, all_keys), ("counts", np.uint8, rest)):
-            source.seek(0)
-            with saving.writing(folder, f"{name}_{column}", kind, shape) as file:
-                shutil.copyfileobj(source, file)
     saving.save(folder, **{f"{name}_large": np.concatenate(large, axis=1)})

@@ -17,6 +17,8 @@ from indexer.tables.vectors import write_vectors
 from indexer.tables.weights import write_weights
 from indexer.tables.words import write_words
 
+PATTERNS = "patterns"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -33,7 +35,7 @@ class Job:
 
 def triple_source(job: Job) -> str:
     """What the manifest says of Lin's triples."""
-    return triples_parser.parser_name() if job.parse else "patterns"
+    return triples_parser.parser_name() if job.parse else PATTERNS
 
 
 def _words(job: Job) -> None:
@@ -75,10 +77,10 @@ def _weights(job: Job) -> None:
 Step = Callable[[Job], None]
 
 FIRST: tuple[Step, ...] = (_words,)
-"""These run in order, while Lucene merges its segments."""
-BESIDE: tuple[Step, ...] = (_vectors,)
-"""These run after that on a thread of their own, so no other step may need their tables."""
-THEN: tuple[Step, ...] = (_matched_triples, _weights)
-"""These run in order meanwhile."""
+"""These need only the merged arrays, and run in order while Lucene merges its segments."""
+SIDE_BY_SIDE: tuple[Step, ...] = (_matched_triples, _vectors)
+"""These run after that, the longest first, so none may need another's tables."""
+AFTER_LUCENE: tuple[Step, ...] = (_weights,)
+"""These run beside them, once the Lucene index is whole."""
 LAST: tuple[Step, ...] = (_parsed_triples,)
 """These have the workers, and the memory, to themselves."""

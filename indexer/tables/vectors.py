@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from compositionality.english.grammar import Tag
 from compositionality.store.corpus import Corpus
@@ -28,7 +29,9 @@ def write_vectors(folder: Path, corpus: Corpus, words: Words) -> None:
     row_of_lemma[lemmas] = np.arange(len(lemmas))
     rows = np.where(content, row_of_lemma[words.usual_lemmas], -1).astype(np.int32)
     counts = totals[lemmas].astype(np.int64)
-    vectors = factorise(corpus, rows, counts) if len(lemmas) else np.zeros((0, 1), np.float32)
+    # Other steps have the other cores, and BLAS's threads would spin while they wait for one.
+    with threadpool_limits(1, "blas"):
+        vectors = factorise(corpus, rows, counts) if len(lemmas) else np.zeros((0, 1), np.float32)
 
     vectors *= 127 / np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-20)
     vectors.round(out=vectors)

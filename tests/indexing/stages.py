@@ -1,4 +1,4 @@
-"""Stops a build at a chosen stage. As a program: `stages.py STAGE SOURCE INDEX`."""
+"""Stops a build at a chosen stage. As a program: `stages.py STAGE SOURCE INDEX [append]`."""
 
 import itertools
 import os
@@ -43,7 +43,7 @@ def at_stage(stage, action):
 if __name__ == "__main__":
     from indexer import build_index, shard
 
-    stage, source, index = sys.argv[1:]
+    stage, source, index, *append = sys.argv[1:]
     shard.PART_BYTES = 1
     with at_stage(stage, lambda: os.kill(os.getpid(), signal.SIGKILL)):
-        build_index(source, index, workers=1)
+        build_index(source, index, workers=1, append=bool(append))

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import tarfile
+import threading
 
 import pytest
 from indexing.corpora import PHRASES, lines, litter, stored_arrays, write_parts
@@ -14,6 +15,7 @@ from compositionality import Scorer
 from compositionality.errors import BuildError, InputError, SettingError
 from compositionality.store import generations, read_info
 from indexer import build_index, census, merge, shard
+from indexer.executors import Executor
 
 
 def test_workers_and_cuts_leave_no_trace(tmp_path, monkeypatch, part_per_file, small_index, scorer):
@@ -25,6 +27,21 @@ def test_workers_and_cuts_leave_no_trace(tmp_path, monkeypatch, part_per_file, s
     assert stored_arrays(tmp_path / "index") == stored_arrays(small_index)
     answers = Scorer.open(tmp_path / "index").score_many(PHRASES, explain=True)
     assert answers == scorer.score_many(PHRASES, explain=True)
+
+
+def test_one_large_file_is_tokenized_while_it_is_read(tmp_path, monkeypatch, small_index):
+    monkeypatch.setattr(shard, "SHARD_CHARACTERS", 3000)
+    monkeypatch.setattr(Executor, "map", lambda _, function, tasks, __: list(map(function, tasks)))
+    threads, write = set(), shard._write_shard
+
+    def noted(*arguments):
+        threads.add(threading.current_thread())
+        write(*arguments)
+
+    monkeypatch.setattr(shard, "_write_shard", noted)
+    build_index(write_parts(tmp_path / "source", TEXTS), tmp_path / "index", workers=2)
+    assert threads - {threading.current_thread()}
+    assert stored_arrays(tmp_path / "index") == stored_arrays(small_index)
 
 
 @pytest.mark.parametrize("packaging", ["gzip and tar", "standard input"])

@@ -14,11 +14,17 @@ from indexing.corpora import PHRASES, litter, start_python, stored_arrays, wait_
 from small_corpus import TEXTS
 
 from compositionality import Scorer
+from compositionality.atomic import PARTIAL
 from compositionality.errors import BuildError
 from compositionality.store import generations, read_info
 from indexer import build_index, executors, workspace
 
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+WITHOUT = """
+import runpy, sys
+sys.modules.update(dict.fromkeys({lacking}))
+runpy.run_module("distributed.cli.{program}", run_name="__main__")
+"""
 
 
 @dataclass
@@ -33,9 +39,9 @@ def start_cluster(tmp_path):
     with ExitStack() as running, (tmp_path / "dask.log").open("w") as log:
 
         def start(program, *arguments):
-            process = start_python(
-                "-m", f"distributed.cli.{program}", *arguments, *LOCAL, stdout=log, stderr=log
-            )
+            lacking = ["indexer", "compositionality"] if program == "dask_scheduler" else []
+            script = WITHOUT.format(lacking=lacking, program=program)
+            process = start_python("-c", script, *arguments, *LOCAL, stdout=log, stderr=log)
             running.callback(process.wait)
             running.callback(process.kill)
             return process
@@ -69,7 +75,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_index(
         build = pool.submit(build_index, source, index, scheduler=cluster.address)
         wait_for(lambda: is_indexing() or build.done())
         victim.kill()
-        assert any((index / generations.WORK).glob("plan-*/*.attempt")), build.result()
+        assert any((index / generations.WORK).glob(f"plan-*/*{PARTIAL}")), build.result()
         assert build.result().fingerprint == scorer.info.fingerprint
     assert stored_arrays(index) == stored_arrays(small_index)
     assert Scorer.open(index).score_many(PHRASES) == scorer.score_many(PHRASES)
