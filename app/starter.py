@@ -12,7 +12,7 @@ def index_or_starter(index: Path | None) -> Path:
         return index
     from filelock import FileLock
 
-    from compositionality.resources import starter_index_dir
+    from compositionality.resources import encoder_dir, start_fetching, starter_index_dir
 
     starter = starter_index_dir()
     if _is_usable(starter):
@@ -25,6 +25,8 @@ def index_or_starter(index: Path | None) -> Path:
         with FileLock(starter.with_name(starter.name + ".first-use.lock")):
             if not _is_usable(starter):
                 print("No index is named: building the starter index, once.", file=sys.stderr)
+                # A failure here is reported by whatever needs the encoder.
+                start_fetching([encoder_dir])
                 build_index("starter", starter, progress=True)
     except OSError as error:
         raise BuildError(

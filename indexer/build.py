@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from compositionality import __version__, text
+from compositionality import __version__, resources, text
 from compositionality.english import digest, lexicon
 from compositionality.errors import BuildError, InputError, SettingError
 from compositionality.store import read_info
@@ -151,7 +151,8 @@ def _build(
 ) -> IndexInfo:
     """Write `job.generation`, unless there is nothing to add to `base`."""
     executor = job.executor
-    lexicon.open_lexicon()
+    # On first use this digests WordNet, which need not hold up the reading.
+    (words,) = resources.start_fetching([lexicon.open_lexicon])
     settings = {
         "format": FORMAT,
         "tokenizer": text.VERSION,
@@ -187,6 +188,8 @@ def _build(
         shutil.rmtree(job.work, ignore_errors=True)
         raise
 
+    if words.done():
+        words.result()
     fingerprint = assemble(found.shards, base, settings, job)
     corpus = Corpus(job.generation)
     info = IndexInfo(

@@ -1,8 +1,11 @@
 """Resources, fetched from a local server that stands in for all three sources."""
 
+import bz2
 import hashlib
 import io
 import os
+import random
+import re
 import shutil
 import socket
 import tarfile
@@ -19,7 +22,7 @@ import zstandard
 
 from compositionality import __version__, resources
 from compositionality.errors import ResourceError
-from compositionality.resources import catalogue, corpora, parser, transfer
+from compositionality.resources import catalogue, conda, corpora, parser, transfer
 from compositionality.resources import hub as models
 
 BODY = bytes(range(256)) * 1024
@@ -113,26 +116,25 @@ def server(own_ports, tmp_path, monkeypatch):
         server.url = f"http://127.0.0.1:{server.server_port}"
         own_ports.add(server.server_port)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "cache"))
-        monkeypatch.delenv("COMPOSITIONALITY_ENCODER", raising=False)
-        monkeypatch.delenv("COMPOSITIONALITY_USE_ENCODER", raising=False)
         monkeypatch.setenv("HF_TOKEN", "token-of-this-test")
         monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk_data")])
         monkeypatch.setattr(hub, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(hub, "HF_HUB_OFFLINE", False)
-        point_sources_at(server.url, monkeypatch)
+        point_sources_at(server.url, server, tmp_path, monkeypatch)
         yield server
         server.shutdown()
 
 
 @pytest.fixture
-def offline(server, own_ports, monkeypatch):
+def offline(server, own_ports, tmp_path, monkeypatch):
     """A port that is ours and refuses connections."""
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         own_ports.add(closed.getsockname()[1])
-        point_sources_at(f"http://127.0.0.1:{closed.getsockname()[1]}", monkeypatch)
-        yield
+        point_sources_at(
+            f"http://127.0.0.1:{closed.getsockname()[1]}", server, tmp_path, monkeypatch
+        )
+        yield server
 
 
 @pytest.fixture
@@ -155,9 +157,10 @@ def small_encoder(server, monkeypatch):
     return files
 
 
-def point_sources_at(url, monkeypatch):
-    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", f"{url}/index.xml")
-    monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", f"{url}/channel")
+def point_sources_at(url, server, tmp_path, monkeypatch):
+    server.settings = resources.ResourceSettings(
+        tmp_path / "cache", f"{url}/index.xml", f"{url}/channel"
+    )
     # The hub's client makes both from HF_ENDPOINT when it is imported.
     template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
     monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)
@@ -211,6 +214,7 @@ def offer_from_conda(server, monkeypatch):
     files = under("brown_tei", BROWN) | under("brown", dict(reversed(BROWN.items())))
     data = tarred(under("lib/nltk_data/corpora", files | under("abc", ABC)), "w:bz2")
     server.files["/channel/noarch/data.tar.bz2"] = data
+    monkeypatch.setattr(corpora, "CORPORA_IN_NLTK_DATA", ())
     monkeypatch.setattr(
         corpora, "NLTK_DATA", catalogue.Package("noarch/data.tar.bz2", sha256(data))
     )
@@ -274,9 +278,9 @@ def test_download_names_the_cause_and_keeps_nothing(server, tmp_path, path, faul
 def test_a_busy_server_gets_the_pause_that_it_asks_for(server, tmp_path, monkeypatch, capsys):
     pauses = []
     monkeypatch.setattr(transfer.time, "sleep", pauses.append)
-    monkeypatch.setenv("COMPOSITIONALITY_CONTACT", "me@example.org")
     server.files["/file"], server.faults = BODY, [{"Retry-After": "10"}, {"Retry-After": "soon"}]
-    assert resources.download(f"{server.url}/file", tmp_path / "file").read_bytes() == BODY
+    path = resources.download(f"{server.url}/file", tmp_path / "file", contact="me@example.org")
+    assert path.read_bytes() == BODY
     assert pauses == [10, 0.5]
     assert "in 10 s: the server answered 429" in capsys.readouterr().err
     assert server.requests[0][1]["User-Agent"].endswith("; me@example.org)")
@@ -291,23 +295,23 @@ def test_a_mirror_with_only_md5_sums_is_used_and_checked(server, small_starter):
     sound = server.files["/brown.zip"]
     server.files["/brown.zip"] = zipped(under("brown", BROWN))
     with pytest.raises(ResourceError, match=r"brown\.zip: its checksum is wrong"):
-        resources.starter_dir()
+        resources.starter_dir(server.settings)
     server.files["/brown.zip"] = sound
-    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
+    assert contents(resources.starter_dir(server.settings)).keys() == {"abc.zip", "brown.zip"}
 
 
 def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_path, monkeypatch):
     def fetch():
-        shutil.rmtree(resources.cache_dir(), ignore_errors=True)
+        shutil.rmtree(server.settings.cache, ignore_errors=True)
         server.requests.clear()
-        resources.starter_dir()
-        return contents(resources.cache_dir()), [path for path, _ in server.requests]
+        resources.starter_dir(server.settings)
+        return contents(server.settings.cache), [path for path, _ in server.requests]
 
     offer_from_conda(server, monkeypatch)
     files, requests = fetch()
     assert requests == ["/index.xml", "/channel/noarch/data.tar.bz2"]
     assert files.keys() == {"corpora/abc.zip", "corpora/brown.zip"}
-    with zipfile.ZipFile(resources.starter_dir() / "brown.zip") as archive:
+    with zipfile.ZipFile(resources.starter_dir(server.settings) / "brown.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == BROWN
 
     offer_from_nltk(server)
@@ -324,21 +328,21 @@ def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_pa
 def test_a_useless_nltk_index_leads_to_conda(server, small_starter, monkeypatch, index):
     offer_from_conda(server, monkeypatch)
     server.files["/index.xml"] = index
-    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
+    assert contents(resources.starter_dir(server.settings)).keys() == {"abc.zip", "brown.zip"}
 
 
 def test_simultaneous_first_uses_fetch_once(server, small_starter, monkeypatch):
-    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", "off")
+    server.settings = replace(server.settings, nltk_index="off")
     offer_from_conda(server, monkeypatch)
 
     def archives(_):
         # Another thread may still be clearing its scratch folder, so only the archives are read.
-        folder = resources.starter_dir()
+        folder = resources.starter_dir(server.settings)
         return {name: (folder / name).read_bytes() for name in ("abc.zip", "brown.zip")}
 
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(archives, range(8)))
-    assert found == [contents(resources.starter_dir())] * 8
+    assert found == [contents(resources.starter_dir(server.settings))] * 8
     assert len(server.requests) == 1
 
 
@@ -352,7 +356,7 @@ def test_wordnet_on_the_data_path_becomes_a_copy_that_nltk_reads(server, wordnet
         shutil.copytree(tmp_path / "package", local / "wordnet", copy_function=os.link)
     umask = os.umask(0o002)
     try:
-        folder = resources.wordnet_dir()
+        folder = resources.wordnet_dir(server.settings)
     finally:
         os.umask(umask)
     assert {(path.stat().st_nlink, path.stat().st_mode) for path in folder.iterdir()} == {
@@ -363,33 +367,37 @@ def test_wordnet_on_the_data_path_becomes_a_copy_that_nltk_reads(server, wordnet
     assert not server.requests
 
 
-def test_damaged_wordnet_is_unpacked_again(offline, wordnet, tmp_path):
+def test_damaged_wordnet_is_unpacked_again(server, offline, wordnet, tmp_path):
     shutil.copytree(wordnet, tmp_path / "nltk_data/corpora/wordnet")
-    folder = resources.wordnet_dir()
+    folder = resources.wordnet_dir(server.settings)
     shutil.rmtree(tmp_path / "nltk_data")
     (folder / "data.verb").unlink()
-    assert (resources.wordnet_dir() / "data.verb").exists()
+    assert (resources.wordnet_dir(server.settings) / "data.verb").exists()
     os.link(folder / "lexnames", tmp_path / "link")
-    assert (resources.wordnet_dir() / "lexnames").stat().st_nlink == 1
+    assert (resources.wordnet_dir(server.settings) / "lexnames").stat().st_nlink == 1
 
 
 @pytest.mark.parametrize("local", ["nothing", "cut zip", "another version"])
-def test_no_wordnet_and_no_network_gives_the_remedy(offline, wordnet, tmp_path, local):
+def test_no_wordnet_and_no_network_gives_the_remedy(server, offline, wordnet, tmp_path, local):
     other = {f"wordnet/{path.name}": b"WordNet 3.1 " for path in wordnet.iterdir()}
     files = {"nothing": {}, "cut zip": {"wordnet.zip": zipped(other)[:99]}}.get(local, other)
     write(tmp_path / "nltk_data/corpora", files)
     with pytest.raises(ResourceError, match=r"nltk\.downloader -d DIR wordnet.*NLTK_DATA"):
-        resources.wordnet_dir()
+        resources.wordnet_dir(server.settings)
 
 
-def test_a_cache_that_cannot_be_written_names_the_variable(tmp_path):
+def test_a_cache_that_cannot_be_written_names_the_variable(server, tmp_path):
     (tmp_path / "cache").write_text("a file")
     with pytest.raises(ResourceError, match="COMPOSITIONALITY_CACHE"):
-        resources.wordnet_dir()
+        resources.wordnet_dir(server.settings)
 
 
 def test_encoder_is_downloaded_once(server, small_encoder):
-    assert contents(resources.encoder_dir()) == contents(resources.encoder_dir()) == small_encoder
+    assert (
+        contents(resources.encoder_dir(server.settings))
+        == contents(resources.encoder_dir(server.settings))
+        == small_encoder
+    )
     fetched = [headers for path, headers in server.requests if "/resolve/" in path]
     assert [headers["Authorization"] for headers in fetched] == ["Bearer token-of-this-test"] * 2
 
@@ -397,30 +405,30 @@ def test_encoder_is_downloaded_once(server, small_encoder):
 def test_an_encoder_with_other_bytes_is_refused(server, small_encoder):
     server.files[f"/some/model/resolve/{'a' * 40}/onnx/model.onnx"] = b"other"
     with pytest.raises(ResourceError, match="checksum is wrong"):
-        resources.encoder_dir()
-    assert not models.model_status(models.ENCODER).ready
+        resources.encoder_dir(server.settings)
+    assert not models.model_status(models.ENCODER, server.settings).ready
 
 
-def test_the_use_encoder_is_read_where_the_hubs_client_keeps_it(server, tmp_path, monkeypatch):
+def test_the_use_encoder_is_read_where_the_hubs_client_keeps_it(server, tmp_path):
     revision = catalogue.USE_ENCODER.revision
     snapshot = tmp_path / f"hub/models--FacebookAI--roberta-base/snapshots/{revision}"
     write(snapshot, {"model.safetensors": b"weights", "tokenizer.json": b"{}"})
-    assert resources.use_encoder_dir() == snapshot
-    assert not resources.cache_dir().exists()
-    monkeypatch.setenv("COMPOSITIONALITY_USE_ENCODER", "off")
-    assert list(resources.wanted_models()) == ["encoder"]
+    assert resources.use_encoder_dir(server.settings) == snapshot
+    assert not server.settings.cache.exists()
+    server.settings = replace(server.settings, model_folders={"use encoder": "off"})
+    assert list(resources.wanted_models(server.settings)) == ["encoder"]
     with pytest.raises(ResourceError, match="turned off"):
-        resources.use_encoder_dir()
+        resources.use_encoder_dir(server.settings)
 
 
-def test_encoder_comes_from_the_hub_clients_cache(offline, small_encoder, tmp_path):
+def test_encoder_comes_from_the_hub_clients_cache(server, offline, small_encoder, tmp_path):
     write(tmp_path / f"hub/models--some--model/snapshots/{'a' * 40}/onnx", small_encoder)
-    assert contents(resources.encoder_dir()) == small_encoder
+    assert contents(resources.encoder_dir(server.settings)) == small_encoder
 
 
-def test_an_unreachable_hub_gives_the_remedy(offline):
+def test_an_unreachable_hub_gives_the_remedy(server, offline):
     with pytest.raises(ResourceError, match=r"(?s)COMPOSITIONALITY_ENCODER.*cannot be reached"):
-        resources.encoder_dir()
+        resources.encoder_dir(server.settings)
 
 
 def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeypatch):
@@ -430,33 +438,66 @@ def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeyp
         ("off", "turned off", False),
         (str(tmp_path / "own"), r"lacks model\.onnx", True),
     ):
-        monkeypatch.setenv("COMPOSITIONALITY_ENCODER", value)
+        server.settings = replace(server.settings, model_folders={"encoder": value})
         with pytest.raises(ResourceError, match=cause):
-            resources.encoder_dir()
-        assert models.model_status(models.ENCODER).broken == broken
+            resources.encoder_dir(server.settings)
+        assert models.model_status(models.ENCODER, server.settings).broken == broken
     write(tmp_path / "own", small_encoder)
-    assert resources.encoder_dir() == tmp_path / "own"
+    assert resources.encoder_dir(server.settings) == tmp_path / "own"
     assert not server.requests
 
 
 def test_parser_comes_from_conda_unless_installed(server, tmp_path, monkeypatch):
     files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
     model = offer_parser(server, files)
-    assert contents(resources.parser_dir(model)) == files
+    assert contents(resources.parser_dir(model, server.settings)) == files
 
     installed = tmp_path / "site/own_parser"
     write(installed, under("own_parser-3.8.0", files) | {"__init__.py": b""})
     monkeypatch.syspath_prepend(installed.parent)
-    assert resources.parser_dir(model) == installed / "own_parser-3.8.0"
+    assert resources.parser_dir(model, server.settings) == installed / "own_parser-3.8.0"
     assert len(server.requests) == 1
+
+
+def test_a_stretch_is_unpacked_without_the_blocks_before_it(server):
+    chance = random.Random(1)
+    files = {f"file{number}": chance.randbytes(60_000) for number in range(8)}
+    tar = tarred(files, "w")
+    data = server.files["/channel/data.tar.bz2"] = bz2.compress(tar, 1)
+    bits = f"{int.from_bytes(data):0{8 * len(data)}b}"
+    blocks = [found.start() for found in re.finditer(f"{0x314159265359:048b}", bits)]
+    before = len(bz2.BZ2Decompressor().decompress(data[: blocks[2] // 8 + 2]))
+    member = 512 + 60_416
+    assert blocks[2] % 8
+    assert before < 4 * member
+    stretch = catalogue.Stretch(blocks[2], blocks[4], 4 * member - before, 2 * member)
+    package = catalogue.Package("data.tar.bz2", sha256(data))
+    with conda.unpack(package, server.settings, [stretch]) as members:
+        found = {name: content.read() for name, content in members}
+    assert found == {name: files[name] for name in ("file4", "file5")}
+
+
+def test_each_variable_is_read(tmp_path):
+    values = {
+        "CACHE": str(tmp_path),
+        "NLTK_INDEX": "off",
+        "CONDA_CHANNEL": "mirror",
+        "CONTACT": " me ",
+        "ENCODER": "",
+        "USE_ENCODER": "folder",
+    }
+    variables = {f"COMPOSITIONALITY_{name}": value for name, value in values.items()}
+    assert resources.ResourceSettings.from_environment(variables) == resources.ResourceSettings(
+        tmp_path, "off", "mirror", "me", {"use encoder": "folder"}
+    )
 
 
 def test_a_member_cannot_leave_its_folder(server, tmp_path):
     model = offer_parser(server, {"config.cfg": b"[nlp]", "../../outside": b"text"})
     with pytest.raises(ResourceError, match="unsafe path"):
-        resources.parser_dir(model)
+        resources.parser_dir(model, server.settings)
     assert not (tmp_path / "outside").exists()
-    assert not parser.parser_status(model).ready
+    assert not parser.parser_status(model, server.settings).ready
 
 
 def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
@@ -467,6 +508,6 @@ def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
 
 
 def test_status_fetches_and_writes_nothing(server):
-    assert [row.ready for row in resources.status()] == [False] * 5
+    assert [row.ready for row in resources.status(server.settings)] == [False] * 5
     assert not server.requests
-    assert not resources.cache_dir().exists()
+    assert not server.settings.cache.exists()

@@ -90,6 +90,11 @@ def _collections(info: "IndexInfo") -> str:
     text = table(("collection", "documents", "known total", "difference"), rows)
     if info.empty or info.duplicates:
         text += "\nThe known totals count empty and duplicate records, which are left out here."
+    if "CR" not in info.collections and not info.options.get("exclude_cr"):
+        text += (
+            "\nThere is no Congressional Record (CR). Recent copies of TREC's disks may lack it; "
+            "Lioma and Hansen's corpus had it."
+        )
     return text
 
 

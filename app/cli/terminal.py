@@ -4,7 +4,6 @@ import re
 import shutil
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from app.exports import Cell, harmless, to_csv, to_json
@@ -80,36 +79,37 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     red tape      7
     red car   1,200
     """
+    import tabulate
+
     body = [[cell(value) for value in row] for row in rows]
     if not body:
         return ""
     numeric = [all(map(_NUMBER.fullmatch, column)) for column in zip(*body, strict=True)]
-    lines = [[*map(one_line, header)], *body] if header else body
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    indent = sum(widths[:-1]) + 2 * len(widths[:-1])
     # Only a terminal gets its last column wrapped: in a pipe, a row stays one line.
+    columns = zip(*([header, *body] if header else body), strict=True)
+    indent = sum(max(map(width, column)) + 2 for column in list(columns)[:-1])
     room = max(shutil.get_terminal_size().columns - indent - 3, _NARROWEST_TEXT)
-    wrap = sys.stdout.isatty() and widths[-1] > room
+    if sys.stdout.isatty():
+        for row in body:
+            row[-1] = textwrap.fill(row[-1], room, break_long_words=False, break_on_hyphens=False)
+    tabulate.MIN_PADDING = 0
+    lines = tabulate.tabulate(
+        body,
+        [one_line(name) for name in header],
+        "simple" if header else "plain",
+        colalign=["right" if right else "left" for right in numeric],
+        disable_numparse=True,
+        preserve_whitespace=True,
+    ).split("\n")
     if header:
-        lines.insert(1, ["-" * each for each in (*widths[:-1], min(widths[-1], room))])
-
-    def render(line: list[str]) -> str:
-        if wrap:
-            parts = textwrap.wrap(line[-1], room, break_long_words=False, break_on_hyphens=False)
-            line = [*line[:-1], ("\n" + " " * indent).join(parts)]
-        return "  ".join(map(_pad, line, widths, numeric)).rstrip()
-
-    return "\n".join(map(render, lines))
-
-
-def _pad(text: str, columns: int, right: bool) -> str:
-    space = " " * (columns - width(text))
-    return space + text if right else text + space
+        lines[1] = lines[1][: indent + room]
+    return "\n".join(lines)
 
 
 def width(text: str) -> int:
     """The columns that a terminal gives the text."""
     if text.isascii():
         return len(text)
-    shown = (sign for sign in text if unicodedata.category(sign) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in shown)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0)

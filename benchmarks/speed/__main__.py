@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import builds, queries, service
+from benchmarks.speed import builds, inputs, queries, service
 from benchmarks.speed.figures import Report
 from benchmarks.speed.setting import Setting, parts_of
 
@@ -23,6 +23,9 @@ STEPS = {
     "cold": queries.cold,
     "http": service.over_http,
     "pyserini": builds.against_pyserini,
+    "one-file": inputs.one_file,
+    "many-files": inputs.many_files,
+    "append": inputs.append,
     "plain": queries.against_plain,
     "word2vec": builds.against_word2vec,
     "trec": builds.at_trec_size,

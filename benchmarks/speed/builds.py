@@ -76,7 +76,7 @@ def against_pyserini(setting: Setting, report: Report) -> None:
         f"Full build / stock pyserini indexing, {ours.label}",
         ours.run.seconds / stock.run.seconds,
         "x",
-        Target(3, 1.5),
+        Target(1.7, 1.2),
         f"{ours.run.seconds:.1f} s / {stock.run.seconds:.1f} s; "
         f"pyserini: {stock.run.resident / 1e9:.1f} GB resident, {stock.bytes / 1e6:,.0f} MB index",
     )

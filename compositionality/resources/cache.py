@@ -1,6 +1,5 @@
 """The cache folder, and how something appears in it whole or not at all."""
 
-import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -9,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import platformdirs
-
 from compositionality import atomic
 from compositionality.errors import ResourceError
+from compositionality.resources.settings import ResourceSettings
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,7 @@ class Status:
 
 def cache_dir() -> Path:
     """COMPOSITIONALITY_CACHE, else the user's cache folder. It may not exist yet."""
-    chosen = os.environ.get("COMPOSITIONALITY_CACHE")
-    if chosen:
-        return Path(chosen).expanduser().resolve()
-    return platformdirs.user_cache_path("compositionality", appauthor=False).resolve()
+    return ResourceSettings.from_environment().cache
 
 
 def starter_index_dir() -> Path:

@@ -1,62 +1,85 @@
 """Reads files out of a pinned conda-forge package, with no conda installed."""
 
 import bz2
+import functools
 import io
 import os
 import sys
 import tarfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from compositionality.resources.cache import announce, cache_dir
-from compositionality.resources.catalogue import Package
+from compositionality.resources.cache import announce
+from compositionality.resources.catalogue import Package, Stretch
+from compositionality.resources.settings import ResourceSettings, settled
 from compositionality.resources.transfer import download
 
-Members = Iterator[tuple[str, IO[bytes]]]
+Members = Generator[tuple[str, IO[bytes]], None, None]
 
 # A mirror may have to fetch a large package itself before it sends the first byte.
 _SILENCE_SECONDS = 180.0
 
 
 @contextmanager
-def unpack(package: Package) -> Iterator[Members]:
+def unpack(
+    package: Package, settings: ResourceSettings | None = None, stretches: Sequence[Stretch] = ()
+) -> Iterator[Members]:
     """The package's files by name, as a stream: only what the caller keeps touches the disk.
 
-    The download is deleted once the block has succeeded.
+    With `stretches`, only their files. The download is deleted once the block has succeeded.
     """
-    import rattler
-    from tqdm import tqdm
-
-    channel = rattler.Channel(os.environ.get("COMPOSITIONALITY_CONDA_CHANNEL") or "conda-forge")
+    settings = settled(settings)
     path = download(
-        f"{channel.base_url.rstrip('/')}/{package.path}",
-        cache_dir() / "downloads" / PurePosixPath(package.path).name,
+        f"{(settings.conda_channel or _conda_forge()).rstrip('/')}/{package.path}",
+        settings.cache / "downloads" / PurePosixPath(package.path).name,
         sha256=package.sha256,
         timeout=_SILENCE_SECONDS,
+        contact=settings.contact,
     )
-    size = path.stat().st_size
-    announce(f"Unpacking {path.name}{', once, which takes minutes' if size > 1e8 else ''}")
-    pause = 0.1 if sys.stderr.isatty() else 20
-    with (
-        path.open("rb") as file,
-        tqdm(
-            total=size, unit="B", unit_scale=True, leave=False, mininterval=pause, delay=pause
-        ) as bar,
-        _decompress(file, path) as stream,
-        tarfile.open(fileobj=stream, mode="r|") as archive,
-    ):
-
-        def members() -> Members:
-            for member in archive:
-                bar.update(file.tell() - bar.n)
-                if member.isfile() and (content := archive.extractfile(member)):
-                    yield member.name, content
-
-        yield members()
+    announce(f"Unpacking {path.name}")
+    with closing(_of_stretches(path, stretches) if stretches else _of_whole(path)) as members:
+        yield members
     path.unlink(missing_ok=True)
+
+
+def _conda_forge() -> str:
+    import rattler
+
+    return rattler.Channel("conda-forge").base_url
+
+
+def _of_whole(path: Path) -> Members:
+    with path.open("rb") as file, _decompress(file, path) as stream:
+        yield from _members(stream)
+
+
+def _of_stretches(path: Path, stretches: Sequence[Stretch]) -> Members:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for tar in pool.map(functools.partial(_unpack_stretch, path), stretches):
+            yield from _members(io.BytesIO(tar))
+
+
+def _members(tar: io.BufferedIOBase) -> Members:
+    with tarfile.open(fileobj=tar, mode="r|") as archive:
+        for member in archive:
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+
+
+def _unpack_stretch(path: Path, stretch: Stretch) -> bytes:
+    """bzip2's blocks are independent, so any run of them is a stream once it has a header."""
+    first, shift = divmod(stretch.first_bit, 8)
+    with path.open("rb") as file:
+        header = file.read(len(b"BZh9"))
+        file.seek(first)
+        packed = file.read(stretch.end_bit // 8 - first + 2)
+    blocks = (int.from_bytes(packed) << shift).to_bytes(len(packed) + 1)[1:]
+    end = stretch.skip + stretch.length
+    return bz2.BZ2Decompressor().decompress(header + blocks, end)[stretch.skip :]
 
 
 def _decompress(file: IO[bytes], path: Path) -> io.BufferedIOBase:

@@ -9,7 +9,6 @@ import re
 import stat
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urljoin
@@ -21,58 +20,68 @@ from compositionality.resources import conda
 from compositionality.resources.cache import (
     Status,
     announce,
-    cache_dir,
     locked,
     save,
     scratch,
     staged,
 )
-from compositionality.resources.catalogue import CORPORA, NLTK_DATA, WORDNET, Corpus
+from compositionality.resources.catalogue import (
+    CORPORA,
+    CORPORA_IN_NLTK_DATA,
+    NLTK_DATA,
+    WORDNET,
+    Corpus,
+)
+from compositionality.resources.settings import OFF, ResourceSettings, settled
 from compositionality.resources.transfer import download
 
 
-def starter_dir() -> Path:
+def starter_dir(settings: ResourceSettings | None = None) -> Path:
     """A folder with NAME.zip for each of CORPORA."""
-    _provide(CORPORA, "The starter corpus")
-    return _archives()
+    settings = settled(settings)
+    _provide(CORPORA, "The starter corpus", settings)
+    return _archives(settings)
 
 
-def wordnet_dir() -> Path:
+def wordnet_dir(settings: ResourceSettings | None = None) -> Path:
     """WordNet 3.0 as ROOT/corpora/wordnet, which NLTK reads once ROOT is on its data path."""
-    folder = _wordnet_folder()
+    settings = settled(settings)
+    folder = _wordnet_folder(settings)
     if not _is_plain_wordnet(folder):
         root = folder.parent.parent
         with locked(root):
             if not _is_plain_wordnet(folder):
-                _provide([WORDNET], "WordNet")
-                with staged(root) as stage, zipfile.ZipFile(_archive(WORDNET)) as archive:
+                _provide([WORDNET], "WordNet", settings)
+                with staged(root) as stage, zipfile.ZipFile(_archive(WORDNET, settings)) as archive:
                     archive.extractall(stage / folder.relative_to(root))
     return folder
 
 
-def wordnet_status() -> Status:
-    if _is_plain_wordnet(_wordnet_folder()):
-        return Status("WordNet", True, str(_wordnet_folder()))
+def wordnet_status(settings: ResourceSettings | None = None) -> Status:
+    settings = settled(settings)
+    if _is_plain_wordnet(_wordnet_folder(settings)):
+        return Status("WordNet", True, str(_wordnet_folder(settings)))
     return Status("WordNet", False, f"Fetched on first use. {_remedy([WORDNET])}")
 
 
-def starter_status() -> Status:
-    if missing := _missing(CORPORA):
+def starter_status(settings: ResourceSettings | None = None) -> Status:
+    settings = settled(settings)
+    if missing := _missing(CORPORA, settings):
         detail = f"Fetched by `compositionality index starter`. {_remedy(missing)}"
         return Status("starter corpus", False, detail)
-    return Status("starter corpus", True, str(_archives()))
+    return Status("starter corpus", True, str(_archives(settings)))
 
 
-def _archives() -> Path:
-    return cache_dir() / "corpora"
+def _archives(settings: ResourceSettings) -> Path:
+    return settings.cache / "corpora"
 
 
-def _archive(corpus: Corpus) -> Path:
-    return _archives() / f"{corpus.name}.zip"
+def _archive(corpus: Corpus, settings: ResourceSettings) -> Path:
+    return _archives(settings) / f"{corpus.name}.zip"
 
 
-def _wordnet_folder() -> Path:
-    return cache_dir() / "wordnet" / "corpora" / "wordnet"
+def _wordnet_folder(settings: ResourceSettings) -> Path:
+    return settings.cache / "wordnet" / "corpora" / "wordnet"
 
 
 def _is_plain_wordnet(folder: Path) -> bool:
@@ -87,8 +96,8 @@ def _is_plain_wordnet(folder: Path) -> bool:
     )
 
 
-def _missing(corpora: Sequence[Corpus]) -> list[Corpus]:
-    return [corpus for corpus in corpora if not zipfile.is_zipfile(_archive(corpus))]
+def _missing(corpora: Sequence[Corpus], settings: ResourceSettings) -> list[Corpus]:
+    return [corpus for corpus in corpora if not zipfile.is_zipfile(_archive(corpus, settings))]
 
 
 def _remedy(corpora: Sequence[Corpus]) -> str:
@@ -99,32 +108,34 @@ def _remedy(corpora: Sequence[Corpus]) -> str:
     )
 
 
-def _provide(corpora: Sequence[Corpus], title: str) -> None:
-    if not _missing(corpora):
+def _provide(corpora: Sequence[Corpus], title: str, settings: ResourceSettings) -> None:
+    if not _missing(corpora, settings):
         return
-    with locked(_archives()):
+    with locked(_archives(settings)):
         faults = []
         for source in (_from_data_path, _from_nltk_server, _from_conda):
             try:
-                if missing := _missing(corpora):
-                    source(missing)
+                if missing := _missing(corpora, settings):
+                    source(missing, settings)
             except ResourceError as error:
                 faults.append(f"\n  {error}")
-        if missing := _missing(corpora):
+        if missing := _missing(corpora, settings):
             raise ResourceError(f"{title} cannot be had. {_remedy(missing)}{''.join(faults)}")
 
 
-def _from_data_path(corpora: Sequence[Corpus]) -> None:
+def _from_data_path(corpora: Sequence[Corpus], settings: ResourceSettings) -> None:
     import nltk.data
 
     for corpus in corpora:
         for root in nltk.data.path:
             folder = Path(root, "corpora", corpus.name)
-            if _adopt(corpus, folder) or _adopt(corpus, folder.with_suffix(".zip")):
+            if _adopt(corpus, folder, settings) or _adopt(
+                corpus, folder.with_suffix(".zip"), settings
+            ):
                 break
 
 
-def _from_nltk_server(corpora: Sequence[Corpus]) -> None:
+def _from_nltk_server(corpora: Sequence[Corpus], settings: ResourceSettings) -> None:
     """Fetch what NLTK's downloader would, by its index.
 
     That downloader itself cannot resume, refuses proxies and private mirrors, and waits two
@@ -132,12 +143,14 @@ def _from_nltk_server(corpora: Sequence[Corpus]) -> None:
     """
     from nltk.downloader import Downloader
 
-    url = os.environ.get("COMPOSITIONALITY_NLTK_INDEX") or Downloader.DEFAULT_URL
-    if url.lower() == "off":
+    url = settings.nltk_index or Downloader.DEFAULT_URL
+    if url.lower() == OFF:
         return
-    with scratch(_archives() / "index") as folder:
+    with scratch(_archives(settings) / "index") as folder:
         try:
-            index = ElementTree.parse(download(url, folder / "index.xml", timeout=15))
+            index = ElementTree.parse(
+                download(url, folder / "index.xml", timeout=15, contact=settings.contact)
+            )
         except ElementTree.ParseError as error:
             raise ResourceError(f"NLTK's index of packages is not XML ({error}).") from error
     packages = {package.get("id"): package.attrib for package in index.iter("package")}
@@ -147,32 +160,32 @@ def _from_nltk_server(corpora: Sequence[Corpus]) -> None:
             raise ResourceError(f"NLTK's index has no address and checksum for {corpus.name}.")
         path = download(
             urljoin(url, package["url"]),
-            cache_dir() / "downloads" / f"{corpus.name}.zip",
+            settings.cache / "downloads" / f"{corpus.name}.zip",
             sha256=package.get("sha256_checksum"),
             # Mirrors of an older index have only this.
             md5=package.get("checksum"),
+            contact=settings.contact,
         )
-        _adopt(corpus, path)
+        _adopt(corpus, path, settings)
         path.unlink()
 
 
-def _from_conda(_: Sequence[Corpus]) -> None:
+def _from_conda(_: Sequence[Corpus], settings: ResourceSettings) -> None:
     """Keep every corpus that the cache lacks, not just those asked for: the package is 500 MB."""
-    corpora = {corpus.name: corpus for corpus in _missing(CORPORA)}
-    remaining = Counter({name: corpus.files for name, corpus in corpora.items()})
-    with scratch(_archives() / "package") as folder, conda.unpack(NLTK_DATA) as members:
+    corpora = {corpus.name: corpus for corpus in _missing(CORPORA, settings)}
+    with (
+        scratch(_archives(settings) / "package") as folder,
+        conda.unpack(NLTK_DATA, settings, CORPORA_IN_NLTK_DATA) as members,
+    ):
         for path, content in members:
             name, _slash, rest = path.partition("nltk_data/corpora/")[2].partition("/")
             if name in corpora and re.fullmatch(corpora[name].pattern, rest):
                 save(content, folder, f"{name}/{rest}")
-                remaining[name] -= 1
-                if not +remaining:
-                    break
         for name, corpus in corpora.items():
-            _adopt(corpus, folder / name)
+            _adopt(corpus, folder / name, settings)
 
 
-def _adopt(corpus: Corpus, source: Path) -> bool:
+def _adopt(corpus: Corpus, source: Path, settings: ResourceSettings) -> bool:
     """Cache the corpus from a folder or zip file, if that holds a sound copy."""
     if not os.path.exists(source):
         return False
@@ -187,8 +200,8 @@ def _adopt(corpus: Corpus, source: Path) -> bool:
     if corpus == WORDNET and b"WordNet 3.0 " not in files["data.noun"][:2000]:
         announce(f"Passing over {source}: it is not WordNet 3.0")
         return False
-    _archives().mkdir(exist_ok=True)
-    with replacing(_archive(corpus)) as partial, zipfile.ZipFile(partial, "w") as archive:
+    _archives(settings).mkdir(exist_ok=True)
+    with replacing(_archive(corpus, settings)) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name])
     return True

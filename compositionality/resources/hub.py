@@ -5,32 +5,34 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from compositionality.errors import ResourceError
-from compositionality.resources.cache import Status, announce, cache_dir, locked, staged
+from compositionality.resources.cache import Status, announce, locked, staged
 from compositionality.resources.catalogue import ENCODER, USE_ENCODER, HubFile, HubModel
+from compositionality.resources.settings import OFF, ResourceSettings, settled
 from compositionality.resources.transfer import checksum_of
 
 
-def encoder_dir() -> Path:
+def encoder_dir(settings: ResourceSettings | None = None) -> Path:
     """A folder with model.onnx and tokenizer.json of the sentence encoder."""
-    return model_dir(ENCODER)
+    return model_dir(ENCODER, settings)
 
 
-def use_encoder_dir() -> Path:
+def use_encoder_dir(settings: ResourceSettings | None = None) -> Path:
     """A folder with model.safetensors and tokenizer.json of the encoder that judges uses."""
-    return model_dir(USE_ENCODER)
+    return model_dir(USE_ENCODER, settings)
 
 
-def model_dir(model: HubModel) -> Path:
+def model_dir(model: HubModel, settings: ResourceSettings | None = None) -> Path:
     """A folder with the model's files, which are fetched if no cache has them."""
-    if folder := _ready(model):
+    settings = settled(settings)
+    if folder := _ready(model, settings):
         return folder
-    folder = _own_folder(model)
+    folder = _own_folder(model, settings)
     with locked(folder):
-        if not _ready(model):
+        if not _ready(model, settings):
             try:
                 with staged(folder) as stage:
                     for file in model.files:
-                        _fetch(model, file, stage / file.name)
+                        _fetch(model, file, stage / file.name, settings)
             except ResourceError as error:
                 raise ResourceError(
                     f"The {model.name} cannot be had. {_remedy(model)}\n  {error}"
@@ -38,18 +40,19 @@ def model_dir(model: HubModel) -> Path:
     return folder
 
 
-def model_status(model: HubModel) -> Status:
+def model_status(model: HubModel, settings: ResourceSettings | None = None) -> Status:
+    settings = settled(settings)
     try:
-        folder = _ready(model)
+        folder = _ready(model, settings)
     except ResourceError as error:
-        return Status(model.name, False, str(error), broken=not is_off(model))
+        return Status(model.name, False, str(error), broken=not is_off(model, settings))
     detail = str(folder or f"Fetched on first use. {_remedy(model)}")
     return Status(model.name, folder is not None, detail)
 
 
-def is_off(model: HubModel) -> bool:
+def is_off(model: HubModel, settings: ResourceSettings | None = None) -> bool:
     """Whether the user has chosen to do without the model."""
-    return os.environ.get(model.variable, "").lower() == "off"
+    return settled(settings).model_folders.get(model.name, "").lower() == OFF
 
 
 def _remedy(model: HubModel) -> str:
@@ -57,10 +60,10 @@ def _remedy(model: HubModel) -> str:
     return f"Without a network, set {model.variable} to a folder that holds {names}, or to `off`."
 
 
-def _own_folder(model: HubModel) -> Path:
+def _own_folder(model: HubModel, settings: ResourceSettings) -> Path:
     # Named by content, so that a release with another model does not take this one for its own.
     checksums = "".join(file.sha256[:6] for file in model.files)
-    return cache_dir() / f"{PurePosixPath(model.repository).name}-{checksums}"
+    return settings.cache / f"{PurePosixPath(model.repository).name}-{checksums}"
 
 
 def _snapshot(model: HubModel) -> Path:
@@ -75,10 +78,10 @@ def _lacking(model: HubModel, folder: Path) -> list[str]:
     return [file.name for file in model.files if not os.path.isfile(folder / file.name)]
 
 
-def _ready(model: HubModel) -> Path | None:
-    if is_off(model):
+def _ready(model: HubModel, settings: ResourceSettings) -> Path | None:
+    if is_off(model, settings):
         raise ResourceError(f"The {model.name} is turned off. Unset {model.variable} to use it.")
-    if chosen := os.environ.get(model.variable):
+    if chosen := settings.model_folders.get(model.name):
         folder = Path(chosen).expanduser().resolve()
         if missing := _lacking(model, folder):
             raise ResourceError(
@@ -86,17 +89,17 @@ def _ready(model: HubModel) -> Path | None:
                 f"Copy the files there, or unset the variable to download {model.repository}."
             )
         return folder
-    if not _lacking(model, _own_folder(model)):
-        return _own_folder(model)
+    if not _lacking(model, _own_folder(model, settings)):
+        return _own_folder(model, settings)
     return None if _lacking(model, _snapshot(model)) else _snapshot(model)
 
 
-def _fetch(model: HubModel, file: HubFile, target: Path) -> None:
+def _fetch(model: HubModel, file: HubFile, target: Path, settings: ResourceSettings) -> None:
     known = _snapshot(model) / file.path
     if known.is_file() and checksum_of(known) == file.sha256:
         shutil.copyfile(known, target)
         return
-    downloads = cache_dir() / "downloads" / _own_folder(model).name
+    downloads = settings.cache / "downloads" / _own_folder(model, settings).name
     path = _download(model, file, downloads)
     sound = checksum_of(path) == file.sha256
     if sound:

@@ -5,42 +5,43 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from pathlib import Path
+from typing import TypeVar
 
 from compositionality.resources import corpora, hub, parser
 from compositionality.resources.cache import Status
-from compositionality.resources.catalogue import ENCODER, USE_ENCODER
+from compositionality.resources.catalogue import HUB_MODELS
+from compositionality.resources.settings import ResourceSettings
 
 Fetch = Callable[[], Path]
+_R = TypeVar("_R")
 
-_MODELS = (ENCODER, USE_ENCODER)
 
-
-def status() -> list[Status]:
+def status(settings: ResourceSettings | None = None) -> list[Status]:
     """Say which resources are ready, and how to get the others. Fetches and writes nothing."""
     return [
-        corpora.wordnet_status(),
-        corpora.starter_status(),
-        *map(hub.model_status, _MODELS),
-        parser.parser_status(),
+        corpora.wordnet_status(settings),
+        corpora.starter_status(settings),
+        *(hub.model_status(model, settings) for model in HUB_MODELS),
+        parser.parser_status(settings=settings),
     ]
 
 
-def wanted_models() -> dict[str, Fetch]:
+def wanted_models(settings: ResourceSettings | None = None) -> dict[str, Fetch]:
     """By name, how to fetch each model of the hub that the user has not turned off."""
-    wanted = (model for model in _MODELS if not hub.is_off(model))
-    return {model.name: functools.partial(hub.model_dir, model) for model in wanted}
+    wanted = (model for model in HUB_MODELS if not hub.is_off(model, settings))
+    return {model.name: functools.partial(hub.model_dir, model, settings) for model in wanted}
 
 
-def start_fetching(fetches: Iterable[Fetch]) -> list[Future[Path]]:
+def start_fetching(fetches: Iterable[Callable[[], _R]]) -> list[Future[_R]]:
     """Run each on a thread that does not keep an interrupted program from ending."""
 
-    def settle(outcome: Future[Path], fetch: Fetch) -> None:
+    def settle(outcome: Future[_R], fetch: Callable[[], _R]) -> None:
         try:
             outcome.set_result(fetch())
         except BaseException as error:
             outcome.set_exception(error)
 
-    outcomes: list[Future[Path]] = []
+    outcomes: list[Future[_R]] = []
     for fetch in fetches:
         outcomes.append(Future())
         threading.Thread(target=settle, args=(outcomes[-1], fetch), daemon=True).start()

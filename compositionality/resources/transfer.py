@@ -1,7 +1,6 @@
 """The downloader: time-outs, resumption, patience with a busy server, a checksum and a bar."""
 
 import hashlib
-import os
 import re
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from urllib.parse import quote, urlsplit
 import compositionality
 from compositionality.errors import ResourceError
 from compositionality.resources.cache import announce, locked
+from compositionality.resources.settings import ResourceSettings
 
 if TYPE_CHECKING:
     import requests
@@ -64,6 +64,7 @@ def download(
     timeout: float = 60.0,
     attempts: int = ATTEMPTS,
     progress: bool = True,
+    contact: str | None = None,
 ) -> Path:
     """Fetch `url` to `target`, unless that exists (with the right checksum, if one is given).
 
@@ -80,7 +81,9 @@ def download(
     with locked(target):
         part = target.with_name(f"{target.name}.part")
         while not intact(target):
-            with closing(Transfer(url, part, timeout=timeout, attempts=attempts)) as transfer:
+            with closing(
+                Transfer(url, part, timeout=timeout, attempts=attempts, contact=contact)
+            ) as transfer:
                 transfer.begin()
                 resumed = transfer.size > 0
                 _complete(transfer, target.name, progress)
@@ -117,9 +120,16 @@ class Transfer:
     """
 
     def __init__(
-        self, url: str, path: Path, *, timeout: float = 60.0, attempts: int = ATTEMPTS
+        self,
+        url: str,
+        path: Path,
+        *,
+        timeout: float = 60.0,
+        attempts: int = ATTEMPTS,
+        contact: str | None = None,
     ) -> None:
         self._url, self._timeout, self._attempts = url, timeout, attempts
+        self._contact = ResourceSettings.from_environment().contact if contact is None else contact
         self.note = path.with_name(f"{path.name}.version")
         noted = self.note.read_text("latin-1") if self.note.exists() else ""
         total, _, self._version = noted.partition(" ")
@@ -209,7 +219,7 @@ class Transfer:
 
     def _connect(self) -> None:
         wanted = {"Range": f"bytes={self.size}-"} if self.size else {}
-        response = self._response = _request(self._url, wanted, self._timeout)
+        response = self._response = _request(self._url, wanted, self._timeout, self._contact)
         headers = response.headers
         span = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", headers.get("Content-Range", ""))
         start, length = span.groups() if span else ("0", headers.get("Content-Length", ""))
@@ -237,18 +247,20 @@ def _after(pieces: Iterator[bytes], known: int) -> Iterator[bytes]:
         known = max(known - len(piece), 0)
 
 
-def _user_agent() -> str:
+def _user_agent(contact: str) -> str:
     """Wikimedia's policy asks that a tool say how its operator can be reached."""
-    contact = quote(os.environ.get("COMPOSITIONALITY_CONTACT", "").strip(), safe="@:/+;=?& ")
+    contact = quote(contact, safe="@:/+;=?& ")
     about = "; ".join(filter(None, ("corpus indexing tool", contact)))
     return f"compositionality/{compositionality.__version__} ({about})"
 
 
-def _request(url: str, headers: dict[str, str], timeout: float) -> "requests.Response":
+def _request(
+    url: str, headers: dict[str, str], timeout: float, contact: str
+) -> "requests.Response":
     import requests
 
     # Ranges count the bytes as sent, so they must not be compressed on the way.
-    headers = headers | {"User-Agent": _user_agent(), "Accept-Encoding": "identity"}
+    headers = headers | {"User-Agent": _user_agent(contact), "Accept-Encoding": "identity"}
     try:
         response = requests.get(
             url, headers=headers, stream=True, timeout=(min(_CONNECT_SECONDS, timeout), timeout)
