@@ -25,7 +25,8 @@ from small_corpus import TEXTS
 from compositionality import Scorer
 from compositionality.errors import BadIndexError, InputError
 from compositionality.store import corpus, read_info
-from indexer import build_index, merge
+from indexer import build_index, merge, shard
+from indexer.readers import Document
 
 # New words, and enough of old ones to change the order of the commonest terms.
 LATER = ["Zorb quenk! " * 40, "tape " * 300 + "red tape", "\U00020000 caf\u00e9, a red car"]
@@ -74,8 +75,10 @@ def test_an_index_of_the_release_is_added_to_without_its_sources(tmp_path):
     info = build_index(added, index, append=True)
     assert (info.documents, info.duplicates) == (len(answers.TEXTS) + 3, 1)
 
-    assert ids == tuple(f"d{number}" for number in range(len(ids)))
-    build_index([file_of(tmp_path / "old.jsonl", answers.TEXTS), added], tmp_path / "whole")
+    # The texts as they were stored, since today's readers may read their source otherwise.
+    rows = [*zip(ids, texts, strict=True), *((f"d{n}", text) for n, text in enumerate(LATER, 1000))]
+    with mock.patch.object(shard, "read", lambda *_: (Document(i, (text,)) for i, text in rows)):
+        build_index(added, tmp_path / "whole")
     assert info.fingerprint == read_info(tmp_path / "whole").fingerprint
     assert stored_arrays(index) == stored_arrays(tmp_path / "whole")
 
