@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from benchmarks.accuracy.data import Row, fold_of
+from benchmarks.accuracy.data import CHOICES, Rated, Row, fold_of
+from benchmarks.accuracy.refit import fit_case, refit
 from benchmarks.accuracy.trials import held_out
+from compositionality.methods.declarations import NEEDS
+from compositionality.methods.table import FEATURES
 from compositionality.model import weights as model
 from compositionality.model.fitting import Rating, fit
 from compositionality.model.linear import Direction, Linear, Term
@@ -81,15 +84,47 @@ def test_fitting_finds_the_weights_that_made_the_ratings():
     assert (low, high) == pytest.approx((expit(-1), expit(1)), abs=0.07)
 
 
+def rows_of(ratings):
+    return [
+        Row(
+            "full",
+            Rated(f"phrase {n % 150}", r.value, "Reddy"),
+            dict.fromkeys(CHOICES, r.observation),
+        )
+        for n, r in enumerate(ratings)
+    ]
+
+
 def test_no_phrase_is_scored_by_a_model_that_saw_its_rating():
-    rows = [Row("full", f"phrase {n % 150}", "", r) for n, r in enumerate(made_up(300))]
+    rows = rows_of(made_up(300))
     changed = [
-        replace(row, rating=replace(row.rating, value=9)) if row.phrase == "phrase 7" else row
+        replace(row, rated=replace(row.rated, value=9)) if row.rated.phrase == "phrase 7" else row
         for row in rows
     ]
-    before, after = (held_out(each, lambda row: fold_of(row.phrase)) for each in (rows, changed))
+    before, after = (held_out(r, lambda row: fold_of(row.rated.phrase)) for r in (rows, changed))
     same = [a == b for a, b in zip(before.scores, after.scores, strict=True)]
-    assert same == [fold_of(row.phrase) == fold_of("phrase 7") for row in rows]
+    assert same == [fold_of(row.rated.phrase) == fold_of("phrase 7") for row in rows]
+
+
+def test_a_refit_writes_weights_that_load_and_leave_out_what_a_user_lacks(tmp_path):
+    rows, path = rows_of(made_up(300)), tmp_path / "weights.json"
+    rows[0] = replace(rows[0], rated=Rated("kept apart", 9, "Reddy", held_out=True))
+    refit(rows, "an encoder", "a model", path)
+    written = model.load_weights(path)
+    assert written.models["encoder+uses+idioms"] == fit_case(rows[1:], NEEDS)
+    assert not written.models["uses+idioms"].shapes["compound"].directions
+    assert model.phrase_hash("kept apart") not in written.fitted
+
+
+def test_the_shipped_weights_fit_the_shipped_models_and_name_real_features(scorer):
+    weights = model.load_weights()
+    assert (weights.encoder, weights.uses) == (scorer.encoder.name, scorer.use_model.name)
+    assert f"model:{model.weights_name()}" in scorer.signature()
+    made = set(scorer.observe("red tape").features)
+    terms = weights.models["encoder+uses+idioms"].shapes["compound"].terms
+    assert {name.split(".")[0] for name in terms} == set(FEATURES)
+    assert len(made & set(terms)) > 0.9 * len(made)
+    assert model.fitted_rows(["Academy Award", "zorb quenk"]) == 1
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,27 @@
 
 import csv
 import hashlib
+import pickle
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 from compositionality import Scorer
+from compositionality.english.lexicon import Lexicon
 from compositionality.evaluation.gold import read_gold
 from compositionality.model.fitting import Rating
+from compositionality.model.observation import Observation
 from indexer import build_index
+from training.uses import labelled
 
 FOLDS = 10
+ALL, WORDNET, NONE = CHOICES = ("idioms,wordnet", "wordnet", "none")
+"""The dictionaries under which each phrase is observed."""
+MAGPIE, GRADED = "MAGPIE", "graded"
+_OWN_WEIGHTS = {MAGPIE: 0.5, GRADED: 1.0}
 
 
 @dataclass(frozen=True)
@@ -33,11 +44,39 @@ SETS = (
 
 
 @dataclass(frozen=True)
-class Row:
-    index: str
+class Rated:
+    """A phrase with a rating from 0 (idiomatic) to 1 (literal)."""
+
     phrase: str
-    head: str
-    rating: Rating
+    value: float
+    set: str
+    held_out: bool = False
+    """Whether it stays out of every fit. The others are held out fold by fold."""
+    shape: str = ""
+    words: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A rated phrase as one index shows it."""
+
+    index: str
+    rated: Rated
+    seen: dict[str, Observation | None]
+    """By the choice of dictionaries; None where the phrase then gets no score."""
+
+    @property
+    def head(self) -> str:
+        seen = self.seen[ALL]
+        return self.rated.phrase.split()[0 if seen and seen.shape.startswith("verb") else -1]
+
+    def rating(self, seen: Observation) -> Rating:
+        rated, group = self.rated, _number(self.rated.phrase) // FOLDS
+        if rated.set in _OWN_WEIGHTS:
+            # With an offset of its own, a set of idioms alone would teach nothing.
+            return Rating(seen, rated.value, GRADED, _OWN_WEIGHTS[rated.set], group, True, {})
+        of = next(each for each in SETS if each.name == rated.set)
+        return Rating(seen, rated.value, of.name, of.weight / 3, group, of.graded, rated.words)
 
 
 def fold_of(key: str) -> int:
@@ -59,25 +98,48 @@ def open_indexes(corpus: Path, work: Path) -> dict[str, Scorer]:
     return {name: Scorer.open(work / name) for name in sources}
 
 
-def gather(scorers: dict[str, Scorer], gold: Path) -> list[Row]:
-    words, rows = _word_ratings(gold / "as-published"), []
-    for name, scorer in scorers.items():
-        for rated in SETS:
-            found, (low, high) = read_gold(gold / rated.file), rated.scale
-            with ThreadPoolExecutor(2) as pool:
-                observations = list(pool.map(scorer.observe, found.phrases))
-            for phrase, value, seen in zip(found.phrases, found.ratings, observations, strict=True):
-                rating = Rating(
-                    seen,
-                    (value - low) / (high - low),
-                    rated.name,
-                    rated.weight / len(scorers),
-                    _number(phrase) // FOLDS,
-                    rated.graded,
-                    words.get((rated.name, phrase), {}),
-                )
-                rows.append(Row(name, phrase, phrase.split()[0 if seen.verbal else -1], rating))
+def gather(scorers: dict[str, Scorer], gold: Path, work: Path) -> list[Row]:
+    """People's ratings in every index; the others in one each, to halve the time."""
+    signatures = "".join(scorer.signature().split("|model:")[0] for scorer in scorers.values())
+    own = list(_of_every_shape(gold, scorers["full"].lexicon))
+    wanted = [(index, rated) for index in scorers for rated in _by_people(gold)]
+    wanted += [("starter" if r.held_out or _number(r.phrase) % 5 < 3 else "full", r) for r in own]
+    kept = work / f"evidence-{_number(signatures + repr(wanted)):08x}.pickle"
+    if not kept.exists():
+
+        def observed(index: str, rated: Rated) -> Row:
+            return Row(index, rated, {c: scorers[index].observe(rated.phrase, c) for c in CHOICES})
+
+        with ThreadPoolExecutor(2) as pool:
+            kept.write_bytes(pickle.dumps(list(pool.map(observed, *zip(*wanted, strict=True)))))
+    rows: list[Row] = pickle.loads(kept.read_bytes())
     return rows
+
+
+def _by_people(gold: Path) -> Iterator[Rated]:
+    words = _word_ratings(gold / "as-published")
+    for rated in SETS:
+        found, (low, high) = read_gold(gold / rated.file), rated.scale
+        for phrase, value in zip(found.phrases, found.ratings, strict=True):
+            each = words.get((rated.name, phrase), {})
+            yield Rated(phrase, (value - low) / (high - low), rated.name, words=each)
+
+
+def _of_every_shape(gold: Path, lexicon: Lexicon) -> Iterator[Rated]:
+    for row in labelled.graded():
+        held_out = row["split"] == "held_out"
+        yield Rated(row["phrase"], int(row["grade"]) / 4, GRADED, held_out, row["shape"])
+    rated = {labelled.key(each.phrase, lexicon) for each in _by_people(gold)}
+    for split in ("train", "dev"):
+        literal = defaultdict(list)
+        for use in labelled.public(gold, "magpie", split):
+            literal[use.phrase].append(use.literal)
+        for phrase, uses in literal.items():
+            if split == "dev":
+                yield Rated(phrase, fmean(uses), MAGPIE, held_out=True)
+            elif labelled.key(phrase, lexicon) not in rated:
+                # Even an idiom that is always figurative is seldom wholly opaque.
+                yield Rated(phrase, 0.1 + 0.75 * fmean(uses), MAGPIE)
 
 
 def _word_ratings(published: Path) -> dict[tuple[str, str], dict[int, float]]:

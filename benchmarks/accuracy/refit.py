@@ -1,24 +1,38 @@
-"""Write the shipped weights."""
+"""Fit the score's weights, for each case of what a user has."""
 
-from collections.abc import Sequence
+import itertools
+import random
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
-from benchmarks.accuracy.data import Row
-from compositionality.model.fitting import fit
-from compositionality.model.weights import WEIGHTS, Weights, phrase_hash
+from benchmarks.accuracy.data import CHOICES, Row
+from compositionality.methods.declarations import NEEDS, Need
+from compositionality.methods.table import basis_of
+from compositionality.model.fitting import Keep, fit
+from compositionality.model.weights import WEIGHTS, Model, Weights, case, phrase_hash
+
+# How often a row is seen with all dictionaries, with WordNet alone and with none. Hidden entries
+# teach the model to judge a phrase that no dictionary has.
+_WITH_IDIOMS = (0.8, 0.12, 0.08)
+_WITHOUT_IDIOMS = (0, 0.6, 0.4)
 
 
-def needs_no_encoder(feature: str) -> bool:
-    source, name = feature.split(".")[:2]
-    return source != "embedding" and not (source == "gloss" and "cosine" in name)
+def fit_case(rows: Sequence[Row], present: Collection[Need], keep: Keep = lambda _: True) -> Model:
+    shares = _WITH_IDIOMS if "idioms" in present else _WITHOUT_IDIOMS
+    ratings = []
+    for row in rows:
+        (choice,) = random.Random(row.index + row.rated.phrase).choices(CHOICES, shares)
+        if (seen := row.seen[choice]) and not row.rated.held_out:
+            ratings.append(row.rating(seen))
+    return fit(ratings, lambda name: basis_of(name).needs.issubset(present) and keep(name))
 
 
-def refit(rows: Sequence[Row], encoder: str) -> Weights:
-    ratings = [row.rating for row in rows]
+def refit(rows: Sequence[Row], encoder: str, uses: str, path: Path = WEIGHTS) -> None:
+    cases = (each for n in range(len(NEEDS) + 1) for each in itertools.combinations(NEEDS, n))
     weights = Weights(
         encoder,
-        fit(ratings),
-        fit(ratings, needs_no_encoder),
-        sorted({phrase_hash(row.phrase) for row in rows}),
+        uses,
+        {case(present): fit_case(rows, present) for present in cases},
+        sorted({phrase_hash(row.rated.phrase) for row in rows if not row.rated.held_out}),
     )
-    WEIGHTS.write_text(weights.to_json(), "ascii")
-    return weights
+    path.write_text(weights.to_json(), "ascii")

@@ -24,10 +24,10 @@ _SMOOTHING = 0.01
 
 @dataclass(frozen=True)
 class Plan:
-    frozen: int = 4
-    layers: int = 9
+    frozen: int = 3
+    layers: int = 8
     rank: int = 16
-    epochs: int = 4
+    epochs: int = 3
     rate: float = 6e-4
 
 

@@ -61,6 +61,15 @@ def pairs() -> list[LabelledUse]:
     ]
 
 
+def graded() -> list[dict[str, str]]:
+    """Our graded phrases. A third are `held_out` of every fit and every choice."""
+    rows = list(rows_of(DATA / "graded.tsv"))
+    return [
+        row | {"split": "fit" if zlib.crc32(row["phrase"].encode()) % 3 else "held_out"}
+        for row in rows
+    ]
+
+
 def key(phrase: str, lexicon: Lexicon) -> tuple[str, ...]:
     """What two spellings of one idiom share: the lemmas of its content words."""
     given, lemma = words(phrase), lexicon.morphology.lemma
@@ -78,6 +87,7 @@ class Reserved:
         self._lexicon = lexicon
         uses = public(gold, "magpie", "dev") + public(gold, "semeval2022") + public(gold, "vnc")
         rated = [row["phrase"] for path in gold.glob("*.tsv") for row in rows_of(path)]
+        rated += [row["phrase"] for row in graded() if row["split"] == "held_out"]
         self._keys = self._keys_of([use.phrase for use in uses] + rated)
         # Some of our own idioms are held out too, at no cost to MAGPIE's training uses.
         own = self._keys_of(use.phrase for use in pairs())
