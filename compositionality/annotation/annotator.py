@@ -224,7 +224,7 @@ class Annotator:
     ) -> list[Candidate]:
         def is_wanted(each: Candidate) -> bool:
             # Only a score can single out the few idioms among a dictionary's plain terms.
-            by_default = bool(self.scorer) or each.vouched or each.kind != "term"
+            by_default = self.scorer is not None or each.vouched or each.kind != "term"
             return by_default if kinds is None else each.kind in kinds
 
         found = [

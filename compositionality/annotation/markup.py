@@ -10,6 +10,7 @@ _ATTRIBUTE = (
 _NOT_PROSE = re.compile(
     r"""
       (?P<space>&(?:nbsp|\#160|\#xa0);)
+    | (?P<soft>&(?:shy|\#173|\#xad);)
     | &\#?\w{1,32};
     | <!--(?:(?!<!--).)*?-->
     | <(?P<element>script|style|code|pre)\b[^<>]*+>(?:(?!<(?P=element)\b).)*?</(?P=element)\s*>
@@ -35,6 +36,7 @@ _NOT_PROSE = re.compile(
     """.replace("ATTRIBUTE", _ATTRIBUTE),
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
+_FILLERS: dict[str | None, str] = {"space": " ", "soft": "\u00ad"}
 
 
 def mask(text: str) -> str:
@@ -43,4 +45,4 @@ def mask(text: str) -> str:
     >>> mask('<a title="red tape">{name}</a> fell')
     '|||||||||||||||||||||||||||||| fell'
     """
-    return _NOT_PROSE.sub(lambda match: (" " if match["space"] else "|") * len(match[0]), text)
+    return _NOT_PROSE.sub(lambda match: _FILLERS.get(match.lastgroup, "|") * len(match[0]), text)

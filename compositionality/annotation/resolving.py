@@ -34,7 +34,9 @@ def without_index(use: Judged, threshold: float | None, literal: bool) -> bool:
         return True
     if threshold is not None:
         return value < threshold
-    return value < (LITERAL_FROM if vouched else _SURELY_FIGURATIVE)
+    # A term is a candidate here only where the caller asked for that kind.
+    is_meant = vouched or use.found.kind == "term"
+    return value < (LITERAL_FROM if is_meant else _SURELY_FIGURATIVE)
 
 
 def with_index(use: Judged, score: float | None, threshold: float | None, literal: bool) -> bool:

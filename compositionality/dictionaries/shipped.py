@@ -17,7 +17,9 @@ FILES: dict[Kind, str] = {
     "proverb": "proverbs.tsv",
     "phrasal_verb": "phrasal_verbs.tsv",
     "compound": "compounds.tsv",
+    "term": "terms.tsv",
 }
+"""Terms are everyday phrases such as "in other words". They are looked up, but are no idioms."""
 COLUMNS = ("phrase", "class", "literal", "variants", "meanings")
 CLASSES = ("verb", "noun", "modifier", "saying")
 BETWEEN_ITEMS = "; "
@@ -73,6 +75,7 @@ def _entry(row: _Row) -> Entry:
         kind,
         tuple(Meaning(definition, plain or None) for definition, _, plain in parts),
         _items(variants),
+        figurative=kind != "term",
         literal_use=cast(LiteralUse, literal),
         verbal=word_class == CLASSES[0],
     )

@@ -11,6 +11,7 @@ def dictionary(query: Query) -> Finding:
     features = {
         "listed": float(entry is not None),
         "idiom": float(kind in ("idiom", "proverb")),
+        "everyday": float(any(e.literal_use and not e.figurative for e in query.entries)),
         "often_literal": float(literal_use == "common"),
         "never_literal": float(literal_use == "never"),
         "holds_idiom": 0.0 if entry else _share_in_idiom(query),

@@ -39,11 +39,13 @@ class UseModel:
     The graph is loaded for the first use, so a text with no candidate does not wait for it.
     """
 
-    def __init__(self, pretrained: Path, adapter: Path = ADAPTER) -> None:
+    def __init__(
+        self, pretrained: Path, adapter: Path = ADAPTER, cache: Path | None = None
+    ) -> None:
         self.name = hashlib.sha256(adapter.read_bytes()).hexdigest()[:8]
         """Tells one fit from another, in the signature."""
         self._pretrained, self._adapter = pretrained, adapter
-        self._folder = resources.cache_dir() / f"use-model-{self.name}"
+        self._folder = (cache or resources.cache_dir()) / f"use-model-{self.name}"
         if not self._folder.is_dir():
             self._compile(again=False)
         with np.load(adapter) as fitted:

@@ -96,12 +96,13 @@ def _matcher(dictionary: Dictionary, lexicon: Lexicon) -> Matcher[Entry]:
         for entry in dictionary.look_up(key):
             for written in (entry.phrase, *entry.variants):
                 if spelling(written) == key:
-                    sought = wordings_of(written, lexicon, _is_verbal(entry, key))
-                    yield entry, sought if entry.inflects else list(map(uninflected, sought))
+                    yield entry, wordings_for(entry, written, lexicon)
 
     return Matcher(dictionary.spellings(), describe, lexicon)
 
 
-def _is_verbal(entry: Entry, key: str) -> bool | None:
-    """A variant that opens with another word may be of another class."""
-    return entry.verbal if spelling(entry.phrase).split()[0] == key.split()[0] else None
+def wordings_for(entry: Entry, written: str, lexicon: Lexicon) -> list[Wording]:
+    """Of an entry's phrase or variant. One that opens with another word may be of another class."""
+    alike = spelling(entry.phrase).split()[0] == spelling(written).split()[0]
+    sought = wordings_of(written, lexicon, entry.verbal if alike else None)
+    return sought if entry.inflects else list(map(uninflected, sought))

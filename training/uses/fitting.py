@@ -24,8 +24,8 @@ _SMOOTHING = 0.01
 
 @dataclass(frozen=True)
 class Plan:
-    frozen: int = 3
-    layers: int = 8
+    frozen: int = 6
+    layers: int = 11
     rank: int = 16
     epochs: int = 3
     rate: float = 6e-4

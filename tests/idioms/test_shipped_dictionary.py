@@ -1,0 +1,69 @@
+"""The files of our own dictionary."""
+
+from collections import Counter
+
+from compositionality.dictionaries import shipped
+from compositionality.dictionaries.base import spelling
+from compositionality.english.lexicon import open_lexicon
+from compositionality.phrases.passage import read_passage
+from compositionality.phrases.phrasebook import open_phrasebook, wordings_for
+from compositionality.phrases.text_matching import matches
+
+DICTIONARY = shipped.open_shipped()
+
+
+def test_each_file_is_sorted_and_says_who_wrote_it():
+    for name in shipped.FILES.values():
+        comment, header, *rows = (shipped.FOLDER / name).read_text("utf-8").splitlines()
+        assert "Model-written" in comment
+        assert header.split("\t") == list(shipped.COLUMNS)
+        keys = [spelling(row.split("\t")[0]) for row in rows]
+        assert keys == sorted(keys), name
+
+
+def test_each_row_has_the_format():
+    def is_sound(cells):
+        phrase, word_class, literal, _, meanings = cells
+        items = meanings.split(shipped.BETWEEN_ITEMS)
+        return (
+            " " in spelling(phrase)
+            and word_class in shipped.CLASSES
+            and literal in ("common", "rare", "never")
+            and all(item and item == item.strip() and item.count("=") < 2 for item in items)
+        )
+
+    assert [cells for _, cells in DICTIONARY.rows() if not is_sound(cells)] == []
+
+
+def test_no_wording_stands_twice():
+    wordings = (w for entry in DICTIONARY.entries() for w in (entry.phrase, *entry.variants))
+    assert [key for key, count in Counter(map(spelling, wordings)).items() if count > 1] == []
+
+
+def test_it_is_broad():
+    kinds = Counter(entry.kind for entry in DICTIONARY.entries())
+    assert kinds["idiom"] >= 3500
+    assert kinds.total() - kinds["term"] >= 6000
+
+
+def test_each_entry_matches_its_own_forms():
+    lexicon = open_lexicon()
+
+    def is_matched(entry, written):
+        passage = read_passage(written, lexicon.morphology)
+        return any(matches(wordings_for(entry, written, lexicon), passage, range(1)))
+
+    entries = DICTIONARY.entries()
+    assert [w for e in entries for w in (e.phrase, *e.variants) if not is_matched(e, w)] == []
+
+
+def test_a_phrase_is_looked_up_in_any_form():
+    book = open_phrasebook("idioms", open_lexicon())
+    for typed, listed in {
+        "raining cats and dogs": "rain cats and dogs",
+        "The Elephant in the Room": "elephant in the room",
+        "to pull my leg": "pull someone's leg",
+        "swept it under the carpet": "sweep something under the rug",
+    }.items():
+        assert [entry.phrase for entry in book.look_up(typed)] == [listed]
+    assert book.look_up("red tape dispenser") == book.look_up("cut the bread") == []
