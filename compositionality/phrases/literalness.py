@@ -10,7 +10,7 @@ from compositionality.neural.uses import UseModel
 PRIVATE_SENSE = -3.2
 """Log odds. The model takes a phrase that it does not know for a plain one. Where a glossary or a
 corpus knows better, only a use that is clearly literal counts as such."""
-_BY_LITERAL_USE = {"common": 0.0, "rare": -0.4, "never": -2.0}
+_BY_LITERAL_USE = {"common": 0.0, "rare": -1.0, "never": -2.5}
 
 
 def prior_of(entries: Sequence[Entry]) -> float:

@@ -103,6 +103,9 @@ def _matcher(dictionary: Dictionary, lexicon: Lexicon) -> Matcher[Entry]:
 
 def wordings_for(entry: Entry, written: str, lexicon: Lexicon) -> list[Wording]:
     """Of an entry's phrase or variant. One that opens with another word may be of another class."""
-    alike = spelling(entry.phrase).split()[0] == spelling(written).split()[0]
-    sought = wordings_of(written, lexicon, entry.verbal if alike else None)
+    first = spelling(written).split()[0]
+    verbal = entry.verbal if first == spelling(entry.phrase).split()[0] else None
+    # The "to" of "to tell the truth" belongs to the saying.
+    is_saying = first == rules.INFINITIVE_MARK and entry.verbal is not None
+    sought = wordings_of(written, lexicon, False if is_saying else verbal)
     return sought if entry.inflects else list(map(uninflected, sought))
