@@ -281,7 +281,7 @@ def other_zip():
         (b"%PDF-1.7", {}, "PDF"),
         (b"\x89PNG\r\n\x1a\n", {}, "it is a picture"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old or password-protected"),
-        pytest.param(gzip.compress(b"red tape"), {}, "compressed", id="gzip"),
+        pytest.param(gzip.compress(b"red tape")[:-5], {}, "cut short", id="gzip"),
         pytest.param(other_zip(), {}, "no .xlsx workbook", id="zip"),
         pytest.param(workbook(a=[["red tape"]])[:900], {}, "damaged workbook", id="cut"),
     ],

@@ -79,8 +79,7 @@ def read_gold(
     >>> gold.phrases, gold.ratings
     (['red tape', 'red car'], [0.5, 4.75])
     """
-    if higher is not None and higher not in get_args(Higher):
-        raise SettingError(f"--higher is {higher!r}: give literal or idiomatic.")
+    check_higher(higher)
     asked = [rating_column] if isinstance(rating_column, str | int) else list(rating_column or ())
     table = read_table(source, name=name, sheet=sheet, columns=[column, *asked], rated=True)
     table = _unpack_reddy(table)
@@ -103,6 +102,11 @@ def read_gold(
         f"ratings from {'the mean of ' * (len(columns) > 1)}{labels}; higher means {higher}"
     )
     return Gold(tuple(rows), higher, description, tuple(_warnings(table, rows)))
+
+
+def check_higher(higher: Higher | None) -> None:
+    if higher is not None and higher not in get_args(Higher):
+        raise SettingError(f"--higher is {higher!r}: give literal or idiomatic.")
 
 
 def _unpack_reddy(table: Table) -> Table:
@@ -211,13 +215,7 @@ def _check_marks(table: Table, column: int) -> None:
 
 
 def _warnings(table: Table, rows: list[Rated]) -> list[Notice]:
-    warnings = []
-    if table.skipped:
-        lines = "; ".join(
-            f"line {row.line}, {' '.join(row.cells).strip()[:40]!r}" for row in table.skipped[:5]
-        )
-        more = f"; and {len(table.skipped) - 5} more" * (len(table.skipped) > 5)
-        warnings.append(Notice("skipped_lines", f"Read as title, comment or total: {lines}{more}."))
+    warnings = table.notices
     counts = Counter(row.phrase.casefold() for row in rows if row.phrase)
     if repeated := [phrase for phrase, count in counts.items() if count > 1]:
         message = f"Phrases rated more than once: {len(repeated)}, first {repeated[0]!r}."

@@ -27,6 +27,8 @@ from compositionality.formats.tables.sheets import (
     numeric_columns,
 )
 from compositionality.formats.tables.workbooks import workbook_sheets
+from compositionality.formats.unpacking import unpacked
+from compositionality.results import Notice
 from compositionality.tables import headers
 from compositionality.tables.headers import key
 
@@ -56,6 +58,16 @@ class Table:
     @property
     def width(self) -> int:
         return max(len(row.cells) for row in [*self.rows, self.header] if row)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What a user should know of how the file was read."""
+        lines = "; ".join(
+            f"line {row.line}, {' '.join(row.cells).strip()[:40]!r}" for row in self.skipped[:5]
+        )
+        more = f"; and {len(self.skipped) - 5} more" * (len(self.skipped) > 5)
+        message = f"Read as title, comment or total: {lines}{more}."
+        return [Notice("skipped_lines", message)] if self.skipped else []
 
     def phrases(self, column: int) -> list[str]:
         """A column without the marks that are no part of a phrase.
@@ -123,6 +135,8 @@ def read_table(
     """
     name = name or ("the file" if isinstance(source, bytes) else Path(source).name)
     data = source if isinstance(source, bytes) else _read_bytes(Path(source))
+    if max_rows is None:  # A limit on the work is one on the bytes that came, too.
+        data = unpacked(data, name)
     named = {key(c) for c in columns if isinstance(c, str) and not c.isdecimal()} - {""}
     limits, separator, blank = Limits(max_rows), None, None
     if ZIP.opens(data):

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from compositionality.errors import InputError
 from compositionality.formats.decoding import uncoloured
@@ -24,6 +24,8 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECAS
 _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*|```\w*")
 # Comments, and the fence of a block that was copied from Markdown.
 _BESIDE_JSON = re.compile(r"^ *(//|#|```).*", re.MULTILINE)
+_JSON = re.compile(r'\s*(\{\s*"|\[\s*(["{\[]|\]\s*$))')
+_JOINED_FILES = re.compile("(?<![^\n\r])\ufeff+")
 _JSON_BELOW = re.compile(r'^(\[\s*)?\{\s*"[^"\n]*" *:|^\[\s*"[^"\n]*",\s*"', re.MULTILINE)
 
 
@@ -58,6 +60,11 @@ class Row:
     """Where an editor or a spreadsheet shows it, from 1."""
     cells: tuple[str, ...]
     """Trimmed, and without empty cells at the end."""
+    raw: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """The cells with their spaces as written, where any differs from `cells`."""
+
+    def written(self, column: int) -> str:
+        return self.raw[column] if column < len(self.raw) else self[column]
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -102,7 +109,9 @@ def mostly(flags: Sequence[bool]) -> bool:
 def text_lines(text: str, name: str, limits: Limits) -> list[str]:
     """The lines, with their ends made alike."""
     limits.check(name, cells=max(map(text.count, f"\n\r\u2028\u2029{SEPARATORS}")))
-    text = uncoloured(text).rstrip("\x1a\0").replace("\ufeff", "")
+    text = _JOINED_FILES.sub("", uncoloured(text).rstrip("\x1a\0"))
+    if _JSON.match(text):  # JSON's strings may hold these, and they end no line there.
+        text = text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
     if control := re.search("[\0-\x08\x0e-\x1b]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(
@@ -136,7 +145,7 @@ def split_lines(lines: list[str], separator: str | None) -> list[Row]:
 def json_rows(text: str, name: str, limits: Limits) -> list[Row] | None:
     """The rows of a JSON array, a request's body or JSON Lines; None for any other text."""
     text = _BESIDE_JSON.sub("", text)
-    if not re.match(r'\s*(\{\s*"|\[\s*(["{\[]|\]\s*$))', text):
+    if not _JSON.match(text):
         if below := _JSON_BELOW.search(text[:2000]):
             line = text.count("\n", 0, below.start()) + 1
             raise InputError(f"{name}, line {line}: JSON starts here. Delete the lines above it.")
@@ -152,7 +161,7 @@ def json_rows(text: str, name: str, limits: Limits) -> list[Row] | None:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} starts like JSON but is not valid. {RESAVE}") from error
     if isinstance(items, dict):
-        listed = items.get("phrases", items.get("results"))
+        listed = items.get("phrases", items.get("uses", items.get("results")))
         items = listed if isinstance(listed, list) else [items]
     if all(isinstance(item, dict) for item in items):
         keys = list(dict.fromkeys(key for item in items for key in item))
@@ -166,11 +175,13 @@ def rows_of(records: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
     """The row of each line's values, unless it is empty or a ruled line."""
     rows = []
     for line, values in records:
-        cells = ["" if v is None else " ".join(uncoloured(str(v)).split()) for v in values]
+        raw = ["" if value is None else str(value) for value in values]
+        cells = [" ".join(uncoloured(cell).replace("\ufeff", "").split()) for cell in raw]
+        kept = () if raw == cells else tuple(raw)
         while cells and not cells[-1]:
             cells.pop()
         if cells and not _RULE.fullmatch(" ".join(cells)):
-            rows.append(Row(line, tuple(cells)))
+            rows.append(Row(line, tuple(cells), kept))
     return rows
 
 
