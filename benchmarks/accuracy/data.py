@@ -1,4 +1,4 @@
-"""The rated sets, and the evidence for their phrases in indexes of several sizes."""
+"""The rated sets, and the evidence for their phrases in a large and a small index."""
 
 import csv
 import hashlib
@@ -76,7 +76,7 @@ class Row:
             # With an offset of its own, a set of idioms alone would teach nothing.
             return Rating(seen, rated.value, GRADED, _OWN_WEIGHTS[rated.set], group, True, {})
         of = next(each for each in SETS if each.name == rated.set)
-        return Rating(seen, rated.value, of.name, of.weight / 3, group, of.graded, rated.words)
+        return Rating(seen, rated.value, of.name, of.weight / 2, group, of.graded, rated.words)
 
 
 def fold_of(key: str) -> int:
@@ -89,9 +89,9 @@ def _number(key: str) -> int:
 
 
 def open_indexes(corpus: Path, work: Path) -> dict[str, Scorer]:
-    """The whole corpus, a tenth of it, and the starter corpus. One built before is used again."""
+    """The whole corpus and the starter corpus. One built before is used again."""
     parts = sorted(corpus.glob("*.jsonl*"))
-    sources = {"full": parts, "tenth": parts[: max(len(parts) // 10, 1)], "starter": ["starter"]}
+    sources = {"full": parts, "starter": ["starter"]}
     for name, source in sources.items():
         if not (work / name / "CURRENT").exists():
             build_index(source, work / name, progress=True)

@@ -9,7 +9,9 @@ from compositionality.neural.encoder import Encoder
 from compositionality.neural.pieces import Context
 
 _MOST_SENSES = 12
-_LATER_SENSE = 0.04
+_PHRASE_SHARE = 0.5
+"""Some meanings are like the phrase itself in any sentence, so this much of it is taken out."""
+_LATER_SENSE = 0.025
 """A later meaning is rarer, so its cosine must be higher by this much for each doubling of rank."""
 
 
@@ -18,8 +20,9 @@ def fitting_meaning(
 ) -> Meaning | None:
     """The meaning that is most like the sentence. The encoder is asked for only where it helps."""
     senses = entry.senses[:_MOST_SENSES] if entry else ()
-    if len(senses) < 2 or (opened := encoder()) is None:
+    if entry is None or len(senses) < 2 or (opened := encoder()) is None:
         return next(iter(senses), None)
-    sentence, *meanings = opened.encode([context.text, *(sense.definition for sense in senses)])
-    fits = np.array(meanings) @ sentence - _LATER_SENSE * np.log2(np.arange(len(senses)) + 1)
-    return senses[int(fits.argmax())]
+    described = (f"{sense.plain or ''}: {sense.definition}" for sense in senses)
+    sentence, phrase, *meanings = opened.encode([context.text, entry.phrase, *described])
+    fits = np.array(meanings) @ (sentence - _PHRASE_SHARE * phrase)
+    return senses[int((fits - _LATER_SENSE * np.log2(np.arange(len(senses)) + 1)).argmax())]

@@ -9,7 +9,7 @@ from compositionality.dictionaries import Entry
 from compositionality.english.morphology import Morphology
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import UseModel
-from compositionality.phrases.contexts import REACH, context_of
+from compositionality.phrases.contexts import context_of
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.phrases.literalness import literalness, prior_of
 from compositionality.phrases.passage import read_passage
@@ -18,6 +18,8 @@ from compositionality.store.index import Index
 from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 _CONSIDERED = 200
+_REACH = 9
+"""Words on each side. A mean over several uses can spare some, and the time grows with them."""
 
 
 def typical(index: Index, matches: Matches, most: int) -> Matches:
@@ -35,9 +37,9 @@ def contexts_in(index: Index, matches: Matches, morphology: Morphology) -> Itera
     flags = index.corpus.flags
     for start, stop in zip(matches.starts.tolist(), matches.stops.tolist(), strict=True):
         left, right = start, stop
-        while not flags[left] & SENTENCE and start - left < REACH:
+        while not flags[left] & SENTENCE and start - left < _REACH:
             left -= 1
-        while right < len(flags) and not flags[right] & SENTENCE and right - stop < REACH:
+        while right < len(flags) and not flags[right] & SENTENCE and right - stop < _REACH:
             right += 1
         written = [_written(index, at, at == left) for at in range(left, right)]
         ends = right == len(flags) or bool(flags[right] & SENTENCE)

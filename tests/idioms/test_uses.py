@@ -57,9 +57,11 @@ def test_a_span_tells_its_kind_source_and_meaning(annotator):
 
 
 def test_the_meaning_fits_the_sentence(annotator):
-    (marriage,) = annotator.annotate("After his affair, their marriage was on the rocks.")
-    (whisky,) = annotator.annotate("The barman poured me a whisky on the rocks.")
-    assert ("ice" in marriage.meaning, "ice" in whisky.meaning) == (False, True)
+    texts = (
+        "Do not bring up politics in this discussion.",
+        "His aunt brought up the orphaned child.",
+    )
+    assert [annotator.annotate(text)[0].plain for text in texts] == ["mention", "raise"]
 
 
 @pytest.mark.parametrize(
