@@ -8,6 +8,7 @@ from compositionality.english.corpus_words import MARKS_OF_PROSE
 from compositionality.english.grammar import CLOSED_CLASSES
 from indexer.readers import names
 from indexer.readers.document import Document
+from indexer.readers.streams import HEAD_BYTES
 
 # A file's opening is looked at, and after that one character in a hundred.
 _SAMPLE_CHARACTERS = 16_000
@@ -29,11 +30,12 @@ class FileAudit(TypedDict):
     documents: int
     characters: int
     sampled: int
-    """How many of those characters the next three figures count."""
-    words: int
-    function_words: int
+    """How many of those characters were searched for `marks`."""
     marks: int
     """Signs of running text, in what was kept."""
+    words: int
+    """A sample of those that were kept."""
+    function_words: int
     marks_in_file: int
     """An estimate of those in the whole file; 0 unless it was read to its end."""
 
@@ -48,17 +50,18 @@ def new_audit(name: str, format: str) -> FileAudit:
 def count_document(audit: FileAudit, document: Document) -> None:
     audit["documents"] += 1
     audit["characters"] += sum(map(len, document.paragraphs))
-    if audit["sampled"] < _SAMPLE_CHARACTERS + _SAMPLED_SHARE * audit["characters"]:
+    if audit["sampled"] < HEAD_BYTES + _SAMPLED_SHARE * audit["characters"]:
         text = " ".join(document.paragraphs)
         # A long document's middle says more than its title page.
         start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
         sample = text[start : start + _SAMPLE_CHARACTERS]
         # Cut at spaces only, so that a word with a tag or markup on it counts as none.
         words = sample.lower().split()
-        audit["sampled"] += len(sample)
         audit["words"] += len(words)
         audit["function_words"] += sum(map(_FUNCTION_WORDS.__contains__, words))
-        audit["marks"] += _marks(sample)
+        # As much as of the file itself, so that the two counts are of the same text.
+        audit["sampled"] += len(text[:HEAD_BYTES])
+        audit["marks"] += _marks(text[:HEAD_BYTES])
 
 
 def count_file(audit: FileAudit, head: bytes, size: int) -> None:

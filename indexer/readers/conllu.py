@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from compositionality.english.tagged_text import from_tokens
+from compositionality.formats.tables.sheets import mostly
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions
@@ -19,7 +20,8 @@ _GLUED = "SpaceAfter=No"
 def is_conllu(head: str, options: ReadOptions) -> bool:
     rows = [_fields(line) for line in sample_lines(head) if not line.startswith("#")]
     fits = [bool(row) and not any(" " in field for field in row) for row in rows]
-    return not options.text_field and any(rows[:1]) and nearly_all(fits)
+    has_words = mostly([any(map(str.isalpha, row[1])) for row in rows if row])
+    return not options.text_field and any(rows[:1]) and nearly_all(fits) and has_words
 
 
 def read_conllu(source: Source) -> Iterator[Document]:

@@ -15,7 +15,8 @@ from indexer.readers.table_layout import ID_AND_TEXT, SAMPLE_LINES, Layout, cell
 def read_table(source: Source) -> Iterator[Document]:
     # The limit is the whole process's, and `_Lines` enforces our own.
     csv.field_size_limit(2**31 - 1)
-    lines = (line.decode().lstrip("\ufeff") for _, line in source.lines())
+    # A space after a row's last quotation mark would count as misplaced.
+    lines = (line.decode().lstrip("\ufeff").rstrip(" \r\n") + "\n" for _, line in source.lines())
     first = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, first)):
         layout = find_layout(first, source.options)

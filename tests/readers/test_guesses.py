@@ -69,6 +69,7 @@ def test_a_heading_among_rows_with_ids_is_text(tmp_path, name, place):
         f"{TEXT}\n" * 4 + "\nid,text\n1,red\n2,tape\n",
         "From: Ann\nTo: Bob\n\nCut the red tape.",
         "Use and/or or his/her\nat home/in town",
+        "1\t2\t0.5\n2\t7\t0.1\n",
         "Red\ntape\nis\nall\naround\nus",
     ],
     ids=lambda content: content[:12],
@@ -134,6 +135,11 @@ def test_what_is_not_english_prose_gets_a_warning(tmp_path, content, options):
     files = {"english.md": TEXT * 9, "other.txt": content}
     [(name, reason)] = warnings(write_tree(tmp_path, files), **options)
     assert (name, "does not read like English prose" in reason) == ("other.txt", True)
+
+
+def test_a_list_in_the_middle_of_a_text_is_no_lost_text(tmp_path):
+    path = write(tmp_path / "c", f"{TEXT}\n" * 50 + "the-list with\n" * 2000)
+    assert warnings(path) == []
 
 
 def test_short_files_are_judged_together(tmp_path):
