@@ -5,6 +5,7 @@ import re
 
 from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.english.lexicon import open_lexicon
+from compositionality.english.morphology import Morphology
 
 _SOFT_HYPHEN = "\u00ad"
 _LONGEST_PART = 30
@@ -16,10 +17,13 @@ _BREAK = re.compile(
 _LAST_WORD = re.compile(r"[^\W\d_]+\Z")
 
 
+def is_broken_word(joined: str, hyphen: str, morphology: Morphology) -> bool:
+    """Whether the halves around a hyphen at a line's end are one word, which `joined` spells."""
+    return hyphen == _SOFT_HYPHEN or joined in CLOSED_CLASSES or bool(morphology.analyses(joined))
+
+
 def join_broken_words(text: str) -> str:
     """Join the halves of each broken word, in a text whose line ends have become spaces.
-
-    A soft hyphen always joins. Any other does if the halves make a word that WordNet has.
 
     >>> join_broken_words("a well- known white ele- phant")
     'a well- known white elephant'
@@ -29,13 +33,12 @@ def join_broken_words(text: str) -> str:
 
     def joined(found: re.Match[str]) -> str:
         left = _LAST_WORD.search(text, max(found.start() - _LONGEST_PART, 0), found.start())
-        is_broken = found[0][0] == _SOFT_HYPHEN or (left and _is_word(left[0] + found[1]))
-        return "" if is_broken else found[0]
+        spelling = f"{left[0] if left else ''}{found[1]}".lower()
+        return "" if is_broken_word(spelling, found[0][0], _morphology()) else found[0]
 
     return _BREAK.sub(joined, text)
 
 
-@functools.lru_cache(maxsize=1 << 14)
-def _is_word(spelling: str) -> bool:
-    word = spelling.lower()
-    return word in CLOSED_CLASSES or bool(open_lexicon().morphology.analyses(word))
+@functools.cache
+def _morphology() -> Morphology:
+    return open_lexicon().morphology

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import POSSESSIVES, Tag
+from compositionality.english.hyphenation import is_broken_word
 from compositionality.english.morphology import Morphology
 from compositionality.text import BREAK, HYPHEN, SENTENCE, tokenize
 
@@ -128,7 +129,7 @@ def _rejoined(left: str, gap: str, right: str, morphology: Morphology) -> str | 
     if right in rules.CLITICS and _APOSTROPHE.fullmatch(gap):
         return f"{left}'{right}"
     broken = _LINE_END.fullmatch(gap)
-    if broken and (broken[1] == "\u00ad" or morphology.analyses(left + right)):
+    if broken and is_broken_word(left + right, broken[1], morphology):
         return left + right
     return None
 
