@@ -47,7 +47,9 @@ class Config:
         "The names or files of those to consult, with commas between, or none. Default: wordnet, "
         "idioms and whatever was added.",
     )
-    examples: bool = _setting(True, click.BOOL, "Whether `explain` may quote the corpus.")
+    examples: bool = _setting(
+        True, click.BOOL, "Whether `explain` and `concordance` may quote the corpus."
+    )
     request_log: bool = _setting(True, click.BOOL, "Log a line for each request.")
     max_phrases: int = _setting(5000, POSITIVE, "The most phrases, uses or texts in a request.")
     max_body_bytes: int = _setting(2 * 2**20, POSITIVE, "The largest request body.")

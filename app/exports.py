@@ -6,11 +6,12 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
 
+from compositionality.phrases.concordance.records import ConcordanceLine
 from compositionality.results import Idiom, Result
 from compositionality.settings import Settings
 
@@ -125,6 +126,13 @@ def records_csv(kind: Any, records: Iterable[object]) -> bytes:
     rows = ([getattr(record, name) for name in names] for record in records)
     joined = (["|".join(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
     return to_csv([names, *joined])
+
+
+def concordance_csv(pieces: Iterable[Sequence[ConcordanceLine]]) -> Iterator[bytes]:
+    """A concordance in pieces, the header first, so that none is held whole."""
+    yield records_csv(ConcordanceLine, ())
+    for lines in pieces:
+        yield to_csv(vars(line).values() for line in lines)
 
 
 def idioms_file(output: str, idioms: list[Idiom]) -> bytes:

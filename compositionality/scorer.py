@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import numpy as np
-
 from compositionality import __version__, text
 from compositionality.array_types import Flags
 from compositionality.dictionaries import shipped
@@ -25,7 +23,11 @@ from compositionality.model.observation import Observation, observe
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases import occurrences
-from compositionality.phrases.corpus_matching import find
+from compositionality.phrases.concordance.concordancer import Concordancer
+from compositionality.phrases.concordance.options import Options
+from compositionality.phrases.concordance.records import Concordance
+from compositionality.phrases.concordance.search import Search
+from compositionality.phrases.corpus_matching import find, marks_of
 from compositionality.phrases.corpus_uses import judged
 from compositionality.phrases.entries import without_lead_in
 from compositionality.phrases.phrasebook import open_phrasebook
@@ -69,6 +71,7 @@ class Scorer:
         self.index, self.lexicon, self.encoder = index, words, encoder
         self.phrasebook = open_phrasebook(dictionaries, words)
         self.use_model = use_model_or_notice()[0] if use_model == "shipped" else use_model
+        self.concordancer = Concordancer(index, words, self.phrasebook, self.use_model)
         self._weights = model.load_weights()
         self._knows_encoder = encoder is not None and encoder.name == self._weights.encoder
 
@@ -135,12 +138,18 @@ class Scorer:
         with ThreadPoolExecutor(_THREADS) as pool:
             return list(pool.map(lambda phrase: self._result(phrase, chosen), given))
 
+    def concordance(self, phrase: str, **options: Any) -> Concordance:
+        """A page of the uses of a phrase or a word. The keywords are the fields of `Options`."""
+        chosen = Options(**options)
+        search = Search(self.concordancer, phrase, chosen)
+        return search.page(self.signature(dictionaries=chosen.dictionaries))
+
     def baselines(self, phrase: str) -> dict[str, float | None]:
         """The phrase's frequency and pointwise mutual information, to compare metrics with."""
         words = text.words(phrase)
         if _fault(phrase, words):
             return {"frequency": None, "pmi": None}
-        query, corpus = self.query(words, None, _marks(phrase)), self.index.corpus
+        query, corpus = self.query(words, None, marks_of(phrase)), self.index.corpus
         count = len(query.matches)
         if not count:
             return {"frequency": 0.0, "pmi": None}
@@ -171,7 +180,7 @@ class Scorer:
         words = text.words(phrase) if len(phrase) <= MAX_CHARACTERS else []
         if fault := _fault(phrase, words):
             return Result(phrase, words, error=fault)
-        marks = _marks(phrase)
+        marks = marks_of(phrase)
         query = self.query(words, settings, marks)
         names = (*METRICS, SCORE) if settings.metrics is None else settings.metrics
         metrics = [metric for metric in METRICS.values() if metric.name in names]
@@ -239,12 +248,6 @@ class Scorer:
             words=[WordLiteralness(w, verdict.words.get(at)) for at, w in places],
             evidence=evidence,
         )
-
-
-def _marks(phrase: str) -> Flags | None:
-    """The flags of a phrase that has punctuation between its words."""
-    flags = text.tokenize(phrase).flags
-    return flags if np.any(flags[1:] & text.BREAK) else None
 
 
 def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:

@@ -19,6 +19,7 @@ COMMANDS = {
     "index": "Build an index from a corpus.",
     "info": "Describe an index.",
     "score": "Score phrases, from idiomatic to literal.",
+    "concordance": "List every use of a phrase or a word.",
     "discover": "Rank the corpus's own idioms.",
     "annotate": "Mark the idioms of a text.",
     "check": "Find the idioms in a project's documents and translation files.",

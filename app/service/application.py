@@ -7,7 +7,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.routing import APIRoute
 
 from app.config import Config
-from app.service import idioms, scoring, status, texts, uploads
+from app.service import concordance, idioms, scoring, status, texts, uploads
 from app.service.engine import Engine
 from app.service.gate import OPEN_PATHS, Gate
 from app.service.monitoring import Monitor, start_logging
@@ -25,7 +25,14 @@ Limits: {config.max_phrases:,} phrases, uses or texts a request, {characters} ch
 {config.max_text_characters:,} characters a text, {config.max_body_bytes:,} bytes a body, and
 {nesting} levels of JSON. A busy service answers 503 with `Retry-After`.
 """
-ROUTERS = (scoring.router, texts.router, uploads.router, idioms.router, status.router)
+ROUTERS = (
+    scoring.router,
+    concordance.router,
+    texts.router,
+    uploads.router,
+    idioms.router,
+    status.router,
+)
 
 
 class _Service(FastAPI):
@@ -64,7 +71,7 @@ def create_app(config: Config) -> FastAPI:
             allow_origins=config.origins(),
             allow_methods=["GET", "POST"],
             allow_headers=["Authorization", "Content-Type", "X-API-Key"],
-            expose_headers=["Content-Disposition", "Retry-After", "X-Total-Count"],
+            expose_headers=["Content-Disposition", "Retry-After", "X-Total-Count", "X-Warnings"],
         )
     paths = {r.path for router in ROUTERS for r in router.routes if isinstance(r, APIRoute)}
     app.add_middleware(Monitor, routes=paths | OPEN_PATHS, log_requests=config.request_log)

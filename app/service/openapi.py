@@ -17,13 +17,14 @@ TEXT = {"schema": {"type": "string"}}
 _REFERENCE = "#/components/schemas/{model}"
 _REFUSALS = {
     401: "The service has an API key, and the request lacks it.",
+    403: "The service does not quote its corpus.",
     408: "The body did not arrive in time.",
     413: "The body is over the limit.",
     415: "The body is compressed.",
     422: "The request is malformed, or over a limit.",
     503: "The service is busy, and says in `Retry-After` when to ask again; or it lacks a part.",
 }
-WITH_BODY = tuple(_REFUSALS)
+WITH_BODY = (401, 408, 413, 415, 422, 503)
 # The HTTP parser gives this answer itself, so it is no `Problem`.
 LONG_ADDRESS: dict[int | str, dict[str, Any]] = {
     400: {"description": "The address is over 64 KiB.", "content": {"text/plain": TEXT}}

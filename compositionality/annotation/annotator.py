@@ -22,7 +22,7 @@ from compositionality.errors import ResourceError
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases.contexts import context_of
-from compositionality.phrases.literalness import literalness, prior_of
+from compositionality.phrases.literalness import label_of, literalness, prior_of
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
 from compositionality.phrases.text_matching import PhraseList, phrase_list, places_of
@@ -197,7 +197,7 @@ class Annotator:
         priors = [prior_of(look_up(results[number].phrase)) for number in contexts]
         values = literalness(self.use_model, list(contexts.values()), priors)
         for (number, context), value in zip(contexts.items(), values, strict=True):
-            result = replace(results[number], literalness=value, label=judging.label(value))
+            result = replace(results[number], literalness=value, label=label_of(value))
             entry = next((each for each in look_up(result.phrase) if each.senses), None)
             if result.label != "literal" and (
                 fit := fitting_meaning(entry, context, self._encoder)

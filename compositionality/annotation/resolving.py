@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from compositionality.annotation.finding import Candidate
-from compositionality.annotation.judging import LITERAL_FROM
 from compositionality.neural.pieces import Context
+from compositionality.phrases.literalness import LITERAL_FROM
 
 _SURELY_FIGURATIVE = 0.1
 

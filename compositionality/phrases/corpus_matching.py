@@ -7,6 +7,7 @@ import numpy as np
 
 from compositionality.array_types import Flags, Ints
 from compositionality.store.corpus import Corpus
+from compositionality.text import BREAK, tokenize
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Matches:
     @property
     def stops(self) -> Ints:
         return self.starts + self.lengths
+
+
+def marks_of(phrase: str) -> Flags | None:
+    """The flags of a phrase that has punctuation between its words."""
+    flags = tokenize(phrase).flags
+    return flags if np.any(flags[1:] & BREAK) else None
 
 
 def find(corpus: Corpus, slots: Sequence[Ints], gap: Ints, marks: Flags | None = None) -> Matches:

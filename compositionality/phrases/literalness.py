@@ -6,7 +6,9 @@ from compositionality.dictionaries import Entry
 from compositionality.neural.odds import log_odds, logistic
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import UseModel
+from compositionality.results import UseLabel
 
+LITERAL_FROM = 0.5
 PRIVATE_SENSE = -3.2
 """Log odds. The model takes a phrase that it does not know for a plain one. Where a glossary or a
 corpus knows better, only a use that is clearly literal counts as such."""
@@ -18,6 +20,10 @@ def prior_of(entries: Sequence[Entry]) -> float:
     vouching = [entry for entry in entries if entry.figurative]
     told = [_BY_LITERAL_USE[entry.literal_use] for entry in vouching if entry.literal_use]
     return told[0] if told else PRIVATE_SENSE if vouching else 0.0
+
+
+def label_of(value: float) -> UseLabel:
+    return "literal" if value >= LITERAL_FROM else "idiomatic"
 
 
 def literalness(

@@ -1,0 +1,163 @@
+"""`compositionality concordance`."""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from app.cli import options
+from app.cli.options import TEXT, option, switch
+from app.cli.terminal import note, one_line, section, show, show_json, table, width, write
+from app.config import POSITIVE
+from app.exports import Cell, concordance_csv
+from app.starter import index_or_starter
+from compositionality.errors import SettingError
+from compositionality.phrases.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
+from compositionality.phrases.concordance.records import Concordance, ConcordanceLine
+from compositionality.results import UseLabel
+
+_SHOWN = 10
+_NARROWEST_SIDE = 15
+_MARGINS = 9
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, type=TEXT, metavar="PHRASE")
+@options.index_option
+@options.output_option()
+@option(
+    "--sort",
+    type=click.Choice(get_args(Sort)),
+    default=Options.sort,
+    help="The corpus's order, the words to one side, or the most idiomatic use first.",
+)
+@switch("reverse", "The opposite order.")
+@option(
+    "--label", type=click.Choice(get_args(UseLabel)), help="Only the figurative or literal uses."
+)
+@option("--form", type=TEXT, help="Only the uses in this one of the phrase's forms.")
+@option(
+    "--sample",
+    type=POSITIVE,
+    help="Only so many uses, drawn at random. Without it, a sort or filter by literalness judges "
+    f"a sample of {JUDGED}.",
+)
+@option("--seed", type=click.IntRange(min=0), default=0, help="The same seed, the same sample.")
+@switch("literalness", "Judge each line of the page.")
+@option(
+    "--context",
+    type=click.IntRange(1, MAX_CONTEXT),
+    default=Options.context,
+    help="The words on each side.",
+)
+@option("--offset", type=click.IntRange(min=0), default=0, help="The lines to skip.")
+@option("--limit", type=POSITIVE, help=f"The most lines. Default: {PAGE}, and all for CSV.")
+@options.dictionaries_option
+@options.config_options(["examples"])
+def concordance(
+    words: Sequence[str],
+    index: Path | None,
+    output: str,
+    limit: int | None,
+    examples: bool,
+    **choices: Any,
+) -> None:
+    """List every use of a phrase or a word, with the words around it.
+
+    The table and the JSON also give the spread over documents, the forms and the strongest
+    collocates. The JSON is the body of GET /concordance.
+
+    \b
+      compositionality concordance "red tape" --sort left
+      compositionality concordance "piece of cake" --label literal
+      compositionality concordance tape --sample 200 --seed 1 --output csv > tape.csv
+    """
+    from compositionality import Scorer
+    from compositionality.phrases.concordance.concordancer import words_of
+    from compositionality.phrases.concordance.search import Search
+
+    if not examples:
+        raise SettingError(
+            "A concordance quotes the corpus, which --no-examples or COMPOSITIONALITY_EXAMPLES "
+            "forbids. Give --examples to allow it."
+        )
+    phrase = " ".join(words)
+    words_of(phrase)
+    chosen = Options(limit=limit or (None if output == "csv" else PAGE), **choices)
+    scorer = Scorer.open(index_or_starter(index))
+    search = Search(scorer.concordancer, phrase, chosen)
+    for warning in search.warnings:
+        note(warning.message)
+    if output == "csv":
+        for piece in concordance_csv(search.pieces()):
+            write(piece)
+        return
+    page = search.page(scorer.signature(dictionaries=chosen.dictionaries))
+    if output == "json":
+        show_json(page)
+    else:
+        show(_lines(page.results, chosen.judges), _place(page), *_summary(page))
+
+
+def _lines(lines: Sequence[ConcordanceLine], judged: bool) -> str:
+    """The uses one above the other. Only a terminal has their contexts cut to its width."""
+    if not lines:
+        return ""
+    header = ["document", *(["literalness"] if judged else []), "left", "text", "right"]
+    room = sys.maxsize
+    if sys.stdout.isatty():
+        taken = max(width(one_line(name)) for name in (header[0], *(x.document for x in lines)))
+        taken += max(width(one_line(line.text)) for line in lines) + (len(header[1]) + 2) * judged
+        room = max((shutil.get_terminal_size().columns - taken - _MARGINS) // 2, _NARROWEST_SIDE)
+    lefts = [_cut(one_line(line.left).rstrip()[::-1], room)[::-1] for line in lines]
+    widest = max(map(width, lefts))
+    rows: list[list[Cell]] = [
+        [
+            line.document,
+            *([line.literalness] if judged else []),
+            " " * (widest - width(left)) + left,
+            line.text,
+            _cut(one_line(line.right).lstrip(), room),
+        ]
+        for line, left in zip(lines, lefts, strict=True)
+    ]
+    return table(header, rows)
+
+
+def _cut(text: str, columns: int) -> str:
+    text = text[:columns]
+    while width(text) > columns:
+        text = text[:-1]
+    return text
+
+
+def _place(page: Concordance) -> str:
+    if not page.results:
+        return (
+            f"No line from {page.offset + 1:,} on, of {page.total:,}." if page.total else "No line."
+        )
+    last = page.offset + len(page.results)
+    more = f" For the next page, give --offset {last}." if last < page.total else ""
+    return f"Lines {page.offset + 1:,} to {last:,} of {page.total:,}.{more}"
+
+
+def _summary(page: Concordance) -> list[str]:
+    spread = page.spread
+    counts = (
+        ("uses", page.frequency),
+        ("documents", spread.documents),
+        ("documents in the corpus", spread.corpus_documents),
+    )
+    documents = ((each.document, each.count) for each in spread.top_documents)
+    collocates = ((each.word, each.count, each.log_dice) for each in page.collocates[:_SHOWN])
+    sampled = f", around {page.collocates_from:,} uses" * (page.collocates_from < page.frequency)
+    return [
+        section("Spread", table((), counts)),
+        section("Documents with the most uses", table((), documents)),
+        section("Forms", table((), ((each.form, each.count) for each in page.forms[:_SHOWN]))),
+        section(f"Collocates{sampled}", table(("word", "count", "logDice"), collocates)),
+        f"signature  {page.signature}",
+    ]

@@ -1,0 +1,151 @@
+"""The route that lists every use of a phrase."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from functools import partial
+from typing import Annotated, Literal, TypeVar
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.exports import concordance_csv
+from app.service.dictionaries import chosen
+from app.service.engine import engine_of
+from app.service.lanes import Lane
+from app.service.monitoring import USES
+from app.service.openapi import LONG_ADDRESS, responses
+from app.service.refusals import Fault, RefusalError
+from app.service.replies import Stream, accepted_output, download, json_reply
+from app.service.schemas import Names, Term
+from compositionality.phrases.concordance.concordancer import words_of
+from compositionality.phrases.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
+from compositionality.phrases.concordance.records import Concordance
+from compositionality.phrases.concordance.search import QUOTED_A_STEP, Search
+from compositionality.results import UseLabel
+
+T = TypeVar("T")
+
+MAX_JSON_LINES = 1000
+MAX_LINES = 100_000
+MAX_JUDGED = 2000
+
+router = APIRouter(tags=["Phrases"])
+
+
+class ConcordanceQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    phrase: Term = Field(min_length=1, description="One to ten words.", examples=["red tape"])
+    sort: Sort = Field(
+        Options.sort,
+        description="The corpus's order, the words to one side, or the most idiomatic use first. "
+        f"Without `sample`, a sort or filter by literalness judges a sample of {JUDGED} uses.",
+    )
+    reverse: bool = Field(False, description="The opposite order.")
+    label: UseLabel | None = Field(None, description="Only the figurative or the literal uses.")
+    form: Term | None = Field(None, description="Only the uses in this one of `forms`.")
+    sample: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_LINES,
+        description=f"Only so many uses, drawn at random; {MAX_JUDGED:,} if all are to be judged.",
+    )
+    seed: int = Field(0, ge=0, le=10**12, description="The same seed draws the same sample.")
+    literalness: bool = Field(False, description="Judge each line of the page.")
+    context: int = Field(Options.context, ge=1, le=MAX_CONTEXT, description="Words on each side.")
+    offset: int = Field(0, ge=0, le=10**12, description="The lines to skip.")
+    limit: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_LINES,
+        description=f"A page's size. For JSON it is {PAGE} by default and {MAX_JSON_LINES:,} at "
+        "the most. CSV has all lines by default.",
+    )
+    dictionaries: Names = Field(
+        default_factory=list, description="Those that bear on literalness; repeat it for several."
+    )
+    output: Literal["json", "csv"] | None = Field(None, description="By default, by `Accept`.")
+
+
+@router.get(
+    "/concordance",
+    summary="List the uses of a phrase or a word",
+    responses=responses(Concordance, 401, 403, 422, 503, texts=("text/csv",)) | LONG_ADDRESS,
+)
+async def concordance(request: Request, query: Annotated[ConcordanceQuery, Query()]) -> Response:
+    """Every use in the corpus, in its original spelling, with its document's id.
+
+    The JSON also has the spread over documents, the forms and the strongest collocates. CSV is
+    sent while it is being made, and its warnings' codes stand in the header `X-Warnings`.
+    """
+    engine = engine_of(request)
+    current, is_csv = engine.current, (query.output or accepted_output(request)) == "csv"
+    if not engine.config.examples:
+        message = "This service does not quote its corpus: it was started with --no-examples."
+        raise RefusalError(403, "examples_withheld", message)
+    words_of(query.phrase)
+    options = Options(
+        **query.model_dump(exclude={"phrase", "limit", "dictionaries", "output"}),
+        limit=query.limit or (None if is_csv else PAGE),
+        dictionaries=chosen(current.dictionaries, query.dictionaries or None),
+    )
+    _check_lines(options, options.limit or 0, MAX_LINES if is_csv else MAX_JSON_LINES)
+    if options.judges and current.scorer.use_model is None:
+        message = "This service lacks the model of uses. `compositionality doctor` says why."
+        raise RefusalError(503, "no_use_model", message)
+    is_small = not options.judges and (options.limit or MAX_LINES) <= QUOTED_A_STEP
+    lane = engine.small if is_small else engine.batches
+    weight = engine.config.max_phrases // 10 if options.judges else 0
+
+    with lane.place(weight):
+        begin = partial(Search, current.scorer.concordancer, query.phrase, options)
+        search = await lane.step(request, begin)
+        async for count in _in_turns(request, lane, search.judging()):
+            USES.inc(count)
+        headers = {"X-Total-Count": str(search.total), "Vary": "Accept"}
+        if not is_csv:
+            pieces = _in_turns(request, lane, search.pieces())
+            lines = [line async for piece in pieces for line in piece]
+            sign = partial(current.scorer.signature, dictionaries=options.dictionaries)
+            answer = await lane.step(request, lambda: json_reply(search.page(sign(), lines)))
+            answer.headers.update(headers)
+            return answer
+    _check_lines(options, len(search.rows), MAX_LINES)
+    if search.warnings:
+        headers["X-Warnings"] = " ".join(warning.code for warning in search.warnings)
+
+    async def rows() -> AsyncGenerator[bytes]:
+        with lane.place(weight):
+            async for piece in _in_turns(request, lane, concordance_csv(search.pieces())):
+                yield piece
+
+    headers |= download("concordance.csv")
+    return Stream(rows(), "text/csv", headers, engine.config.client_timeout)
+
+
+async def _in_turns(request: Request, lane: Lane, steps: Iterator[T]) -> AsyncIterator[T]:
+    """Takes each step in the lane, for as long as the client waits."""
+    while (done := await lane.step(request, lambda: next(steps, None))) is not None:
+        yield done
+
+
+def _check_lines(options: Options, lines: int, most: int) -> None:
+    if options.selects_by_literalness:
+        judged, name = options.sample or 0, "sample"
+    else:
+        judged, name = min(lines, options.sample or lines) if options.literalness else 0, "limit"
+    if judged > MAX_JUDGED:
+        message = (
+            f"A request may have {MAX_JUDGED:,} uses judged. Give a {name} of that size at the "
+            "most, or use the command `concordance`, which has no limit."
+        )
+        raise _refusal("too_many_uses", message, name)
+    if lines > most:
+        message = (
+            f"An answer holds {MAX_JSON_LINES:,} lines as JSON and {MAX_LINES:,} as CSV. Ask for "
+            "pages with offset and limit, or for a sample."
+        )
+        raise _refusal("too_many_lines", message, "limit")
+
+
+def _refusal(code: str, message: str, parameter: str) -> RefusalError:
+    return RefusalError(422, code, message, detail=[Fault(["query", parameter], message, code)])
