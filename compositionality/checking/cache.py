@@ -15,6 +15,8 @@ from typing import Any
 
 from compositionality.resources import cache_dir
 
+FILE_NAME = "check-results.sqlite"
+
 _KEPT_DAYS = 30
 _PATIENCE_SECONDS = 2
 _SCHEMA = """
@@ -66,7 +68,7 @@ class ResultCache:
 @contextmanager
 def open_cache(conditions: object, *, stored: bool = True) -> Iterator[ResultCache]:
     """One that is not `stored` still spares a run the passages that its files share."""
-    file = cache_dir() / "check-results.sqlite"
+    file = cache_dir() / FILE_NAME
     with closing((_stored(file) if stored else None) or _connect(":memory:")) as database:
         cache = ResultCache(database, conditions)
         yield cache
