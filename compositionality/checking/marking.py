@@ -29,7 +29,7 @@ class Marker:
             raise SettingError(f"The glossary {missing[0]} is not a file. Check the path.")
         index = settings.index and settings.root / settings.index
         self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
-        self._glossaries = open_dictionaries(list(map(str, files)), annotator.lexicon)
+        self._glossaries = open_dictionaries(files, annotator.lexicon)
         self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
         self.warnings = annotator.warnings
         self.signature = annotator.signature(self._dictionaries)

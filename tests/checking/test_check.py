@@ -173,6 +173,22 @@ def test_kinds_turn_on_phrasal_verbs(write, check):
     assert check("a.md", "--kinds", "phrasal_verb").column("text") == [("gave up",)]
 
 
+def test_a_glossary_is_sought_whatever_its_kinds(write, check):
+    rows = (
+        "phrase,meaning,kind\nshave the yak,do a side task,idiom\nblue banana,a failed build,term"
+    )
+    text = f"We spent the week shaving the yak. The release was a blue banana. {POTATO}"
+    write({"compositionality.toml": 'glossary = "ours.csv"', "ours.csv": rows, "a.md": text})
+    found = check(".").column("text", "source", "meaning")
+    assert found[:2] == [
+        ("shaving the yak", "ours.csv", "do a side task"),
+        ("blue banana", "ours.csv", "a failed build"),
+    ]
+    assert [each[0] for each in found[2:]] == ["couch potato"]
+    write({"ours.csv": rows.replace("a side", "another")})
+    assert check(".").column("meaning")[0] == ("do another task",)
+
+
 def test_an_index_is_used_when_named(write, check, small_index):
     write({"a.md": POTATO})
     ran = check("a.md", "--index", small_index)
