@@ -21,7 +21,6 @@ from compositionality.resources.cache import (
     Status,
     announce,
     locked,
-    save,
     scratch,
     staged,
 )
@@ -173,16 +172,14 @@ def _from_nltk_server(corpora: Sequence[Corpus], settings: ResourceSettings) -> 
 def _from_conda(_: Sequence[Corpus], settings: ResourceSettings) -> None:
     """Keep every corpus that the cache lacks, not just those asked for: the package is 500 MB."""
     corpora = {corpus.name: corpus for corpus in _missing(CORPORA, settings)}
-    with (
-        scratch(_archives(settings) / "package") as folder,
-        conda.unpack(NLTK_DATA, settings, CORPORA_IN_NLTK_DATA) as members,
-    ):
+    files: dict[str, dict[str, bytes]] = {name: {} for name in corpora}
+    with conda.unpack(NLTK_DATA, settings, CORPORA_IN_NLTK_DATA) as members:
         for path, content in members:
             name, _slash, rest = path.partition("nltk_data/corpora/")[2].partition("/")
             if name in corpora and re.fullmatch(corpora[name].pattern, rest):
-                save(content, folder, f"{name}/{rest}")
+                files[name][rest] = content.read()
         for name, corpus in corpora.items():
-            _adopt(corpus, folder / name, settings)
+            _keep(corpus, files[name], f"conda-forge's {name}", settings)
 
 
 def _adopt(corpus: Corpus, source: Path, settings: ResourceSettings) -> bool:
@@ -194,6 +191,10 @@ def _adopt(corpus: Corpus, source: Path, settings: ResourceSettings) -> bool:
     except (OSError, zipfile.BadZipFile, zlib.error) as error:
         announce(f"Passing over {source}: {error}")
         return False
+    return _keep(corpus, files, str(source), settings)
+
+
+def _keep(corpus: Corpus, files: dict[str, bytes], source: str, settings: ResourceSettings) -> bool:
     if len(files) < corpus.files:
         announce(f"Passing over {source}: it has {len(files)} of {corpus.files} files")
         return False

@@ -77,7 +77,7 @@ def test_an_index_of_the_release_is_added_to_without_its_sources(tmp_path):
 
     # The texts as they were stored, since today's readers may read their source otherwise.
     rows = [*zip(ids, texts, strict=True), *((f"d{n}", text) for n, text in enumerate(LATER, 1000))]
-    with mock.patch.object(shard, "read", lambda *_: (Document(i, (text,)) for i, text in rows)):
+    with mock.patch.object(shard, "read", return_value=[Document(i, (text,)) for i, text in rows]):
         build_index(added, tmp_path / "whole")
     assert info.fingerprint == read_info(tmp_path / "whole").fingerprint
     assert stored_arrays(index) == stored_arrays(tmp_path / "whole")
