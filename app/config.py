@@ -82,6 +82,11 @@ class Config:
         click.FloatRange(0, 1, min_open=True, max_open=True),
         "The confidence level of Lin's intervals.",
     )
+    reference: Path | None = _setting(  # noqa: RUF009
+        None,
+        click.Path(path_type=Path),
+        "The index of general English that terms are compared with. Default: the starter index.",
+    )
 
     def __post_init__(self) -> None:
         self.settings()

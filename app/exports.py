@@ -7,6 +7,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import orjson
@@ -135,8 +136,16 @@ def concordance_csv(pieces: Iterable[Sequence[ConcordanceLine]]) -> Iterator[byt
         yield to_csv(vars(line).values() for line in lines)
 
 
-def idioms_file(output: str, idioms: list[Idiom]) -> bytes:
+def lists_literal(asked: bool | None, output: str) -> bool:
+    """Whether a list of idioms keeps its literal phrases. A synonyms file does only if asked."""
+    return output != "synonyms" if asked is None else asked
+
+
+def idioms_file(output: str, idioms: list[Idiom], *, keep_words: bool = False) -> bytes:
     """A list of idioms as `csv` or as `synonyms` for Solr and Elasticsearch."""
     from compositionality.discovery import synonyms_file
 
-    return records_csv(Idiom, idioms) if output == "csv" else synonyms_file(idioms).encode()
+    if output == "synonyms":
+        return synonyms_file(idioms, keep_words=keep_words).encode()
+    rows = (vars(idiom) | {"example": idiom.example and idiom.example.text} for idiom in idioms)
+    return records_csv(Idiom, (SimpleNamespace(**row) for row in rows))

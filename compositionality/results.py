@@ -328,3 +328,10 @@ class Idiom(Record):
     """Whether the corpus mostly writes it as a proper name."""
     forms: list[str]
     """Its forms in the corpus, the commonest first."""
+    label: Label = "unknown"
+    sources: list[str] = field(default_factory=list)
+    """The dictionaries that list it, among those in use."""
+    termhood: float | None = None
+    """What the method `terms` ranks by, the highest first; null for the other methods."""
+    example: Example | None = None
+    """A sentence of the corpus; null where quotations are withheld."""

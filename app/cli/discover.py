@@ -1,19 +1,36 @@
 """`compositionality discover`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
-from app.cli.options import TEXT, index_option, option, output_option, switch, terms, terms_options
+from app.cli.options import (
+    PATH,
+    TEXT,
+    config_options,
+    dictionaries_option,
+    index_option,
+    name_of,
+    option,
+    output_option,
+    read_bytes,
+    switch,
+    terms,
+    terms_options,
+)
 from app.cli.terminal import note, show, show_json, table, write
 from app.config import POSITIVE
-from app.exports import Cell, idioms_file
+from app.exports import Cell, idioms_file, lists_literal
 from app.starter import index_or_starter
 from compositionality import Scorer, discovery
 from compositionality.discovery import Filters
+from compositionality.discovery.synonyms import revised
+from compositionality.formats.decoding import decode
 from compositionality.phrases.tagging import PATTERNS
-from compositionality.results import Idiom
+from compositionality.results import Example, Idiom
+from compositionality.store import read_info
 
 
 @click.command()
@@ -22,9 +39,9 @@ from compositionality.results import Idiom
 @option("--top", type=click.IntRange(min=0), default=100, help="How many to list; 0 is all.")
 @option(
     "--method",
-    type=click.Choice(["score", "lin"]),
+    type=click.Choice(get_args(discovery.Method)),
     default="score",
-    help="What the ranking goes by.",
+    help="What the ranking goes by. `terms` ranks the corpus's terminology.",
 )
 @option("--pattern", type=click.Choice(PATTERNS), help="Only phrases of this kind.")
 @option("--min-count", type=POSITIVE, default=Filters.min_count, help="The fewest occurrences.")
@@ -43,7 +60,19 @@ from compositionality.results import Idiom
 )
 @switch("fillers", 'Keep fillers such as "of course".', default=Filters.fillers)
 @terms_options("exclude", "A known term to leave out.")
-@switch("wordnet-phrases", "Use WordNet's entries for phrases.", default=Filters.wordnet_phrases)
+@switch("unlisted", "Only phrases that no dictionary in use has.")
+@option(
+    "--literal/--no-literal",
+    default=None,
+    show_default=False,
+    help="Keep phrases labelled literal. By default, every output but `synonyms` does.",
+)
+@dictionaries_option
+@switch("wordnet-phrases", "Use the dictionaries' phrases at all.", default=Filters.wordnet_phrases)
+@config_options(["reference"])
+@switch("examples", "Quote a sentence of the corpus for each phrase.", default=True)
+@switch("keep-words", "For `synonyms`: keep the words beside the joined token.")
+@option("--previous", type=PATH, help="For `synonyms`: the file in use, whose rules are to stay.")
 @switch("progress", "Show progress on stderr.", default=True)
 def discover(
     index: Path | None,
@@ -51,9 +80,15 @@ def discover(
     top: int,
     exclude: tuple[str, ...],
     exclude_file: Path | None,
+    literal: bool | None,
+    dictionaries: tuple[str, ...] | None,
+    examples: bool,
+    keep_words: bool,
+    previous: Path | None,
+    progress: bool,
     **choices: Any,
 ) -> None:
-    """Rank the corpus's own idioms, the most idiomatic first.
+    """Rank the corpus's own idioms, the most idiomatic first, or its terms.
 
     The first run searches the corpus, which may take minutes; later ones read a cache. The output
     `synonyms` is a file for Solr or Elasticsearch that keeps these phrases whole.
@@ -61,26 +96,69 @@ def discover(
     \b
       compositionality discover --top 50
       compositionality discover --pattern verb-object --contains hand
-      compositionality discover --exclude-file glossary.csv --output csv > new-terms.csv
-      compositionality discover --top 0 --max-score 0.4 --output synonyms > synonyms.txt
+      compositionality discover --method terms --unlisted --top 500 --output csv > terms.csv
+      compositionality discover --top 0 --output synonyms --keep-words > synonyms.txt
     """
-    known = terms(exclude, exclude_file)
-    scorer = Scorer.open(index_or_starter(index))
-    idioms = discovery.discover(scorer, top=top, exclude=known, **choices)
+    choices |= {"exclude": terms(exclude, exclude_file), "literal": lists_literal(literal, output)}
+    if previous and output != "synonyms":
+        raise click.UsageError("--previous is for a synonyms file: add --output synonyms.")
+    old_rules = _read_rules(previous) if previous else None
+    scorer = Scorer.open(index_or_starter(index), dictionaries=dictionaries)
+    if ranks_terms := choices["method"] == "terms":
+        choices["reference"] = index_or_starter(choices["reference"])
+        if read_info(choices["reference"]).fingerprint == scorer.info.fingerprint:
+            note("The corpus is its own reference, so keyness plays no part. See --reference.")
+    idioms = discovery.discover(scorer, top=top, progress=progress, **choices)
     if not idioms:
         note("No phrase passes the filters. Loosen them, or index more text.")
-    signature = discovery.signature(scorer, choices["wordnet_phrases"])
+    if not examples:
+        idioms = [replace(idiom, example=None) for idiom in idioms]
+    signature = discovery.signature(scorer, **choices)
+    cut_off = Filters(max_score=choices["max_score"], literal=choices["literal"]).cut_off
     if output == "json":
-        show_json({"signature": signature, "results": idioms})
+        show_json({"signature": signature, "cut_off": cut_off, "results": idioms})
     elif output == "table":
-        header = ("rank", "phrase", "score", "frequency", "documents", "pattern", "other forms")
+        last = "example" if ranks_terms else "other forms"
+        header = ("rank", "phrase", "score", "label", "frequency", "documents", "pattern", last)
         rows = (_row(rank, idiom) for rank, idiom in enumerate(idioms, 1))
-        show(table(header, rows), f"signature  {signature}")
+        footer = [f"cut-off    {cut_off:g}"] if cut_off < 1 else []
+        show(table(header, rows), *footer, f"signature  {signature}")
+    elif old_rules is not None:
+        rules, changes = revised(idioms, keep_words=keep_words, previous=old_rules)
+        write(rules.encode())
+        counts = ", ".join(f"{len(tokens)} {name}" for name, tokens in vars(changes).items())
+        note(f"Rules: {counts}. The file's first comments list them.")
     else:
-        write(idioms_file(output, idioms))
+        write(idioms_file(output, idioms, keep_words=keep_words))
+
+
+def _read_rules(file: Path) -> str:
+    """A wrong file is refused now, and not after the search."""
+    text = decode(read_bytes(file), name=name_of(file)).text
+    revised([], previous=text)
+    return text
 
 
 def _row(rank: int, idiom: Idiom) -> tuple[Cell, ...]:
     kind = f"{idiom.pattern} (name)" if idiom.name else idiom.pattern
-    forms = ", ".join([form for form in idiom.forms if form != idiom.phrase][:3])
-    return rank, idiom.phrase, idiom.score, idiom.frequency, idiom.documents, kind, forms
+    if idiom.termhood is None:
+        last = ", ".join([form for form in idiom.forms if form != idiom.phrase][:3])
+    else:
+        last = _around(idiom.example) if idiom.example else ""
+    return (
+        rank,
+        idiom.phrase,
+        idiom.score,
+        idiom.label,
+        idiom.frequency,
+        idiom.documents,
+        kind,
+        last,
+    )
+
+
+def _around(example: Example) -> str:
+    """The phrase with a few words on each side, which is all that a table has room for."""
+    before, after = example.text[: example.start].split(" "), example.text[example.end :].split(" ")
+    phrase = example.text[example.start : example.end]
+    return " ".join((" ".join(before[-4:]) + phrase + " ".join(after[:4])).split())

@@ -84,7 +84,7 @@ class Engine:
         index = index_or_starter(self.config.index)
         self.current = self._open(index)
         memory.exempt_from_collection()
-        self.idioms = IdiomLists(index, self.config.dictionary_names(), self.lists)
+        self.idioms = IdiomLists(index, self.config, self.lists)
         watcher = asyncio.create_task(self._follow_rebuilds(index))
         try:
             yield

@@ -6,27 +6,52 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache
 from fastapi import Request
 
+from app.config import Config
+from app.service.dictionaries import chosen, on_offer
 from app.service.lanes import Lane
 from app.service.monitoring import log
 from app.service.refusals import unavailable
+from app.starter import index_or_starter
 from compositionality import Scorer
+from compositionality.dictionaries import Dictionary
 from compositionality.errors import CompositionalityError
 from compositionality.results import Idiom
 
+if TYPE_CHECKING:
+    from compositionality.discovery.cache import Search
+
+    Unsaved = dict[Path, Search]
+
 KEPT_BYTES = 64 * 2**20
-IDIOM_BYTES = 600
+IDIOM_BYTES = 1200
 """About what one idiom takes in memory."""
 RETRY_SECONDS = 3
 PAUSE_AFTER_FAILURE = 60
+
+
+@dataclass(frozen=True)
+class IdiomList:
+    signature: str
+    cut_off: float
+    idioms: list[Idiom]
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that the searching process is told."""
+
+    index: Path
+    config: Config
+    choices: dict[str, Any]
+    unsaved: "Unsaved"
 
 
 class IdiomLists:
@@ -36,25 +61,32 @@ class IdiomLists:
     keep its memory afterwards, and delay the service's end.
     """
 
-    def __init__(self, index: Path, dictionaries: tuple[str, ...] | None, lane: Lane) -> None:
-        self._open = partial(Scorer.open, index, dictionaries=dictionaries)
-        self._lane = lane
-        self._kept: LRUCache[str, tuple[int, list[Idiom]]] = LRUCache(KEPT_BYTES, lambda v: v[0])
+    def __init__(self, index: Path, config: Config, lane: Lane) -> None:
+        self._index, self._config, self._lane = index, config, lane
+        self._kept: LRUCache[str, tuple[int, IdiomList]] = LRUCache(KEPT_BYTES, lambda v: v[0])
         self._search: asyncio.Task[None] | None = None
         self._paused_until = 0.0
 
     async def get(
-        self, request: Request, scorer: Scorer, method: str, filters: dict[str, Any]
-    ) -> list[Idiom]:
+        self,
+        request: Request,
+        scorer: Scorer,
+        offered: dict[str, Dictionary],
+        method: str,
+        filters: dict[str, Any],
+    ) -> IdiomList:
         """The whole list, or a refusal that says when to ask again."""
-        choices = {"method": method, **filters}
-        key = _key(scorer, choices)
+        choices = {"method": method, "reference": self._config.reference, **filters}
+        key = f"{scorer.signature()} {choices!r}"
         if kept := self._kept.get(key):
             return kept[1]
-        idioms = await self._lane.run(request, lambda: _from_disk(scorer, choices))
-        if idioms is not None:
-            self._keep(key, idioms)
-            return idioms
+        opened = choices | {"dictionaries": chosen(offered, filters["dictionaries"])}
+        found = await self._lane.run(request, lambda: _from_cache(scorer, opened))
+        if found is not None:
+            size = len(key) + IDIOM_BYTES * (len(found.idioms) + 1)
+            if size <= KEPT_BYTES:
+                self._kept[key] = size, found
+            return found
         if time.monotonic() < self._paused_until:
             message = "The search for idioms failed. The service's log says why."
             raise unavailable("discovery_failed", message, PAUSE_AFTER_FAILURE)
@@ -68,65 +100,75 @@ class IdiomLists:
             self._search.cancel()
             await asyncio.wait([self._search])
 
-    def _keep(self, key: str, idioms: list[Idiom]) -> None:
-        size = len(key) + IDIOM_BYTES * (len(idioms) + 1)
-        if size <= KEPT_BYTES:
-            self._kept[key] = size, idioms
-
     async def _run_search(self, choices: dict[str, Any]) -> None:
+        from compositionality.discovery import cache
+
         log.info("Searching the corpus for idioms")
         try:
-            outcome = await _in_process(self._open, choices)
+            outcome = await _in_process(_Job(self._index, self._config, choices, cache.unsaved()))
         except (OSError, EOFError) as error:
             outcome = f"its process ended early ({error!r})"
         if isinstance(outcome, str):
             log.error("The search for idioms failed: %s", outcome)
             self._paused_until = time.monotonic() + PAUSE_AFTER_FAILURE
         else:
-            # Kept here too, for a cache folder that cannot be written.
-            self._keep(*outcome)
-            log.info("Found %d idioms", len(outcome[1]))
+            cache.adopt(outcome)
+            log.info("The search for idioms has ended")
 
 
-def _key(scorer: Scorer, choices: dict[str, Any]) -> str:
-    return f"{scorer.signature()} {choices!r}"
+def _from_cache(scorer: Scorer, choices: dict[str, Any]) -> IdiomList | None:
+    from compositionality.discovery import Filters, discover, is_cached, signature
+
+    if not is_cached(scorer, top=None, **choices):
+        return None
+    cut_off = Filters(max_score=choices["max_score"], literal=choices["literal"]).cut_off
+    return IdiomList(signature(scorer, **choices), cut_off, discover(scorer, top=None, **choices))
 
 
-def _from_disk(scorer: Scorer, choices: dict[str, Any]) -> list[Idiom] | None:
-    from compositionality.discovery import discover, is_cached
-
-    return discover(scorer, top=None, **choices) if is_cached(scorer, **choices) else None
-
-
-async def _in_process(
-    open_scorer: Callable[[], Scorer], choices: dict[str, Any]
-) -> tuple[str, list[Idiom]] | str:
+async def _in_process(job: _Job) -> "Unsaved | str":
     # Spawned, because a forked child of a process with a JVM hangs.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_search, args=(open_scorer, choices, theirs))
+    process = context.Process(target=_search, args=(job, theirs))
     with ours:
         with theirs:
             process.start()
         try:
             while not ours.poll():
                 await asyncio.sleep(0.1)
-            outcome: tuple[str, list[Idiom]] | str = await asyncio.to_thread(ours.recv)
+            outcome: Unsaved | str = await asyncio.to_thread(ours.recv)
             return outcome
         finally:
             process.kill()
             await asyncio.to_thread(process.join)
 
 
-def _search(open_scorer: Callable[[], Scorer], choices: dict[str, Any], parent: Connection) -> None:
-    from compositionality.discovery import discover
+def _search(job: _Job, parent: Connection) -> None:
+    """Fills the cache for every narrower filter too. What cannot be saved goes to the parent."""
+    from compositionality.discovery import Filters, cache, discover
 
     # Ctrl-C reaches every process of the terminal, and the parent ends this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)
+    asked = job.choices
     try:
-        scorer = open_scorer()
-        parent.send((_key(scorer, choices), discover(scorer, top=None, **choices)))
+        scorer = Scorer.open(job.index, dictionaries=job.config.dictionary_names())
+        widest = Filters(
+            min_count=min(asked["min_count"], Filters.min_count),
+            min_documents=min(asked["min_documents"], Filters.min_documents),
+            names="include",
+            fillers=True,
+            wordnet_phrases=asked["wordnet_phrases"],
+            dictionaries=chosen(on_offer(scorer), asked["dictionaries"]),
+        )
+        cache.adopt(job.unsaved)
+        if asked["method"] == "terms":
+            reference = index_or_starter(job.config.reference)
+            discover(scorer, widest, top=None, method="terms", reference=reference)
+        else:
+            discover(scorer, widest, top=None)
+            discover(scorer, widest, top=None, method="lin")
+        parent.send(cache.unsaved())
     except CompositionalityError as error:
         parent.send(str(error))

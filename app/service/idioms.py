@@ -1,10 +1,11 @@
 """The route that lists the corpus's idioms."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.exports import idioms_file
+from app.exports import idioms_file, lists_literal
 from app.service.engine import engine_of
 from app.service.openapi import LONG_ADDRESS, responses
 from app.service.replies import accepted_output, download, json_reply
@@ -21,31 +22,36 @@ router = APIRouter(tags=["Idioms"])
     responses=responses(IdiomsPage, 401, 422, 503, texts=("text/csv", "text/plain")) | LONG_ADDRESS,
 )
 async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) -> Response:
-    """The corpus's own non-compositional phrases, the most idiomatic first.
+    """The corpus's own non-compositional phrases, the most idiomatic first, or its terms.
 
     The first request starts the search in the background. Until that ends, the answer is 503
     with the code `discovering` and a `Retry-After` header.
     """
     engine = engine_of(request)
-    scorer = engine.current.scorer
-    idioms = await engine.idioms.get(request, scorer, query.method, query.filters())
+    current = engine.current
     output = query.output or accepted_output(request)
+    filters = query.filters() | {"literal": lists_literal(query.literal, output)}
+    found = await engine.idioms.get(
+        request, current.scorer, current.dictionaries, query.method, filters
+    )
 
     def reply() -> Response:
-        from compositionality.discovery import signature
-
-        signed = signature(scorer, query.wordnet_phrases)
-        listed = idioms[: query.top or None]
+        listed = found.idioms[: query.top or None]
         limit = query.limit or (PAGE if output == "json" else len(listed))
         page = listed[query.offset : query.offset + limit]
+        if not engine.config.examples:
+            page = [replace(idiom, example=None) for idiom in page]
         if output == "json":
-            answer = json_reply(IdiomsPage(signed, len(listed), query.offset, limit, page))
+            place = len(listed), query.offset, limit
+            answer = json_reply(IdiomsPage(found.signature, *place, found.cut_off, page))
         else:
             kind, name = (
                 ("text/csv", "idioms.csv") if output == "csv" else ("text/plain", "synonyms.txt")
             )
-            answer = Response(idioms_file(output, page), headers=download(name), media_type=kind)
+            body = idioms_file(output, page, keep_words=query.keep_words)
+            answer = Response(body, headers=download(name), media_type=kind)
         answer.headers.update({"X-Total-Count": str(len(listed)), "Vary": "Accept"})
         return answer
 
-    return await engine.small.run(request, reply)
+    # A synonyms file spells out every form of every phrase, which takes seconds.
+    return await (engine.lists if output == "synonyms" else engine.small).run(request, reply)

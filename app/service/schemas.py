@@ -158,7 +158,9 @@ class JudgeRequest(WithDictionaries):
 class IdiomsQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    method: Literal["score", "lin"] = Field("score", description="What the ranking goes by.")
+    method: Literal["score", "lin", "terms"] = Field(
+        "score", description="What the ranking goes by. `terms` ranks the corpus's terminology."
+    )
     pattern: Pattern | None = Field(None, description="Only phrases of this kind.")
     min_count: int = Field(5, ge=1, le=10**12, description="The fewest occurrences.")
     min_documents: int = Field(2, ge=1, le=10**12, description="The fewest documents.")
@@ -169,7 +171,15 @@ class IdiomsQuery(BaseModel):
     exclude: Terms = Field(
         default_factory=list, description="Known terms to leave out. An address holds 64 KiB."
     )
-    wordnet_phrases: bool = Field(True, description="Use WordNet's entries for phrases.")
+    wordnet_phrases: bool = Field(True, description="False hides all dictionaries' phrases.")
+    dictionaries: Names = Field(
+        default_factory=list, description="Those to consult, or `none`. By default, the service's."
+    )
+    unlisted: bool = Field(False, description="Only phrases that no dictionary in use has.")
+    literal: bool | None = Field(
+        None, description="Keep phrases labelled `literal`. By default, all but `synonyms` does."
+    )
+    keep_words: bool = Field(False, description="For `synonyms`: keep the words beside the token.")
     top: int = Field(0, ge=0, le=10**12, description="Cut the whole list to this many; 0 is all.")
     offset: int = Field(0, ge=0, le=10**12, description="The idioms to skip.")
     limit: int | None = Field(
@@ -181,8 +191,15 @@ class IdiomsQuery(BaseModel):
 
     def filters(self) -> dict[str, Any]:
         """The fields of `discovery.Filters`."""
-        chosen = self.model_dump(exclude={"method", "top", "offset", "limit", "output"})
-        return {**chosen, "contains": self.contains or None, "exclude": tuple(self.exclude)}
+        chosen = self.model_dump(
+            exclude={"method", "top", "offset", "limit", "output", "keep_words"}
+        )
+        names = ",".join(self.dictionaries).split(",")
+        return chosen | {
+            "contains": self.contains or None,
+            "exclude": tuple(self.exclude),
+            "dictionaries": tuple(filter(None, map(str.strip, names))) or None,
+        }
 
 
 @dataclass(frozen=True)
@@ -231,13 +248,15 @@ class Judgements(Record):
 
 @dataclass(frozen=True)
 class IdiomsPage(Record):
-    """One page of the corpus's idioms, the most idiomatic first."""
+    """One page of the corpus's idioms, the most idiomatic first, or of its terms."""
 
     signature: str
     total: int
     """The idioms that pass the filters, on all pages."""
     offset: int
     limit: int
+    cut_off: float
+    """No phrase of the list has a higher score."""
     results: list[Idiom]
 
 

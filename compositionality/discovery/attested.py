@@ -1,15 +1,22 @@
 """The runs of words in a text that a corpus uses as it would an idiom."""
 
 import functools
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from compositionality.discovery.candidates import merit, reading
+from compositionality.dictionaries.wordnet import NAME as WORDNET
+from compositionality.discovery.candidates import merit
+from compositionality.discovery.candidates.analysis import analyse
 from compositionality.discovery.candidates.shapes import LONGEST, has_shape
+from compositionality.discovery.candidates.stems import all_inflections
 from compositionality.discovery.candidates.usage import Observer
+from compositionality.discovery.weights import least_merit
 from compositionality.english.lexicon import Lexicon
+from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
+from compositionality.phrases.variants import Variants
 from compositionality.store.index import Index
 
 LEAST_COUNT = 3
@@ -34,9 +41,10 @@ class CorpusIdioms:
     """It is safe to share between threads."""
 
     def __init__(self, index: Index, lexicon: Lexicon) -> None:
-        self._observer = Observer(index)
+        self._observer = Observer(index, all_inflections(index))
         # A cached method would make a cycle, and keep a replaced index's files on disk.
-        look_up = functools.partial(_look_up, self._observer, lexicon)
+        wordnet = open_phrasebook(WORDNET, lexicon)
+        look_up = functools.partial(_look_up, self._observer, lexicon, wordnet)
         self._attested = functools.lru_cache(_CACHED)(look_up)
 
     def find(
@@ -49,27 +57,33 @@ class CorpusIdioms:
         for clause in clauses:
             for first in clause:
                 for stop in range(first + 2, min(first + LONGEST, clause.stop) + 1):
-                    if has_shape(letters[first:stop]) and (
-                        attested := self._attested(tuple(run[first:stop]))
-                    ):
-                        yield range(first, stop), attested
+                    shaped = has_shape(letters[first:stop])
+                    found = self._attested(tuple(run[first:stop])) if shaped else None
+                    if found and all(map(operator.contains, found[1].forms, words[first:stop])):
+                        yield range(first, stop), found[0]
 
 
-def _look_up(observer: Observer, lexicon: Lexicon, stems: tuple[int, ...]) -> Attested | None:
+def _look_up(
+    observer: Observer, lexicon: Lexicon, wordnet: Phrasebook, stems: tuple[int, ...]
+) -> tuple[Attested, Variants] | None:
     run = np.array(stems)
     starts = observer.find(run)
     if len(starts) < LEAST_COUNT:
         return None
     if merit.association(observer, run[None], np.array([len(starts)]))[0] < merit.LEAST_ASSOCIATION:
         return None
-    usages = observer.observe(starts, np.array([[0, len(starts)]]), len(run))
-    read = reading.read(observer, lexicon, usages[0], len(run))
-    if not read or read.kind != "plain" or usages[0]["documents"] < LEAST_DOCUMENTS:
+    slices = np.array([[0, len(starts)]])
+    usages = observer.observe(starts, slices, len(run))
+    if usages[0]["documents"] < LEAST_DOCUMENTS:
         return None
+    analysis = analyse(observer, lexicon, usages[0], len(run), wordnet)
+    if not analysis or analysis.role != "plain":
+        return None
+    observer.add_contexts(usages, starts, slices, len(run), np.ones(1, bool))
     promised = float(merit.promise(observer, usages, len(run))[0])
-    worth = merit.merit(observer, lexicon, usages[0], read, promised)
-    if worth is None or worth < merit.least_merit(len(observer.index.corpus)):
+    worth = merit.merit(observer, lexicon, usages[0], analysis, promised)
+    if worth is None or worth < least_merit(len(observer.index.corpus)):
         return None
-    clear = bool(merit.estrangement(usages)[0] >= _CLEAR_DIVERGENCE)
-    verbal = read.shape in ("verbal", "phrasal")
-    return Attested(read.phrase, verbal, read.shape == "phrasal", worth, clear)
+    clear = bool(merit.context_divergence(usages)[0] >= _CLEAR_DIVERGENCE)
+    phrasal = analysis.shape == "phrasal"
+    return Attested(analysis.phrase, analysis.is_verbal, phrasal, worth, clear), analysis.variants

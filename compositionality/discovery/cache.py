@@ -3,39 +3,58 @@
 import contextlib
 import functools
 import hashlib
+import logging
 import os
-import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import orjson
+from cachetools import LRUCache
 from filelock import FileLock
 
-from compositionality import resources
-from compositionality.discovery.rating import Rating
-from compositionality.discovery.survey import Candidate
-from compositionality.results import Idiom
+from compositionality import atomic, resources
+from compositionality.discovery import weights
+from compositionality.discovery.candidate import Candidate
+from compositionality.results import Example, Idiom
 
-VERSION = 5
-"""Rises with every change to what a search finds."""
+VERSION = 6
+"""Rises with every change to the code that changes what a search finds."""
 MOST_BYTES = 256 * 2**20
+
+_UNSAVED = (
+    "The search cannot be saved in %s (%s), so the next start repeats it. "
+    "Set COMPOSITIONALITY_CACHE to a folder that you can write to."
+)
+
+_log = logging.getLogger(__name__)
+_unsaved: LRUCache[Path, "Search"] = LRUCache(4)
+_unsaved_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Search:
+    """The candidates, and by phrase whatever some request has needed to know of them."""
+
     candidates: list[Candidate]
-    ratings: dict[str, Rating]
-    """Those of the candidates that were scored."""
+    estimates: dict[str, float] = field(default_factory=dict)
+    """The score without the model of uses."""
+    lin_ranks: dict[str, list[float] | None] = field(default_factory=dict)
+    """Sorts by Lin's rule. None where the rule finds the phrase compositional, or no triple."""
+    rows: dict[str, Idiom | None] = field(default_factory=dict)
+    """None for a phrase that got no score."""
 
 
 def path_for(signature: str, least: int) -> Path:
-    digest = hashlib.sha256(f"{VERSION} {signature} {least}".encode()).hexdigest()
+    digest = hashlib.sha256(f"{VERSION} {weights.NAME} {signature} {least}".encode()).hexdigest()
     return resources.cache_dir() / "idioms" / f"{digest[:32]}.json"
 
 
 def load(path: Path) -> Search | None:
     """None where the file is missing or damaged, so that the search is made again."""
+    if search := unsaved().get(path):
+        return search
     try:
         status = path.stat()
         return _read(path, status.st_mtime_ns, status.st_size)
@@ -43,30 +62,49 @@ def load(path: Path) -> Search | None:
         return None
 
 
-@functools.lru_cache(1)
+@functools.lru_cache(2)
 def _read(path: Path, _changed: int, _size: int) -> Search:
     saved = orjson.loads(path.read_bytes())
-    ratings = {
-        phrase: Rating(Idiom(**rating["idiom"]), rating["lin_rank"])
-        for phrase, rating in saved["ratings"].items()
+    rows = {
+        phrase: row and Idiom(**row | {"example": row["example"] and Example(**row["example"])})
+        for phrase, row in saved["rows"].items()
     }
-    return Search([Candidate(**fields) for fields in saved["candidates"]], ratings)
+    candidates = [Candidate(**fields) for fields in saved["candidates"]]
+    return Search(candidates, dict(saved["estimates"]), dict(saved["lin_ranks"]), rows)
 
 
 def save(path: Path, search: Search) -> None:
-    """A cache that cannot be written costs the next search its time, and nothing else."""
-    with contextlib.suppress(OSError):
+    """Where the folder cannot be written, the search lasts as long as this process."""
+    try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            partial = Path(folder) / path.name
+        with atomic.replacing(path) as partial:
             partial.write_bytes(orjson.dumps(search, option=orjson.OPT_SERIALIZE_NUMPY))
-            partial.replace(path)
+    except OSError as error:
+        if path not in unsaved():
+            _log.warning(_UNSAVED, path.parent, error.strerror)
+        adopt({path: search})
+        return
+    with _unsaved_lock:
+        _unsaved.pop(path, None)
+    with contextlib.suppress(OSError):
         used = 0
         for file in sorted(path.parent.glob("*.json"), key=os.path.getmtime, reverse=True):
             used += file.stat().st_size
             if used > MOST_BYTES and file != path:
                 file.unlink()
                 file.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def unsaved() -> dict[Path, Search]:
+    """The searches that this process holds only in memory."""
+    with _unsaved_lock:
+        return dict(_unsaved)
+
+
+def adopt(searches: Mapping[Path, Search]) -> None:
+    """Take over searches that could not be saved, such as those of a child process."""
+    with _unsaved_lock:
+        _unsaved.update(searches)
 
 
 @contextlib.contextmanager

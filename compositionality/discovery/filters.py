@@ -1,23 +1,23 @@
 """What a caller asks of the list, and which candidates that leaves."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from compositionality import text
-from compositionality.discovery.candidates.reading import Kind
-from compositionality.discovery.survey import Candidate
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.dictionaries.base import spelling
+from compositionality.dictionaries.selection import Choice
+from compositionality.discovery.candidate import Candidate
+from compositionality.discovery.candidates.analysis import Role
+from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
+from compositionality.model.weights import LITERAL_FROM
 from compositionality.phrases.tagging import PATTERNS, Pattern
-from compositionality.phrases.text_matching import checked
+from compositionality.phrases.text_matching import PhraseList, checked
+from compositionality.results import Idiom
 
 Names = Literal["exclude", "include", "only"]
-
-MOST_SCORED: dict[Kind, int] = {"plain": 5000, "name": 500, "filler": 300}
-FEWEST_SCORED = 100
-"""Where fewer candidates pass the filters and are worth a score, the next best fill up to this."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Filters:
     min_count: int = 5
     min_documents: int = 2
     max_score: float = 1.0
-    """The list has no cut-off of its own, and ends in phrases that scored as literal."""
+    """The highest score that is listed."""
     contains: str | None = None
     """A word, in any of its forms, or several that must all be there."""
     names: Names = "exclude"
@@ -37,7 +37,14 @@ class Filters:
     exclude: Sequence[str] = ()
     """Known terms to leave out, in any of their forms."""
     wordnet_phrases: bool = True
-    """False hides WordNet's phrases from the search and from the score."""
+    """False hides WordNet's phrases, and all other dictionaries, from the search and the score."""
+
+    dictionaries: Choice = None
+    """The dictionaries to consult, as for `Scorer.score`; None is the scorer's own."""
+    unlisted: bool = False
+    """Whether to keep only the phrases that none of the dictionaries in use has."""
+    literal: bool = True
+    """False leaves out the phrases that are labelled `literal`."""
 
     def __post_init__(self) -> None:
         if self.pattern is not None and self.pattern not in PATTERNS:
@@ -55,63 +62,42 @@ class Filters:
         object.__setattr__(self, "exclude", checked(self.exclude, "exclude"))
 
     @property
-    def kinds(self) -> list[Kind]:
-        wanted: dict[Kind, bool] = {
+    def kinds(self) -> list[Role]:
+        wanted: dict[Role, bool] = {
             "plain": self.names != "only",
             "name": self.names != "exclude",
             "filler": self.fillers and self.names != "only",
         }
         return [kind for kind in wanted if wanted[kind]]
 
+    @property
+    def cut_off(self) -> float:
+        """No listed phrase has a higher score."""
+        return float(self.max_score if self.literal else min(self.max_score, LITERAL_FROM))
 
-def standing(candidates: Sequence[Candidate], least_merit: float) -> list[Candidate]:
-    """The candidates that every search scores. They come, and stay, in order of merit."""
-    chosen = []
-    for kind, most in MOST_SCORED.items():
-        own = [candidate for candidate in candidates if candidate.kind == kind][:most]
-        chosen += [
-            candidate
-            for rank, candidate in enumerate(own)
-            if kind != "plain" or candidate.merit >= least_merit or rank < FEWEST_SCORED
+    def fitting(self, candidates: Iterable[Candidate], lexicon: Lexicon) -> list[Candidate]:
+        """The candidates that pass all that can be told without their score, in their order."""
+        wanted = [_forms(word, lexicon) for word in text.words(self.contains or "")]
+        if self.contains and not wanted:
+            return []
+        known, roles = PhraseList(self.exclude, lexicon, "exclude"), self.kinds
+        return [
+            each
+            for each in candidates
+            if each.role in roles
+            and self.pattern in (None, each.pattern)
+            and each.count >= self.min_count
+            and each.documents >= self.min_documents
+            and not (self.unlisted and each.listed)
+            and all(not forms.isdisjoint(spelling(each.phrase).split()) for forms in wanted)
+            and not known.holds(each.phrase)
         ]
-    return chosen
 
-
-def shortlist(
-    candidates: Sequence[Candidate], scored: Container[str], filters: Filters, lexicon: Lexicon
-) -> list[Candidate]:
-    """The candidates to list, if their scored counts pass too. `exclude` is not applied."""
-    wanted = [_forms(word, lexicon) for word in text.words(filters.contains or "")]
-    if filters.contains and not wanted:
-        return []
-    chosen = []
-    for kind in filters.kinds:
-        fitting = [
-            candidate
-            for candidate in candidates
-            if candidate.kind == kind
-            and filters.pattern in (None, candidate.pattern)
-            and _has_all(candidate.phrase, wanted)
-        ]
-        # The score counts a few more forms than the search does, so its count has the last word.
-        chosen += [candidate for candidate in fitting if candidate.phrase in scored]
-        common = [
-            candidate
-            for candidate in fitting
-            if candidate.count >= filters.min_count and candidate.documents >= filters.min_documents
-        ]
-        chosen += [c for c in common[:FEWEST_SCORED] if c.phrase not in scored]
-    return chosen
+    def admits(self, idiom: Idiom) -> bool:
+        """Whether a fitting candidate passes the rest, now that it is scored."""
+        is_wanted = self.literal or idiom.score < LITERAL_FROM
+        return is_wanted and idiom.score <= self.max_score and not (self.unlisted and idiom.sources)
 
 
 def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    tags = [analysis.tag for analysis in lexicon.morphology.analyses(word)] or [Tag.UNKNOWN]
-    return (
-        {word}
-        if word in CLOSED_CLASSES
-        else {f for t in tags for f in lexicon.morphology.forms(word, t)}
-    )
-
-
-def _has_all(phrase: str, wanted: Iterable[set[str]]) -> bool:
-    return all(not forms.isdisjoint(phrase.split()) for forms in wanted)
+    return {word} if word in CLOSED_CLASSES else lexicon.morphology.family(word)

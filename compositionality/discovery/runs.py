@@ -1,20 +1,27 @@
-"""The corpus's recurring runs of words that have an idiom's shape or stand in WordNet.
+"""The corpus's recurring runs of words.
 
 Runs grow a word at a time from the positions of their first stem. A batch of first stems is
 independent of all others, which bounds the memory and lets threads share the work.
 """
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
 
-from compositionality.discovery.candidates.merit import LEAST_ASSOCIATION, association
-from compositionality.discovery.candidates.shapes import LETTERS, LONGEST, has_shape
+from compositionality.array_types import Bools, Ints
+from compositionality.discovery.candidates.shapes import LETTERS
 from compositionality.discovery.candidates.usage import Observer
 from compositionality.english.grammar import Tag
-from compositionality.kernels import Array
 from compositionality.text import BREAK
 
+Records: TypeAlias = NDArray[np.void]
+
+_THREADS = min(os.cpu_count() or 1, 8)
 _BATCH = 1_000_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,8 +34,8 @@ def batches(observer: Observer) -> list[range]:
     return list(map(range, bounds, bounds[1:]))
 
 
-def codes(observer: Observer, phrases: Iterable[str]) -> Array:
-    """The codes by which `runs` knows these phrases, sorted."""
+def codes(observer: Observer, phrases: Iterable[str]) -> Ints:
+    """The codes by which `are_among` knows these phrases, sorted."""
     found = [np.zeros(1, np.uint64)]
     by_length: dict[int, list[str]] = {}
     for phrase in phrases:
@@ -39,17 +46,36 @@ def codes(observer: Observer, phrases: Iterable[str]) -> Array:
     return np.unique(np.concatenate(found))
 
 
-def runs(
-    observer: Observer, firsts: range, least: int, listed: Array
-) -> Iterator[tuple[int, Array, Array]]:
-    """For each length: the runs' usages, and which of the runs have a code in `listed`."""
+class Runs(NamedTuple):
+    """Runs of one length."""
+
+    stems: Ints
+    """A row for each run."""
+    starts: Ints
+    slices: Ints
+    """For each run, the (first, stop) of its occurrences in `starts`."""
+
+    @property
+    def length(self) -> int:
+        return int(self.stems.shape[1])
+
+    @property
+    def counts(self) -> Ints:
+        return np.asarray(self.slices[:, 1] - self.slices[:, 0])
+
+    def only(self, kept: Bools) -> "Runs":
+        return Runs(self.stems[kept], self.starts, self.slices[kept])
+
+
+def recurring(observer: Observer, firsts: range, least: int, longest: int) -> Iterator[Runs]:
+    """For each length, the runs that open with one of these stems and occur so often."""
     corpus, stems = observer.index.corpus, observer.stems
     terms = stems.terms(firsts.start, firsts.stop)
     terms = terms[stems.counts[stems.of_term[terms]] >= least]
     terms = terms[observer.index.words.tags[terms] != Tag.NUMBER]
     starts = corpus.sample(terms, len(corpus))
     groups = np.repeat(stems.of_term[terms].astype(np.int64), corpus.counts(terms))
-    for length in range(2, LONGEST + 1):
+    for length in range(2, longest + 1):
         last = np.minimum(starts + length - 1, len(corpus) - 1)
         goes_on = (starts + length <= len(corpus)) & (corpus.flags[last] & BREAK == 0)
         keys = groups[goes_on] << 32 | stems.of_term[corpus.tokens[last[goes_on]]]
@@ -62,22 +88,45 @@ def runs(
         groups = np.repeat(np.arange(len(sizes)), sizes)
         slices = np.column_stack([np.cumsum(sizes) - sizes, np.cumsum(sizes)])
         run = stems.of_term[corpus.tokens[starts[slices[:, :1]] + np.arange(length)]]
-        code = _code(run)
-        known = listed[np.searchsorted(listed, code) % len(listed)] == code
-        bound = association(observer, run, sizes) >= LEAST_ASSOCIATION
-        kept = known | (bound & _shaped(stems.letters[run]))
-        yield length, observer.observe(starts, slices[kept], length), known[kept]
+        yield Runs(run, starts, slices)
 
 
-def _code(run: Array) -> Array:
+def best_of(
+    observer: Observer,
+    search: Callable[[range], Iterable[Records]],
+    choose: Callable[[Records], Records],
+    kind: np.dtype[np.void],
+    progress: bool,
+) -> Records:
+    """Search every batch of first stems. `choose` thins the finds out after each."""
+    parts, best = batches(observer), np.zeros(0, kind)
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        searched = pool.map(lambda firsts: list(search(firsts)), parts)
+        for found in tqdm(searched, "Searching", len(parts), unit="part", disable=not progress):
+            best = choose(np.concatenate([best, *found], dtype=kind))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return best
+
+
+def are_among(runs: Runs, listed: Ints) -> Bools:
+    """Which runs have one of these `codes`."""
+    code = _code(runs.stems)
+    return np.asarray(listed[np.searchsorted(listed, code) % len(listed)] == code)
+
+
+def _code(run: Ints) -> Ints:
     code = np.zeros(len(run), np.uint64)
     for column in run.T:
         code = (code + column.astype(np.uint64) + np.uint64(1)) * _MIX
     return code
 
 
-def _shaped(letters: Array) -> Array:
-    numbers = letters @ len(LETTERS) ** np.arange(letters.shape[1])
+def are_shaped(observer: Observer, runs: Runs, fits: Callable[[str], bool]) -> Bools:
+    """Which runs have letters that fit."""
+    letters = observer.stems.letters[runs.stems]
+    numbers = letters @ len(LETTERS) ** np.arange(runs.length)
     _, first, inverse = np.unique(numbers, return_index=True, return_inverse=True)
     spelled = ("".join(LETTERS[letter] for letter in row) for row in letters[first].tolist())
-    return np.array([has_shape(row) for row in spelled])[inverse]
+    return np.array([fits(row) for row in spelled], bool)[inverse]

@@ -1,25 +1,27 @@
-"""The corpus's own idioms, ranked.
+"""The corpus's own idioms or terms, ranked.
 
-One search, which is cached, finds the candidates and scores the best. Both methods and all
-filters then read that search.
+One search finds the candidates, and is cached with all that is later worked out for them.
 """
 
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
-from compositionality.discovery import cache
-from compositionality.discovery.candidates.merit import least_merit
-from compositionality.discovery.filters import Filters, shortlist, standing
-from compositionality.discovery.rating import rate
-from compositionality.discovery.single_words import SingleWords
+from compositionality import resources
+from compositionality.discovery import cache, scoring
+from compositionality.discovery.filters import Filters
+from compositionality.discovery.shortlist import Method, Missing, shortlist
+from compositionality.discovery.single_words import without_phrases
 from compositionality.discovery.survey import find_candidates
-from compositionality.errors import SettingError
-from compositionality.phrases.text_matching import PhraseList
+from compositionality.discovery.terms import find_terms
+from compositionality.errors import BadIndexError, SettingError
 from compositionality.results import Idiom
 from compositionality.scorer import Scorer
+from compositionality.store import read_info
+from compositionality.store.index import open_index
 
-Method = Literal["score", "lin"]
+Reference = str | os.PathLike[str] | None
 
 _USUAL_LEAST = ((100_000, 1), (2_000_000, 2), (20_000_000, 3))
 """Up to so many tokens, a search can afford to count runs that are this rare."""
@@ -31,82 +33,140 @@ def discover(
     *,
     top: int | None = 100,
     method: Method = "score",
+    reference: Reference = None,
     progress: bool = False,
     **fields: Any,
 ) -> list[Idiom]:
-    """The most idiomatic phrases first; a `top` of 0 or None is all.
+    """The most idiomatic phrases first, or the best terms; a `top` of 0 or None is all.
 
-    `fields` are those of `Filters`. The first call searches the index, which may take minutes.
+    `fields` are those of `Filters`. `reference` is the index of general English that the method
+    `terms` compares with, by default the starter. The first call may take minutes.
     """
-    filters = _settle(method, filters, fields)
-    if top is not None and (not isinstance(top, int) or top < 0):
-        raise SettingError(f"top is {top!r}: give a whole number, or 0 for all.")
-    known = PhraseList(filters.exclude, scorer.lexicon, "exclude")
-    path, least = _path(scorer, filters), _least(scorer, filters)
-    if not filters.wordnet_phrases:
-        scorer = Scorer(
-            scorer.index,
-            replace(scorer.lexicon, wordnet=SingleWords(scorer.lexicon.wordnet)),
-            scorer.encoder,
-        )
-    search = cache.load(path) or _search(scorer, path, least, progress)
-
-    chosen = shortlist(search.candidates, search.ratings, filters, scorer.lexicon)
-    chosen = [c for c in chosen if not known.holds(c.phrase)]
-    unscored = [c for c in chosen if c.phrase not in search.ratings]
-    ratings = search.ratings | rate(scorer, unscored, progress)
-    listed = [
-        rating
-        for candidate in chosen
-        if (rating := ratings.get(candidate.phrase))
-        and rating.idiom.frequency >= filters.min_count
-        and rating.idiom.documents >= filters.min_documents
-        and rating.idiom.score <= filters.max_score
-        and (method == "score" or rating.lin_rank)
-    ]
-    # The sorts are stable, so merit breaks ties.
-    listed.sort(key=lambda rating: rating.idiom.score)
-    if method == "lin":
-        listed.sort(key=lambda rating: tuple(rating.lin_rank or ()))
-    return [rating.idiom for rating in listed[: top or None]]
+    request = _request(scorer, filters, top, method, reference, fields)
+    search = cache.load(request.path)
+    if search and isinstance(listed := request.answer(search), list):
+        return listed
+    with cache.sole_search(request.path):
+        return _completed(request, progress)
 
 
 def is_cached(
-    scorer: Scorer, filters: Filters | None = None, *, method: Method = "score", **fields: Any
+    scorer: Scorer,
+    filters: Filters | None = None,
+    *,
+    top: int | None = 100,
+    method: Method = "score",
+    reference: Reference = None,
+    **fields: Any,
 ) -> bool:
-    """Whether `discover` can answer these choices without searching the corpus."""
-    fields = {name: value for name, value in fields.items() if name not in ("top", "progress")}
-    return cache.load(_path(scorer, _settle(method, filters, fields))) is not None
+    """Whether `discover` can answer these choices without searching the corpus or scoring."""
+    fields.pop("progress", None)
+    try:
+        request = _request(scorer, filters, top, method, reference, fields)
+    except BadIndexError:
+        return False
+    search = cache.load(request.path)
+    return search is not None and isinstance(request.answer(search), list)
 
 
-def signature(scorer: Scorer, wordnet_phrases: bool = True) -> str:
-    """Everything that a list's scores depend on."""
-    return scorer.signature() + ("" if wordnet_phrases else "|wordnet_phrases:off")
+def signature(
+    scorer: Scorer,
+    wordnet_phrases: bool = True,
+    *,
+    method: Method = "score",
+    reference: Reference = None,
+    **fields: Any,
+) -> str:
+    """Everything that a list's scores and order depend on. `fields` are those of `Filters`."""
+    chosen = Filters(**fields).dictionaries if wordnet_phrases else ()
+    parts = [scorer.signature(dictionaries=chosen)]
+    if not wordnet_phrases:
+        parts.append("wordnet_phrases:off")
+    if method == "terms":
+        parts.append(f"reference:{read_info(_reference(reference)).fingerprint[:12]}")
+    return "|".join(parts)
 
 
-def _settle(method: str, filters: Filters | None, fields: dict[str, Any]) -> Filters:
+@dataclass(frozen=True)
+class _Request:
+    scorer: Scorer
+    """With the dictionaries that were asked for."""
+    filters: Filters
+    method: Method
+    top: int | None
+    reference: Reference
+    least: int
+    """The count below which the search passes a phrase over."""
+    path: Path
+
+    def answer(self, search: cache.Search) -> list[Idiom] | Missing:
+        fitting = self.filters.fitting(search.candidates, self.scorer.lexicon)
+        return shortlist(search, fitting, self.filters, self.method, self.top)
+
+
+def _request(
+    scorer: Scorer,
+    filters: Filters | None,
+    top: int | None,
+    method: Method,
+    reference: Reference,
+    fields: dict[str, Any],
+) -> _Request:
     if method not in get_args(Method):
-        raise SettingError(f"Unknown method {method!r}: use score or lin.")
-    return replace(filters or Filters(), **fields)
-
-
-def _least(scorer: Scorer, filters: Filters) -> int:
-    """The count below which the search passes a run over. Most filters share one search."""
+        raise SettingError(f"Unknown method {method!r}: use {', '.join(get_args(Method))}.")
+    if top is not None and (not isinstance(top, int) or top < 0):
+        raise SettingError(f"top is {top!r}: give a whole number, or 0 for all.")
+    filters = replace(filters or Filters(), **fields)
+    lexicon, dictionaries = (
+        scorer.lexicon,
+        scorer.phrasebook.chosen(filters.dictionaries).dictionaries,
+    )
+    if not filters.wordnet_phrases:
+        lexicon, dictionaries = without_phrases(lexicon), ()
+    own = Scorer(
+        scorer.index, lexicon, scorer.encoder, dictionaries=dictionaries, use_model=scorer.use_model
+    )
     size = len(scorer.index.corpus)
     usual = next((least for most, least in _USUAL_LEAST if size <= most), Filters.min_count)
-    return min(usual, max(filters.min_count, 2))
+    least = min(usual, max(filters.min_count, 2))
+    signed = signature(own, filters.wordnet_phrases, method=method, reference=reference)
+    return _Request(
+        own, filters, method, top or None, reference, least, cache.path_for(signed, least)
+    )
 
 
-def _path(scorer: Scorer, filters: Filters) -> Path:
-    return cache.path_for(signature(scorer, filters.wordnet_phrases), _least(scorer, filters))
+def _reference(named: Reference) -> Path:
+    if named is not None:
+        return Path(named).expanduser()
+    starter = resources.starter_index_dir()
+    if not starter.exists():
+        raise BadIndexError(
+            "Terms are found by comparison with an index of general English. Name one as "
+            "`reference`, or build the starter index: compositionality index starter"
+        )
+    return starter
 
 
-def _search(scorer: Scorer, path: Path, least: int, progress: bool) -> cache.Search:
-    with cache.sole_search(path):
-        search = cache.load(path)
-        if search is None:
-            candidates = find_candidates(scorer, least, progress)
-            best = standing(candidates, least_merit(len(scorer.index.corpus)))
-            search = cache.Search(candidates, rate(scorer, best, progress))
-            cache.save(path, search)
-    return search
+def _completed(request: _Request, progress: bool) -> list[Idiom]:
+    """Work out what the request lacks. An interruption loses none of it."""
+    scorer, terms = request.scorer, request.method == "terms"
+    if known := cache.load(request.path):
+        # Other threads may be reading the one that is cached.
+        parts = dict(known.estimates), dict(known.lin_ranks), dict(known.rows)
+        search = cache.Search(known.candidates, *parts)
+    elif terms:
+        general = open_index(_reference(request.reference))
+        search = cache.Search(find_terms(scorer, general, request.least, progress))
+    else:
+        search = cache.Search(find_candidates(scorer, request.least, progress))
+    try:
+        while isinstance(answer := request.answer(search), Missing):
+            if answer.field == "estimates":
+                search.estimates.update(scoring.estimates(scorer, answer.candidates, progress))
+            elif answer.field == "lin_ranks":
+                search.lin_ranks.update(scoring.lin_ranks(scorer, answer.candidates))
+            else:
+                search.rows.update(scoring.rows(scorer, answer.candidates, progress, terms=terms))
+    finally:
+        cache.save(request.path, search)
+    return answer

@@ -1,6 +1,10 @@
 """WordNet without its phrases, as it is to a corpus whose jargon no dictionary has."""
 
+import functools
+from dataclasses import replace
+
 from compositionality.english.grammar import Tag
+from compositionality.english.lexicon import Lexicon
 from compositionality.english.wordnet import Sense, Synset, WordNet
 
 
@@ -18,3 +22,8 @@ class SingleWords(WordNet):
 
     def phrases(self) -> list[str]:
         return []
+
+
+@functools.cache
+def without_phrases(lexicon: Lexicon) -> Lexicon:
+    return replace(lexicon, wordnet=SingleWords(lexicon.wordnet))

@@ -1,88 +1,136 @@
-"""One pass over the corpus that finds the phrases worth considering, the best first."""
+"""One pass over the corpus that finds the phrases that may be idioms, the likeliest first."""
 
-import os
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
+from compositionality.array_types import Ints
+from compositionality.dictionaries.wordnet import NAME as WORDNET
 from compositionality.discovery import runs
-from compositionality.discovery.candidates.merit import merit, promise
-from compositionality.discovery.candidates.reading import Kind, Reading, read
-from compositionality.discovery.candidates.usage import USAGE, Observer
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import Array
-from compositionality.phrases.reading import read_phrase
-from compositionality.phrases.tagging import Pattern
+from compositionality.discovery.candidate import Candidate, candidate, query_for
+from compositionality.discovery.candidates.analysis import Analysis, Role, analyse
+from compositionality.discovery.candidates.merit import (
+    LEAST_ASSOCIATION,
+    association,
+    merit,
+    promise,
+)
+from compositionality.discovery.candidates.shapes import LONGEST, has_shape
+from compositionality.discovery.candidates.stems import all_inflections
+from compositionality.discovery.candidates.usage import MOSTLY, NEARLY_ALWAYS, USAGE, Observer
+from compositionality.discovery.listed import listed_candidates
+from compositionality.discovery.runs import Records
+from compositionality.discovery.weights import least_merit
+from compositionality.phrases.phrasebook import Phrasebook
 from compositionality.scorer import Scorer
 
-_READ = 80_000
-"""The runs of most promise that are read, beside WordNet's and the names."""
-_NAMES = 5_000
-_KEPT = 40_000
+MOST: dict[Role, int] = {"plain": 5000, "name": 500, "filler": 300}
+"""The candidates that merit alone makes. A dictionary's phrases come on top."""
+FEWEST = 300
+"""Where fewer phrases have the least merit, the next best fill up to this."""
+
+_ANALYSED = 30_000
+"""The runs of most promise that are analysed, beside WordNet's."""
+_NAMES = 3_000
 _SAME = 0.6
 """A run and a part of it are one phrase if the run has this share of the part's uses."""
-_THREADS = min(os.cpu_count() or 1, 8)
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    phrase: str
-    kind: Kind
-    pattern: Pattern
-    merit: float
-    count: int
-    documents: int
+_PROMISING = np.dtype(
+    [("usage", USAGE), ("length", "i8"), ("in_wordnet", "?"), ("promise", "f8")], align=True
+)
 
 
 class _Found(NamedTuple):
     merit: float
-    phrase: str
-    reading: Reading
+    analysis: Analysis
     usage: np.void
 
 
 def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidate]:
-    """The candidates among the runs that occur at least so often."""
-    observer, lexicon = Observer(scorer.index), scorer.lexicon
-    found = []
-    best = _promising(observer, least, runs.codes(observer, lexicon.wordnet.phrases()), progress)
-    for usage, length, promised in zip(best["usage"], best["length"], best["promise"], strict=True):
-        if (reading := read(observer, lexicon, usage, length)) is None:
-            continue
-        if (worth := merit(observer, lexicon, usage, reading, float(promised))) is not None:
-            found.append(_Found(round(worth, 3), reading.phrase, reading, usage))
-    found.sort(key=lambda row: (not row.reading.listed, -row.merit, row.phrase))
-    distinct = _distinct(observer, _in_present(lexicon, found))
+    """The dictionaries' phrases that occur so often, and then the runs in order of merit.
 
-    candidates, plain = [], 0
-    for worth, phrase, reading, usage in sorted(distinct, key=lambda row: -row.merit):
-        plain += reading.kind == "plain"
-        if reading.kind != "plain" or plain <= _KEPT:
-            pattern = read_phrase(phrase.split(), scorer.index, lexicon).pattern
-            counts = int(usage["count"]), int(usage["documents"])
-            candidates.append(Candidate(phrase, reading.kind, pattern, worth, *counts))
+    WordNet's phrases are among the runs, since it does not say which of them are figurative.
+    """
+    others = [each for each in scorer.phrasebook.dictionaries if each.name != WORDNET]
+    book = Phrasebook(others, scorer.lexicon)
+    candidates = list(listed_candidates(scorer, others, least))
+    taken = {each.phrase for each in candidates}
+    enough, ranks = least_merit(len(scorer.index.corpus)), Counter[Role]()
+    for worth, analysis, _ in sorted(_runs(scorer, least, progress), key=lambda row: -row.merit):
+        phrase, role, listed = analysis.phrase, analysis.role, bool(analysis.senses)
+        ranks[role] += 1
+        has_merit = role != "plain" or worth >= enough or ranks[role] <= FEWEST
+        if not ((has_merit and ranks[role] <= MOST[role]) or (listed and role == "plain")):
+            continue
+        if phrase not in taken and taken.isdisjoint(e.phrase for e in book.look_up(phrase)):
+            query = query_for(scorer, phrase)
+            candidates.append(candidate(phrase, query, role, worth, listed=listed))
     return candidates
 
 
-def _in_present(lexicon: Lexicon, found: list[_Found]) -> list[_Found]:
+def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:
+    index, lexicon = scorer.index, scorer.lexicon
+    observer = Observer(index, all_inflections(index))
+    wordnet = scorer.phrasebook.chosen(WORDNET) if scorer.phrasebook.has(WORDNET) else None
+    listed = runs.codes(observer, lexicon.wordnet.phrases() if wordnet else ())
+    best = runs.best_of(
+        observer,
+        lambda firsts: _promising(observer, firsts, least, listed),
+        _best,
+        _PROMISING,
+        progress,
+    )
+    found = []
+    for row in best:
+        usage, book = row["usage"], wordnet if row["in_wordnet"] else None
+        if (analysis := analyse(observer, lexicon, usage, int(row["length"]), book)) is None:
+            continue
+        if (worth := merit(observer, lexicon, usage, analysis, float(row["promise"]))) is not None:
+            found.append(_Found(round(worth, 3), analysis, usage))
+    found.sort(key=lambda row: (not row.analysis.senses, -row.merit, row.analysis.phrase))
+    return _distinct(observer, _in_present(found))
+
+
+def _promising(observer: Observer, firsts: range, least: int, listed: Ints) -> Iterator[Records]:
+    """The runs that have an idiom's shape or stand in WordNet, and the promise of each."""
+    for recurring in runs.recurring(observer, firsts, least, LONGEST):
+        known = runs.are_among(recurring, listed)
+        bound = association(observer, recurring.stems, recurring.counts) >= LEAST_ASSOCIATION
+        wanted = known | (bound & runs.are_shaped(observer, recurring, has_shape))
+        kept, length = recurring.only(wanted), recurring.length
+        usages = observer.observe(kept.starts, kept.slices, length)
+        # A name's surroundings decide nothing.
+        common = usages["capitalised"] <= MOSTLY
+        observer.add_contexts(usages, kept.starts, kept.slices, length, common)
+        rows = np.zeros(len(usages), _PROMISING)
+        rows["usage"], rows["length"], rows["in_wordnet"] = usages, length, known[wanted]
+        rows["promise"] = promise(observer, usages, length)
+        yield rows
+
+
+def _best(rows: Records) -> Records:
+    order = np.argsort(-rows["promise"], kind="stable")
+    named = rows["usage"]["capitalised"][order] > MOSTLY
+    others = rows["in_wordnet"][order] | (np.cumsum(~named) <= _ANALYSED)
+    return rows[order[np.where(named, np.cumsum(named) <= _NAMES, others)]]
+
+
+def _in_present(found: list[_Found]) -> list[_Found]:
     """Without "bore fruit": it reads as a verb of its own, but never conjugates as one."""
     conjugated: set[str] = set()
-    for row in found:
-        if row.reading.shape in ("verbal", "phrasal"):
-            verb, rest = row.phrase.split(" ", 1)
-            conjugated.update(
-                f"{f} {rest}" for f in lexicon.morphology.forms(verb, Tag.VERB) if f != verb
-            )
-    return [r for r in found if r.phrase not in conjugated or r.usage["form_shares"][0] < 0.9]
+    for analysis in (row.analysis for row in found if row.analysis.is_verbal):
+        verb, rest = analysis.phrase.split(" ", 1)
+        conjugated.update(f"{form} {rest}" for form in analysis.variants.forms[0] if form != verb)
+    return [
+        row
+        for row in found
+        if row.analysis.phrase not in conjugated or row.usage["form_shares"][0] < NEARLY_ALWAYS
+    ]
 
 
 def _distinct(observer: Observer, found: list[_Found]) -> Iterator[_Found]:
-    """Of runs that are one phrase, only the first.
+    """Of runs that mostly share their uses, only the first.
 
     "Spill his beans" is "spill the beans" again. So is "crack down on" "crack down", since most
     uses of the one are uses of the other.
@@ -92,48 +140,19 @@ def _distinct(observer: Observer, found: list[_Found]) -> Iterator[_Found]:
     whole: dict[tuple[int, ...], int] = {}
     trimmed: dict[tuple[int, ...], int] = {}
     for row in found:
-        letters, count = row.reading.letters, int(row.usage["count"])
+        analysis, count = row.analysis, int(row.usage["count"])
+        letters = analysis.letters
         run = tuple(observer.stems.of_term[row.usage["forms"][: len(letters)]].tolist())
         bare = tuple(stem for stem, letter in zip(run, letters, strict=True) if letter not in "ds")
         parts = [run[a:b] for a in range(len(run)) for b in range(a + 2, len(run) + 1)]
-        if row.phrase in phrases or (bare in seen and row.reading.shape == "verbal"):
+        if analysis.phrase in phrases or (bare in seen and analysis.shape == "verbal"):
             continue
         if trimmed.get(run, 0) >= _SAME * count:
             continue
         if any(count >= _SAME * whole[part] for part in parts if part in whole):
             continue
-        phrases.add(row.phrase)
+        phrases.add(analysis.phrase)
         seen.add(bare)
         whole[run] = count
         trimmed |= {part: max(trimmed.get(part, 0), count) for part in parts}
         yield row
-
-
-def _promising(observer: Observer, least: int, listed: Array, progress: bool) -> dict[str, Array]:
-    def search(firsts: range) -> list[dict[str, Array]]:
-        return [
-            {
-                "usage": usages,
-                "length": np.full(len(usages), length),
-                "listed": known,
-                "promise": promise(observer, usages, length),
-            }
-            for length, usages, known in runs.runs(observer, firsts, least, listed)
-        ]
-
-    best = {"usage": np.zeros(0, USAGE), "length": np.zeros(0, int)}
-    best |= {"listed": np.zeros(0, bool), "promise": np.zeros(0)}
-    batches = runs.batches(observer)
-    pool = ThreadPoolExecutor(_THREADS)
-    try:
-        searched = pool.map(search, batches)
-        for parts in tqdm(searched, "Searching", len(batches), unit="part", disable=not progress):
-            best = {name: np.concatenate([best[name], *(p[name] for p in parts)]) for name in best}
-            order = np.argsort(-best["promise"], kind="stable")
-            named = best["usage"]["capitalised"][order] > 0.5
-            others = best["listed"][order] | (np.cumsum(~named) <= _READ)
-            chosen = order[np.where(named, np.cumsum(named) <= _NAMES, others)]
-            best = {name: column[chosen] for name, column in best.items()}
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return best

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.english.phrase_rules import ARTICLES
 from compositionality.english.wordnet import Sense
-from compositionality.phrases.reading import Phrase, read_phrase
+from compositionality.phrases.reading import read_phrase
 from compositionality.phrases.text_matching import is_infinitive
+from compositionality.phrases.variants import Variants
 from compositionality.store.index import Index
 
 
@@ -19,9 +21,9 @@ class Listing:
     """Names last, and those of the phrase's own class first."""
 
 
-def listing(spellings: Iterable[str], phrase: Phrase, lexicon: Lexicon) -> Listing | None:
+def listing(spellings: Iterable[str], phrase: Variants, lexicon: Lexicon) -> Listing | None:
     """`spellings` are those that the matcher found. A name is no entry, but has its senses too."""
-    for spelling in (" ".join(phrase.words), *spellings):
+    for spelling in chain([" ".join(phrase.words)], spellings):
         if senses := lexicon.wordnet.senses(spelling):
             senses.sort(key=lambda s: (s.proper, (s.synset.tag == Tag.VERB) != phrase.is_verbal))
             return Listing(spelling, senses)

@@ -29,7 +29,7 @@ def forms(index: Index, matches: Matches) -> list[Form]:
     return sorted(found, key=lambda form: (-form.count, form.form))
 
 
-def examples(index: Index, matches: Matches) -> list[Example]:
+def examples(index: Index, matches: Matches, most: int = EXAMPLES) -> list[Example]:
     """Sentences from different documents, preferring a readable length and no proper names."""
     corpus = index.corpus
     sample = matches.sample(_CONSIDERED * 50)
@@ -45,7 +45,7 @@ def examples(index: Index, matches: Matches) -> list[Example]:
             right += 1
         rank = (bool(corpus.flags[stop - 1] & CAPITAL), abs(right - left - 20) // 8)
         options.append((rank, int(documents[at]), (left, start, stop, right)))
-    return [_quote(index, document, span) for _, document, span in sorted(options)[:EXAMPLES]]
+    return [_quote(index, document, span) for _, document, span in sorted(options)[:most]]
 
 
 def _quote(index: Index, document: int, span: tuple[int, int, int, int]) -> Example:

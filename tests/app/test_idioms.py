@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -65,12 +66,56 @@ def test_csv_and_synonyms_are_the_same_from_both(searched, run, small_index, cac
     command = ("discover", "--index", small_index)
     rules = run(*command, "--pattern", "verb-object", "--output", "synonyms", env=cache).stdout
     assert rules == http.get("/idioms", params=query).text
-    assert "kick the bucket, kicked the bucket => kick_the_bucket\n" in rules
+    assert re.search(
+        r"^kick the bucket, kicked the bucket, .* => kick_the_bucket$", rules, re.MULTILINE
+    )
     table = run(*command, "--exclude-file", known, "--output", "csv", env=cache).stdout
     asked = http.get("/idioms", params={"exclude": "red tape"}, headers={"Accept": "text/csv"})
     assert table == asked.text
     listed = {row["phrase"] for row in rows(table)}
     assert ("red tape" in listed, "kick the bucket" in listed) == (False, True)
+
+
+def test_a_synonyms_file_has_literal_phrases_only_if_asked(searched):
+    http = searched[1].http
+    whole, cut = (http.get("/idioms", params=p).json() for p in ({}, {"literal": False}))
+    assert (whole["cut_off"], cut["cut_off"]) == (1, 0.6)
+    assert cut["results"] == [row for row in whole["results"] if row["label"] != "literal"]
+    assert "red car" in [row["phrase"] for row in whole["results"] if row["label"] == "literal"]
+    assert "red_car" not in http.get("/idioms?output=synonyms").text
+    rules = http.get("/idioms?output=synonyms&literal=true&keep_words=true").text
+    assert "\nred cars => red_car, red cars\n" in rules
+
+
+def test_a_previous_file_keeps_its_rules(searched, run, small_index, cache, tmp_path):
+    command = ("discover", "--index", small_index, "--contains", "tape", "--previous")
+    (tmp_path / "old.txt").write_bytes("hot dog => hot_dog\r\n".encode("utf-16"))
+    done = run(*command, tmp_path / "old.txt", "--output", "synonyms", env=cache)
+    assert {"hot dog => hot_dog", "# Change: added red_tape"} <= set(done.stdout.splitlines())
+    assert "0 widened, 1 kept" in done.stderr
+    # The shell empties a file that is both read and written.
+    (tmp_path / "empty.txt").touch()
+    done = run(*command, tmp_path / "empty.txt", "--output", "synonyms", env=cache, status=1)
+    assert "another path" in done.stderr
+
+
+def test_terms_from_a_service_that_may_neither_cache_nor_quote(
+    start, small_index, cache, until, tmp_path
+):
+    for entry in cache["COMPOSITIONALITY_CACHE"].iterdir():
+        if entry.name != "idioms":
+            (tmp_path / entry.name).symlink_to(entry)
+    (tmp_path / "idioms").touch()
+    options = ("--index", small_index, "--reference", small_index, "--no-examples")
+    server = start(*options, env={"COMPOSITIONALITY_CACHE": tmp_path})
+    until(lambda: server.http.get("/idioms?method=terms").is_success)
+    for narrower in ({"contains": "tape"}, {"min_count": 9}, {"literal": False}):
+        found = server.http.get("/idioms", params={"method": "terms", **narrower}).json()
+        assert "red tape" in [row["phrase"] for row in found["results"]]
+        assert all(row["example"] is None and row["termhood"] for row in found["results"])
+    assert "|reference:" in found["signature"]
+    assert server.log().count("Searching the corpus") == server.log().count("cannot be saved") == 1
+    assert server.http.get("/idioms?dictionaries=glossary.csv").status_code == 422
 
 
 def test_the_table_says_when_wordnets_phrases_are_off(run, small_index, cache):

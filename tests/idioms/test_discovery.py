@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from compositionality import Scorer, discovery, text
-from compositionality.discovery import cache, discover, is_cached, runs
+from compositionality.discovery import Filters, cache, discover, is_cached, runs, shortlist
 from compositionality.discovery.candidates.shapes import LONGEST, has_shape
+from compositionality.discovery.candidates.stems import all_inflections
 from compositionality.discovery.candidates.usage import Observer
-from compositionality.discovery.filters import FEWEST_SCORED, Filters, shortlist, standing
-from compositionality.discovery.survey import Candidate
 from compositionality.errors import SettingError
 
 pytestmark = pytest.mark.usefixtures("cases", "own_cache")
@@ -29,6 +28,9 @@ def cases(make_index):
         texts.append(
             f"{n}, {verb} {owner} heels, {n}. Guinea {'pigs' if n > 1 else 'pig'}. De facto."
         )
+    # No run of words has these whole: one is too long, and the other has a comma.
+    texts += [f"{n}: easy come, easy go." for n in range(3)]
+    texts += [f"{n}: the straw that broke the camel's back. Easy come easy go." for n in range(5)]
     return Scorer.open(make_index(texts))
 
 
@@ -53,6 +55,12 @@ def test_a_row_has_the_scorers_own_figures_and_the_list_ascends(planted):
     assert [(i.frequency, i.documents) for i in idioms] == [
         (r.frequency, r.documents) for r in results
     ]
+    assert [(i.label, set(i.sources)) for i in idioms] == [
+        (r.label, {entry.source for entry in r.entries}) for r in results
+    ]
+    for idiom in idioms:
+        quoted = idiom.example.text[idiom.example.start : idiom.example.end]
+        assert " ".join(text.words(quoted)) in idiom.forms
     assert discover(planted, top=3) == idioms[:3]
 
 
@@ -124,6 +132,7 @@ def test_without_wordnets_phrases_none_is_looked_up(cases, monkeypatch, tmp_path
     )
     assert "red tape" in phrases(cases, wordnet_phrases=False)
     assert "tape" in asked
+    assert not any(idiom.sources for idiom in discover(cases, top=0, wordnet_phrases=False))
     assert not [key for key in asked if " " in str(key)]
     assert discovery.signature(cases, wordnet_phrases=False) != cases.signature()
 
@@ -135,16 +144,16 @@ def test_one_search_serves_every_filter_and_a_damaged_one_is_redone(cases, monke
     assert is_cached(cases, method="lin", contains="red", min_count=1, names="only")
     assert not is_cached(cases, wordnet_phrases=False)
     with monkeypatch.context() as patch:
-        patch.delattr(discovery, "find_candidates")
+        patch.delattr(discovery.search, "find_candidates")
         assert discover(cases) == first
     (file,) = tmp_path.glob("idioms/*.json")
-    for damage in (file.read_bytes()[:100], b"[]", b'{"ratings": {"a": 1}}'):
+    for damage in (file.read_bytes()[:100], b"[]", b'{"rows": {"a": 1}}'):
         file.write_bytes(damage)
         assert not is_cached(cases)
     assert discover(cases) == first
 
 
-def test_the_cache_is_bounded_and_need_not_be_writable(cases, monkeypatch, tmp_path):
+def test_the_cache_is_bounded_and_need_not_be_writable(cases, monkeypatch, tmp_path, caplog):
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
     monkeypatch.setattr(cache, "MOST_BYTES", 1)
     first = discover(cases)
@@ -153,19 +162,57 @@ def test_the_cache_is_bounded_and_need_not_be_writable(cases, monkeypatch, tmp_p
     (tmp_path / "file").touch()
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "file"))
     assert discover(cases) == first
+    assert is_cached(cases, contains="tape")
+    assert caplog.text.count("cannot be saved") == 1
 
 
-def test_a_narrow_filter_reaches_past_the_phrases_that_every_search_scores(planted):
-    names = [f"{'hand' if n >= 300 else 'foot'} x{n}" for n in range(600)]
-    candidates = [Candidate(name, "plain", "noun-noun", -n, 9, 9) for n, name in enumerate(names)]
-    scored = {candidate.phrase for candidate in standing(candidates, least_merit=-199)}
-    assert shortlist(candidates, scored, Filters(), planted.lexicon) == candidates[:200]
-    narrow = shortlist(candidates, scored, Filters(contains="hands"), planted.lexicon)
-    assert narrow == candidates[300 : 300 + FEWEST_SCORED]
+def test_literal_phrases_and_listed_ones_are_left_out_on_request(planted):
+    whole = discover(planted, top=0)
+    for choice, wanted in (
+        ({"literal": False}, [idiom for idiom in whole if idiom.label != "literal"]),
+        ({"unlisted": True}, [idiom for idiom in whole if not idiom.sources]),
+    ):
+        assert discover(planted, top=0, **choice) == wanted
+        assert 0 < len(wanted) < len(whole)
+    new = phrases(planted, unlisted=True)
+    assert ("wheel coach" in new, "red tape" in new) == (True, False)
+
+
+def test_a_dictionarys_phrase_is_a_candidate_whatever_its_shape(cases):
+    found = {idiom.phrase: idiom.frequency for idiom in discover(cases, top=0)}
+    assert found["easy come, easy go"] == 8
+    assert [count for phrase, count in found.items() if "straw that broke" in phrase] == [5]
+    only_wordnet = discover(cases, top=0, dictionaries="wordnet")
+    assert {source for idiom in only_wordnet for source in idiom.sources} == {"wordnet"}
+    assert "easy come, easy go" not in [idiom.phrase for idiom in only_wordnet]
+    (tape,) = (idiom for idiom in only_wordnet if idiom.phrase == "red tape")
+    assert tape.score == pytest.approx(
+        cases.score("red tape", dictionaries="wordnet").score, abs=1e-4
+    )
+
+
+def test_a_large_search_scores_what_is_asked_for_and_no_filter_adds_a_row(
+    planted, monkeypatch, tmp_path
+):
+    exact = discover(planted, top=0)
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
+    monkeypatch.setattr(shortlist, "SCORED_OUTRIGHT", 12)
+    assert discover(planted, top=2) == exact[:2]
+    (file,) = tmp_path.glob("idioms/*.json")
+    assert len(cache.load(file).rows) == 12 < len(exact)
+    assert (is_cached(planted, top=2), is_cached(planted, top=0)) == (True, False)
+    narrow = [
+        discover(planted, top=top, **choice)
+        for choice in ({"contains": "red"}, {"pattern": "verb-object"}, {"method": "lin"})
+        for top in (3, 0)
+    ]
+    whole = discover(planted, top=0)
+    assert all(rows and all(row in whole for row in rows) for rows in narrow)
+    assert all(row.label == "literal" for row in exact if row not in whole)
 
 
 def test_runs_equal_a_naive_count_however_the_stems_are_batched(planted, monkeypatch):
-    observer, corpus = Observer(planted.index), planted.index.corpus
+    observer, corpus = Observer(planted.index, all_inflections(planted.index)), planted.index.corpus
     stems = observer.stems.of_term[corpus.tokens].tolist()
     naive = Counter(
         tuple(stems[at : at + length])
@@ -178,14 +225,14 @@ def test_runs_equal_a_naive_count_however_the_stems_are_batched(planted, monkeyp
         for run, count in naive.items()
         if count >= 3 and has_shape(observer.stems.spell(np.array(run)))
     }
-    monkeypatch.setattr(runs, "LEAST_ASSOCIATION", -np.inf)
     for size in (10**6, 100):
         monkeypatch.setattr(runs, "_BATCH", size)
         found = {
-            tuple(observer.stems.of_term[usage["forms"][:length]].tolist()): usage["count"]
+            tuple(run): count
             for batch in runs.batches(observer)
-            for length, usages, _ in runs.runs(observer, batch, 3, runs.codes(observer, []))
-            for usage in usages
+            for each in runs.recurring(observer, batch, 3, LONGEST)
+            for shaped in [each.only(runs.are_shaped(observer, each, has_shape))]
+            for run, count in zip(shaped.stems.tolist(), shaped.counts, strict=True)
         }
         assert found == wanted
     for run in random.Random(1).sample(sorted(wanted), 50):
@@ -203,8 +250,9 @@ def test_runs_equal_a_naive_count_however_the_stems_are_batched(planted, monkeyp
         {"contains": ["red"]},
         {"exclude": "red tape"},
         {"top": -1},
+        {"dictionaries": "oxford"},
     ],
 )
 def test_a_wrong_choice_is_refused_by_name(cases, choice):
-    with pytest.raises(SettingError, match=next(iter(choice))):
+    with pytest.raises(SettingError, match=next(iter(choice)).removesuffix("ies")):
         discover(cases, **choice)

@@ -1,38 +1,39 @@
 """A run's merit: how much it looks like an idiom before it is scored.
 
-The weights are set by hand, in units to which only `least_merit` gives a meaning.
+This file names the features. Their weights stand in weights.json, in units to which only
+`least_merit` gives a meaning.
 """
-
-import math
 
 import numpy as np
 
-from compositionality.discovery.candidates.reading import Reading
+from compositionality.array_types import Floats, Ints
+from compositionality.discovery import weights
+from compositionality.discovery.candidates.analysis import Analysis
 from compositionality.discovery.candidates.shapes import LETTERS
-from compositionality.discovery.candidates.usage import Observer
+from compositionality.discovery.candidates.usage import MOSTLY, Observer, Usages
+from compositionality.discovery.weights import Features, weigh
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import Array
 
 LEAST_ASSOCIATION = 1.0
 
-_LEAST_MERIT = {100_000: 1.0, 1_000_000: 5.0, 10_000_000: 6.0, 100_000_000: 6.4}
 _MINIMAL = ("ww", "wp", "wdw", "wsw")
 _CONCRETE = {f"noun.{field}" for field in ("animal", "artifact", "body", "food", "object", "plant")}
 _SPECIES = {"noun.animal", "noun.plant"}
+_FLOORS = {"likeness": 0.01, "echo": 0.04}
+"""Added to both sides of a ratio, so that a word with little of either to lose loses little."""
+_MOST_KEPT = 1.2
+_HALF_TRUSTED = 3
+"""With so many documents, half of the measured divergence counts."""
+_LEAST_CORE = 0.3
+_LEAST_CORE_AFTER_LINK = 0.5
+"""Any compound follows some preposition much of the time."""
+_MODIFIERS = 5
+"""Many modifiers share the place in "play a ... role", so even the commonest has a small part."""
+_TEMPLATE_EDGE = 0.6
 
 
-def least_merit(tokens: int) -> float:
-    """The merit that earns a score. A smaller corpus gives less evidence and fewer runs to score.
-
-    >>> least_merit(5_000), least_merit(10**6), least_merit(10**10)
-    (-inf, 5.0, 6.4)
-    """
-    sizes, merits = np.log(list(_LEAST_MERIT)), list(_LEAST_MERIT.values())
-    return float(np.interp(math.log(tokens), sizes, merits, left=-math.inf))
-
-
-def association(observer: Observer, run: Array, counts: Array) -> Array:
+def association(observer: Observer, run: Ints, counts: Ints) -> Floats:
     """The log of how much commoner than chance each run of stems is, for each word that it adds.
 
     Function words count only beside a lone content word, and articles never do.
@@ -46,96 +47,97 @@ def association(observer: Observer, run: Array, counts: Array) -> Array:
     return np.asarray(excess / np.maximum(telling.sum(axis=1) - 1, 1))
 
 
-def estrangement(usages: Array) -> Array:
-    """How far each run's words have left their usual company: 0 is not at all, 7 is wholly."""
+def context_divergence(usages: Usages) -> Floats:
+    """How far each run's words have left their usual contexts: 0 is not at all, 7 is wholly."""
 
-    def lost(name: str, floor: float) -> Array:
+    def lost(name: str) -> Floats:
         """The share of what the words have on their own that they lack in the run."""
-        usual = np.maximum(usages[f"usual_{name}"].sum(axis=1), 0)
-        return np.asarray(1 - np.clip((usages[name].sum(axis=1) + floor) / (usual + floor), 0, 1.2))
+        usual = np.maximum(usages[f"usual_{name}"].sum(axis=1), 0) + _FLOORS[name]
+        kept = (usages[name].sum(axis=1) + _FLOORS[name]) / usual
+        return np.asarray(1 - np.clip(kept, 0, _MOST_KEPT))
 
-    drift = np.clip((usages["usual_affinity"] - usages["affinity"]).max(axis=1), 0, 0.12)
-    trust = usages["documents"] / (usages["documents"] + 3)
-    return np.asarray(trust * (3.5 * lost("affinity", 0.01) + 3 * lost("echo", 0.04) + 10 * drift))
+    features = {
+        "lost_likeness": lost("likeness"),
+        "lost_echo": lost("echo"),
+        "widest_drift": (usages["usual_likeness"] - usages["likeness"]).max(axis=1),
+    }
+    trust = usages["documents"] / (usages["documents"] + _HALF_TRUSTED)
+    return np.asarray(trust * weigh(weights.CONTEXT_DIVERGENCE, features))
 
 
-def promise(observer: Observer, usages: Array, length: int) -> Array:
+def promise(observer: Observer, usages: Usages, length: int) -> Floats:
     """The part of each run's merit that follows from its use alone."""
     run = observer.stems.of_term[usages["forms"][:, :length]]
-
-    def over(name: str, normal: float) -> Array:
-        return np.asarray(np.maximum(usages[name] - normal, 0))
-
-    documents, common = usages["documents"], usages["capitalised"] <= 0.5
-    unknown = (observer.index.words.tags[run] == Tag.UNKNOWN).sum(axis=1)
-    return np.asarray(
-        estrangement(usages) * common
+    documents, common = usages["documents"], usages["capitalised"] <= MOSTLY
+    features = {
+        "context_divergence": context_divergence(usages) * common,
         # Established: tightly bound, and used by many writers on any subject.
-        + 0.4 * np.clip(association(observer, run, usages["count"]), 0, 7)
-        + 0.3 * np.log(np.minimum(documents, 100))
-        - 10 * over("topical", 0.04)
-        - 2 * np.maximum(1 - documents / usages["count"], 0.15)
+        "association": association(observer, run, usages["count"]),
+        "log_documents": np.log(documents),
+        "one_topic": usages["one_topic"],
+        "bursts": 1 - documents / usages["count"],
         # No boilerplate, and no piece of a longer phrase.
-        - 4 * np.maximum(0.85 - usages["fresh"], 0)
-        - 4 * (over("same_before", 0.25) + over("same_after", 0.25))
+        "copied": 1 - usages["fresh"],
+        "same_word_before": usages["same_before"],
+        "same_word_after": usages["same_after"],
         # No name, hyphenated word or foreign text.
-        - 3 * over("hyphenated", 0.4)
-        - (3 * usages["partly_capitalised"] + 15 * over("foreign", 0.03) + 1.5 * unknown) * common
-    )
+        "hyphenated": usages["hyphenated"],
+        "partly_capitalised": usages["partly_capitalised"] * common,
+        "foreign_neighbours": usages["foreign"] * common,
+        "unknown_words": (observer.index.words.tags[run] == Tag.UNKNOWN).sum(axis=1) * common,
+    }
+    return weigh(weights.MERIT, features)
 
 
 def merit(
-    observer: Observer, lexicon: Lexicon, usage: np.void, reading: Reading, promised: float
+    observer: Observer, lexicon: Lexicon, usage: np.void, analysis: Analysis, promised: float
 ) -> float | None:
-    """The promise, and what the run's reading adds to it. None for a run that is only debris."""
-    shape, letters = reading.shape, reading.letters
+    """The promise, and what the run's analysis adds to it. None for a run that is only debris."""
+    shape, letters = analysis.shape, analysis.letters
     core = _share_of_core(observer, usage, letters)
-    # Any compound follows some preposition much of the time.
-    least_core = 0.5 if letters[0] != "w" and letters[1:] == "ww" else 0.3
-    if not reading.listed and (core < least_core or _is_cut_from_template(usage, letters)):
+    after_link = letters[0] != "w" and letters[1:] == "ww"
+    padded = core < (_LEAST_CORE_AFTER_LINK if after_link else _LEAST_CORE)
+    if not analysis.senses and (padded or _is_cut_from_template(usage, letters)):
         return None
-    longest = max(map(len, reading.phrase.split()))
-    return (
-        promised
-        + _listing(lexicon, reading)
+    features = {
+        **_listing(analysis),
         # Figures of speech are made of short, plain words that have little to do with each other.
-        + 1.0 * (shape != "compound" and _is_concrete(lexicon, reading))
-        - 0.35 * min(max(longest - 6, 0), 5)
-        - 3 * max(_kinship(observer, usage, letters) - 0.2, 0)
+        "concrete_noun": shape != "compound" and _is_concrete(lexicon, analysis),
+        "longest_word": max(map(len, analysis.phrase.split())),
+        "related_words": _kinship(observer, usage, letters),
         # The phrase starts and ends where the run does.
-        - 3 * _loose_ends(usage, reading)
-        - 6 * max(0.5 - core, 0)
+        **_loose_ends(usage, analysis),
+        "padding": 1 - core,
         # Most verbs that govern a preposition, as "depend on" does, are no phrasal verbs.
-        - 1.5 * (shape == "phrasal" and letters[1] == "t")
-    )
+        "governed_preposition": shape == "phrasal" and letters[1] == "t",
+    }
+    return promised + float(weigh(weights.MERIT, features))
 
 
 def _is_cut_from_template(usage: np.void, letters: str) -> bool:
     """Copied text does not show where a phrase ends, so only the shortest are taken from it."""
     edges = ("same_before", "same_after", "same_link_before", "same_link_after")
-    copied = usage["fresh"] <= 0.5 and max(usage[edge] for edge in edges) > 0.6
+    copied = usage["fresh"] <= MOSTLY and max(usage[edge] for edge in edges) > _TEMPLATE_EDGE
     return bool(copied) and letters not in _MINIMAL
 
 
-def _listing(lexicon: Lexicon, reading: Reading) -> float:
+def _listing(analysis: Analysis) -> Features:
     """Most of WordNet's compounds are terms, whereas its other phrases are there as idioms."""
-    if not reading.listed:
-        return 0
-    if all(sense.synset.field in _SPECIES for sense in lexicon.wordnet.senses(reading.phrase)):
-        return -1
-    return 1.0 if reading.shape == "compound" else 2.5
+    if not analysis.senses:
+        return {}
+    if all(sense.synset.field in _SPECIES for sense in analysis.senses):
+        return {"wordnet_species": 1}
+    return {"wordnet_compound" if analysis.shape == "compound" else "wordnet_other": 1}
 
 
-def _loose_ends(usage: np.void, reading: Reading) -> float:
-    """How unusually often the run leans on what stands beside it, as "in the wake" does on "of"."""
-    normal = {}
-    if reading.shape != "phrasal":
-        normal["before_noun"] = 0.25
-    if reading.shape in ("prepositional", "phrasal", "linked"):
-        normal["same_link_after"] = 0.4
-    if reading.shape in ("compound", "linked", "binomial"):
-        normal["same_link_before"] = 0.45
-    return sum(max(float(usage[name]) - share, 0) for name, share in normal.items())
+def _loose_ends(usage: np.void, analysis: Analysis) -> Features:
+    """How often the run leans on what stands beside it, as "in the wake" does on "of"."""
+    telling = {
+        "before_noun": analysis.shape != "phrasal",
+        "same_link_after": analysis.shape in ("prepositional", "phrasal", "linked"),
+        "same_link_before": analysis.shape in ("compound", "linked", "binomial"),
+    }
+    return {name: float(usage[name]) for name in telling if telling[name]}
 
 
 def _share_of_core(observer: Observer, usage: np.void, letters: str) -> float:
@@ -149,8 +151,7 @@ def _share_of_core(observer: Observer, usage: np.void, letters: str) -> float:
         if pair == "ww" or (at == 0 and pair == "wp"):
             counts.append(observer.count_pair(terms[at], terms[at + 1]))
         if pair == "ww" and at:
-            # Many modifiers share that place, so even the commonest has a small part.
-            counts.append(5 * len(observer.find(np.delete(terms, at))))
+            counts.append(_MODIFIERS * len(observer.find(np.delete(terms, at))))
     return counts[0] / max(counts)
 
 
@@ -165,10 +166,9 @@ def _kinship(observer: Observer, usage: np.void, letters: str) -> float:
     return float(first @ last)
 
 
-def _is_concrete(lexicon: Lexicon, reading: Reading) -> bool:
-    verbs = int(reading.shape in ("verbal", "phrasal"))
-    for word, letter in list(zip(reading.phrase.split(), reading.letters, strict=True))[verbs:]:
-        lemma = lexicon.morphology.lemma(word, Tag.NOUN) if letter == "w" else None
+def _is_concrete(lexicon: Lexicon, analysis: Analysis) -> bool:
+    for at in analysis.variants.content[analysis.is_verbal :]:
+        lemma = lexicon.morphology.lemma(analysis.variants.words[at], Tag.NOUN)
         sense = lexicon.wordnet.first_sense(lemma, Tag.NOUN) if lemma else None
         if sense and sense.field in _CONCRETE:
             return True

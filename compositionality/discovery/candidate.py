@@ -1,0 +1,37 @@
+"""A phrase that a search has found and not yet scored."""
+
+from dataclasses import dataclass
+
+from compositionality import text
+from compositionality.discovery.candidates.analysis import Role
+from compositionality.methods.base import Query
+from compositionality.phrases.corpus_matching import marks_of
+from compositionality.phrases.tagging import Pattern
+from compositionality.scorer import Scorer
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    phrase: str
+    role: Role
+    pattern: Pattern
+    count: int
+    """As `score` counts it."""
+    documents: int
+    worth: float | None
+    """Its merit or its termhood. None for a dictionary's phrase, which needs neither."""
+    listed: bool
+    """Whether a dictionary is known to have it. Its score's entries have the last word."""
+
+
+def query_for(scorer: Scorer, phrase: str) -> Query:
+    """The phrase as `score` reads and finds it."""
+    return scorer.query(text.words(phrase), None, marks_of(phrase))
+
+
+def candidate(
+    phrase: str, query: Query, role: Role, worth: float | None, *, listed: bool
+) -> Candidate:
+    counts = len(query.matches), query.documents
+    rounded = None if worth is None else round(worth, 3)
+    return Candidate(phrase, role, query.phrase.pattern, *counts, rounded, listed)

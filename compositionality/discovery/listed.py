@@ -1,0 +1,57 @@
+"""The phrases of a dictionary that a corpus has."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from compositionality.dictionaries import Dictionary, Entry
+from compositionality.dictionaries.base import spelling
+from compositionality.discovery.candidate import Candidate, candidate, query_for
+from compositionality.discovery.candidates.analysis import Role, is_filler
+from compositionality.discovery.candidates.usage import MOSTLY
+from compositionality.discovery.filters import Filters
+from compositionality.methods.base import Query
+from compositionality.scorer import Scorer
+from compositionality.settings import MAX_WORDS
+from compositionality.text import CAPITAL
+
+
+def listed_candidates(
+    scorer: Scorer, dictionaries: Iterable[Dictionary], least: int
+) -> Iterator[Candidate]:
+    """Each entry that occurs so often, once: in its own wording, or a commoner if that is rare."""
+    seen: set[str | tuple[int, int]] = set()
+    for entry in (entry for dictionary in dictionaries for entry in dictionary.entries()):
+        found = dict(_wordings(scorer, entry, least))
+        if not found:
+            continue
+        commonest = max(found, key=lambda wording: len(found[wording].matches))
+        own = len(found[entry.phrase].matches) if entry.phrase in found else 0
+        phrase = (
+            entry.phrase
+            if own >= min(Filters.min_count, len(found[commonest].matches))
+            else commonest
+        )
+        matches = found[phrase].matches
+        # Two dictionaries may spell one phrase in two ways, which then have the same occurrences.
+        keys = spelling(phrase), (hash(matches.starts.tobytes()), hash(matches.lengths.tobytes()))
+        if seen.isdisjoint(keys):
+            seen.update(keys)
+            yield candidate(phrase, found[phrase], _role(found[phrase]), None, listed=True)
+
+
+def _wordings(scorer: Scorer, entry: Entry, least: int) -> Iterator[tuple[str, Query]]:
+    for wording in (entry.phrase, *entry.variants):
+        if 1 < len(spelling(wording).split()) <= MAX_WORDS:
+            query = query_for(scorer, wording)
+            if len(query.matches) >= least:
+                yield wording, query
+
+
+def _role(query: Query) -> Role:
+    phrase, sample = query.phrase, query.sample
+    last = max((*phrase.content, 1))
+    places = sample.stops - len(phrase.words) + last
+    if np.mean(query.index.corpus.flags[places] & CAPITAL != 0) > MOSTLY:
+        return "name"
+    return "filler" if is_filler(" ".join(phrase.words), phrase.is_verbal) else "plain"

@@ -1,0 +1,89 @@
+"""What is worked out for a candidate: a cheap estimate, Lin's verdict, and its row of the list."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from tqdm import tqdm
+
+from compositionality.discovery.candidate import Candidate, query_for
+from compositionality.methods.base import Query
+from compositionality.methods.lin import judge
+from compositionality.methods.lin_links import links
+from compositionality.phrases import occurrences
+from compositionality.results import Idiom, Result
+from compositionality.scorer import SCORE, Scorer
+
+_BATCH = 100
+_MOST_FORMS = 40
+
+
+def estimates(
+    scorer: Scorer, candidates: Sequence[Candidate], progress: bool
+) -> Iterator[tuple[str, float]]:
+    """The score without the model of uses, which is most of its cost. No score counts as 1."""
+    dictionaries = scorer.phrasebook.dictionaries
+    cheap = Scorer(
+        scorer.index, scorer.lexicon, scorer.encoder, dictionaries=dictionaries, use_model=None
+    )
+    for each, result in _results(cheap, candidates, "Screening", progress):
+        yield each.phrase, 1.0 if result.score is None else result.score
+
+
+def rows(
+    scorer: Scorer, candidates: Sequence[Candidate], progress: bool, *, terms: bool
+) -> Iterator[tuple[str, Idiom | None]]:
+    """None for a phrase that gets no score."""
+    for each, result in _results(scorer, candidates, "Scoring", progress):
+        if result.score is None:
+            yield each.phrase, None
+            continue
+        matches = query_for(scorer, each.phrase).matches
+        idiom = Idiom(
+            phrase=each.phrase,
+            score=result.score,
+            frequency=result.frequency,
+            documents=result.documents,
+            pattern=each.pattern,
+            name=each.role == "name",
+            forms=[form.form for form in occurrences.forms(scorer.index, matches)[:_MOST_FORMS]],
+            label=result.label,
+            sources=list(dict.fromkeys(entry.source for entry in result.entries)),
+            termhood=each.worth if terms else None,
+            example=next(iter(occurrences.examples(scorer.index, matches, 1)), None),
+        )
+        yield each.phrase, idiom
+
+
+def lin_ranks(
+    scorer: Scorer, candidates: Sequence[Candidate]
+) -> Iterator[tuple[str, list[float] | None]]:
+    return ((each.phrase, _lin_rank(query_for(scorer, each.phrase))) for each in candidates)
+
+
+def _results(
+    scorer: Scorer, candidates: Sequence[Candidate], title: str, progress: bool
+) -> Iterator[tuple[Candidate, Result]]:
+    shown = progress and len(candidates) >= _BATCH
+    with tqdm(desc=title, total=len(candidates), unit="phrase", disable=not shown) as bar:
+        for first in range(0, len(candidates), _BATCH):
+            batch = candidates[first : first + _BATCH]
+            results = scorer.score_many([each.phrase for each in batch], metrics=(SCORE,))
+            yield from zip(batch, results, strict=True)
+            bar.update(len(batch))
+
+
+def _lin_rank(query: Query) -> list[float] | None:
+    """Non-compositional phrases by their interval's lead, then those that the rule cannot judge."""
+    level = query.settings.lin_level
+    tables = [
+        judge(query.index, link.relation, np.array([link.head]), np.array([link.modifier]), level)
+        for link in links(query.phrase, query.index)
+    ]
+    verdicts = [float(table.verdicts[0]) for table in tables]
+    if leads := [float(t.margins[0]) for t, v in zip(tables, verdicts, strict=True) if v == 0]:
+        # An interval without a lower end has no finite lead.
+        return [0, -max(*leads, -1e9)]
+    if tables and all(map(math.isnan, verdicts)):
+        return [1, -max(float(table.information[0, 0]) for table in tables)]
+    return None

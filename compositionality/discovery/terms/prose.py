@@ -1,0 +1,41 @@
+"""Which occurrences stand in running prose, and not in a heading, a table or a listing."""
+
+import numpy as np
+
+from compositionality.array_types import Bools, Flags, Ints
+from compositionality.discovery.runs import Runs
+from compositionality.english.grammar import Tag
+from compositionality.kernels import kernel
+from compositionality.store.index import Index
+from compositionality.text import BREAK, CAPITAL, SENTENCE
+
+_REACH = 7
+_LEAST_FUNCTION_WORDS = 2
+
+
+def in_prose(index: Index, runs: Runs) -> Runs:
+    """The same runs, with only those of their occurrences."""
+    corpus, counts = index.corpus, runs.counts
+    before = np.cumsum(counts) - counts
+    starts = runs.starts[np.repeat(runs.slices[:, 0] - before, counts) + np.arange(counts.sum())]
+    kept = _in_prose(corpus.tokens, corpus.flags, index.words.tags, starts, runs.length)
+    ends = np.concatenate([[0], np.cumsum(kept)])
+    return Runs(runs.stems, starts[kept], np.column_stack([ends[before], ends[before + counts]]))
+
+
+@kernel
+def _in_prose(tokens: Ints, flags: Flags, tags: Ints, starts: Ints, length: int) -> Bools:
+    """A sentence has function words near any of its phrases, with no punctuation before them."""
+    kept = np.zeros(len(starts), np.bool_)
+    for row, start in enumerate(starts):
+        found = 0
+        for side in range(2):
+            for step in range(_REACH):
+                at = start + length + step if side else start - 1 - step
+                if not 0 <= at < len(tokens) or flags[at + 1 - side] & SENTENCE:
+                    break
+                plain = flags[at] & SENTENCE or not flags[at] & (BREAK | CAPITAL)
+                if plain and tags[tokens[at]] > Tag.NUMBER:
+                    found += 1
+        kept[row] = found >= _LEAST_FUNCTION_WORDS
+    return kept

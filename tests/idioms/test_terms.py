@@ -1,0 +1,86 @@
+"""A manual's terms, against a reference of general text."""
+
+import itertools
+import math
+import random
+
+import pytest
+
+from compositionality import Scorer
+from compositionality.discovery import discover, is_cached, signature
+from compositionality.discovery.terms.ranking import keyness
+from compositionality.errors import BadIndexError
+
+pytestmark = pytest.mark.usefixtures("manual", "small_index", "own_cache")
+
+TERMS = ["escape hatch", "type inference", "named pipe", "zorb buffer", "global interpreter lock"]
+OTHERS = ["red car", "following example", "max_queue_size", "Ada Quenk", "ALTER TABLE"]
+VERBS = ["needs", "hides", "avoids", "replaces", "breaks", "creates"]
+NOUNS = ["parser", "linker", "shell", "kernel", "daemon", "driver", "library"]
+LINKS = ["in", "for", "with", "after", "without"]
+
+
+@pytest.fixture(scope="module")
+def manual(make_index):
+    chance, texts = random.Random(5), []
+    for _ in range(12):
+        sentences = [
+            f"A {chance.choice(NOUNS)} that {chance.choice(VERBS)} the {phrase} "
+            f"{chance.choice(LINKS)} a {chance.choice(NOUNS)} is {chance.choice(['fast', 'rare'])}."
+            for phrase in [*TERMS, *OTHERS, "zorb buffers"]
+        ]
+        footer = "This page is under the sample licence of the project."
+        texts.append("\n\n".join(["Release notes", " ".join(sentences), "x = open file", footer]))
+    return Scorer.open(make_index(texts))
+
+
+@pytest.fixture
+def terms(manual, small_index):
+    return lambda **choices: discover(manual, method="terms", reference=small_index, **choices)
+
+
+def test_terms_lead_and_names_code_headings_and_fragments_stay_out(terms):
+    found = [term.phrase for term in terms(top=0)]
+    assert set(found[:5]) == set(TERMS)
+    assert found.index("red car") >= 5
+    unwanted = ["following example", "queue size", "max queue size", "ada quenk", "alter table"]
+    unwanted += ["release notes", "open file", "sample licence", "zorb buffers"]
+    unwanted += ["interpreter lock", "global interpreter"]
+    assert not set(unwanted) & set(found)
+    assert [term.phrase for term in terms(names="only")] == ["ada quenk"]
+
+
+def test_a_term_has_its_score_and_an_example_and_filters_only_take_rows_away(terms, manual):
+    whole = terms(top=0)
+    assert all(a.termhood >= b.termhood for a, b in itertools.pairwise(whole))
+    for term in whole:
+        result = manual.score(term.phrase, metrics=["score"])
+        assert (term.score, term.frequency) == (
+            pytest.approx(result.score, abs=1e-4),
+            result.frequency,
+        )
+        assert term.example.text[term.example.start : term.example.end] in term.forms
+    new = terms(top=0, unlisted=True)
+    assert new == [term for term in whole if not term.sources]
+    assert {term.phrase for term in new} & {"escape hatch", "zorb buffer"} == {"zorb buffer"}
+    assert terms(top=2) == whole[:2]
+
+
+def test_keyness_is_the_log_of_the_ratio_of_rates(manual, scorer):
+    own, general = manual.index, scorer.index
+    sizes = len(general.corpus) / len(own.corpus)
+    cars = scorer.score("red car", metrics=[]).frequency
+    for phrase, elsewhere in (("red car", cars), ("zorb buffer", 0)):
+        key = keyness(phrase.split(), own, general, manual.lexicon, 12)
+        assert key == pytest.approx(math.log(12 * sizes / (elsewhere + 1)))
+    assert keyness(["red", "car"], own, own, manual.lexicon, 12) == 0
+
+
+def test_the_reference_is_in_the_signature_and_a_missing_one_is_explained(
+    manual, scorer, small_index
+):
+    signed = signature(manual, method="terms", reference=small_index)
+    assert signed == f"{manual.signature()}|reference:{scorer.info.fingerprint[:12]}"
+    assert not is_cached(manual, method="terms")
+    with pytest.raises(BadIndexError, match="compositionality index starter"):
+        discover(manual, method="terms")
