@@ -3,7 +3,8 @@
     python -m benchmarks.discovery --index INDEX --idioms LIST [--baselines FILE]
 
 One rule holds for every row: a phrase counts if its tokens equal those of a line of the list.
-Nothing is lemmatised, and no word is added or dropped.
+Nothing is lemmatised, and no word is added or dropped. WordNet is the only dictionary in use, since
+one of idioms would hand the search its answers.
 """
 
 import json
@@ -66,10 +67,10 @@ def nltk_pmi(corpus: Corpus) -> list[str]:
     return [" ".join(corpus.vocabulary[term] for term in pair) for pair in best]
 
 
-def gensim_phrases(corpus: Corpus) -> list[str]:
+def gensim_phrases(corpus: Corpus, least: int = Filters.min_count) -> list[str]:
     from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 
-    model = Phrases(clauses(corpus), Filters.min_count, connector_words=ENGLISH_CONNECTOR_WORDS)
+    model = Phrases(clauses(corpus), least, connector_words=ENGLISH_CONNECTOR_WORDS)
     return [spelling(phrase) for phrase, _ in Counter(model.export_phrases()).most_common(TOP)]
 
 
@@ -89,9 +90,10 @@ def baselines(scorer: Scorer, file: Path | None) -> dict[str, list[str]]:
 @click.option("--idioms", type=Path, required=True, help="The list to judge by, one to a line.")
 @click.option("--baselines", "file", type=Path, help="Keeps the baselines' lists between runs.")
 @click.option("--lists", type=Path, help="Write every ranked list to this JSON file.")
-def main(index: Path, idioms: Path, file: Path | None, lists: Path | None) -> None:
+@click.option("--quick", is_flag=True, help="Only the first row, with no baselines.")
+def main(index: Path, idioms: Path, file: Path | None, lists: Path | None, quick: bool) -> None:
     known = {spelling(line) for line in idioms.read_text("utf-8").splitlines()}
-    scorer, ranked = Scorer.open(index), {}
+    scorer, ranked = Scorer.open(index, dictionaries="wordnet"), {}
     print(f"{scorer.signature()}\n{len(scorer.index.corpus):,} tokens\n")
     print(f"| Top {TOP} | On the list | Held-out half | Seconds | CPU seconds | First three |")
     print("|---|---|---|---|---|---|")
@@ -108,12 +110,12 @@ def main(index: Path, idioms: Path, file: Path | None, lists: Path | None) -> No
             ("`score`", {}),
             ("`lin`, same search", {"method": "lin"}),
             ("`score`, WordNet's phrases off", {"wordnet_phrases": False}),
-        ):
+        )[: 1 if quick else None]:
             wall, cpu = time.perf_counter(), time.process_time()
-            found = discover(scorer, top=None, **choices)
+            found = discover(scorer, top=TOP, **choices)
             times = f"{time.perf_counter() - wall:.0f} | {time.process_time() - cpu:.0f}"
             report(name, [idiom.phrase for idiom in found], times)
-    for name, phrases in baselines(scorer, file).items():
+    for name, phrases in () if quick else baselines(scorer, file).items():
         report(name, phrases)
     if lists:
         lists.write_text(json.dumps(ranked, indent=1))

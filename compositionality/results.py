@@ -329,6 +329,10 @@ class Idiom(Record):
     forms: list[str]
     """Its forms in the corpus, the commonest first."""
     label: Label = "unknown"
+    kind: Kind = "idiom"
+    """With the method `terms` it is `term`. Else it is a dictionary's, or follows the shape."""
+    figurative: bool = True
+    """Whether the label is `idiomatic`, under the name that a glossary gives it."""
     sources: list[str] = field(default_factory=list)
     """The dictionaries that list it, among those in use."""
     termhood: float | None = None

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from tqdm import tqdm
 
+from compositionality.dictionaries.kinds import kind_by_shape
 from compositionality.discovery.candidate import Candidate, query_for
 from compositionality.methods.base import Query
 from compositionality.methods.lin import judge
 from compositionality.methods.lin_links import links
 from compositionality.phrases import occurrences
-from compositionality.results import Idiom, Result
+from compositionality.results import Idiom, Kind, Result
 from compositionality.scorer import SCORE, Scorer
 
 _BATCH = 100
@@ -38,7 +39,8 @@ def rows(
         if result.score is None:
             yield each.phrase, None
             continue
-        matches = query_for(scorer, each.phrase).matches
+        query = query_for(scorer, each.phrase)
+        matches = query.matches
         idiom = Idiom(
             phrase=each.phrase,
             score=result.score,
@@ -48,11 +50,20 @@ def rows(
             name=each.role == "name",
             forms=[form.form for form in occurrences.forms(scorer.index, matches)[:_MOST_FORMS]],
             label=result.label,
+            kind="term" if terms else _kind(query, result),
+            figurative=result.label == "idiomatic",
             sources=list(dict.fromkeys(entry.source for entry in result.entries)),
             termhood=each.worth if terms else None,
             example=next(iter(occurrences.examples(scorer.index, matches, 1)), None),
         )
         yield each.phrase, idiom
+
+
+def _kind(query: Query, result: Result) -> Kind:
+    if result.entries:
+        return result.entries[0].kind
+    phrase = query.phrase
+    return kind_by_shape(phrase.words, phrase.tags[phrase.head], figurative=True)
 
 
 def lin_ranks(

@@ -6,12 +6,14 @@ import random
 
 import pytest
 
+from app.exports import idioms_file, to_json
 from compositionality import Scorer
+from compositionality.dictionaries.glossary_reading import read_glossary
 from compositionality.discovery import discover, is_cached, signature
 from compositionality.discovery.terms.ranking import keyness
 from compositionality.errors import BadIndexError
 
-pytestmark = pytest.mark.usefixtures("manual", "small_index", "own_cache")
+pytestmark = pytest.mark.usefixtures("manual", "scorer", "own_cache")
 
 TERMS = ["escape hatch", "type inference", "named pipe", "zorb buffer", "global interpreter lock"]
 OTHERS = ["red car", "following example", "max_queue_size", "Ada Quenk", "ALTER TABLE"]
@@ -64,6 +66,16 @@ def test_a_term_has_its_score_and_an_example_and_filters_only_take_rows_away(ter
     assert new == [term for term in whole if not term.sources]
     assert {term.phrase for term in new} & {"escape hatch", "zorb buffer"} == {"zorb buffer"}
     assert terms(top=2) == whole[:2]
+
+
+def test_the_list_is_a_glossary_that_takes_no_plain_term_for_an_idiom(terms):
+    whole = terms(top=0)
+    for data in (idioms_file("csv", whole), to_json({"results": whole})):
+        entries = read_glossary(data, "terms", source="terms").entries
+        assert [(entry.phrase, entry.kind, entry.figurative) for entry in entries] == [
+            (term.phrase, "term", term.label == "idiomatic") for term in whole
+        ]
+    assert not all(term.figurative for term in whole)
 
 
 def test_keyness_is_the_log_of_the_ratio_of_rates(manual, scorer):
