@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from compositionality import Annotator, Use
+from compositionality.evaluation.labels import Verdicts, measures
 from compositionality.results import Span
 from training.uses import labelled
 from training.uses.labelled import LabelledUse
@@ -25,21 +26,9 @@ class Figure:
         return self.floor is None or self.value * (1 if self.floor > 0 else -1) >= self.floor
 
 
-def verdicts(annotator: Annotator, uses: Sequence[LabelledUse], choice: str) -> list[bool | None]:
-    """Whether each use is judged literal; None, which is always wrong, where it is not found."""
+def verdicts(annotator: Annotator, uses: Sequence[LabelledUse], choice: str) -> Verdicts:
     asked = [Use(use.phrase, use.text, *use.offsets or ()) for use in uses]
-    results = annotator.judge_all(asked, dictionaries=choice)
-    return [None if result.error else result.label == "literal" for result in results]
-
-
-def accuracy(uses: Sequence[LabelledUse], judged: Sequence[bool | None]) -> float:
-    return fmean(use.literal == verdict for use, verdict in zip(uses, judged, strict=True))
-
-
-def macro_f1(uses: Sequence[LabelledUse], judged: Sequence[bool | None]) -> float:
-    truths = [use.literal for use in uses]
-    right = [truth for truth, verdict in zip(truths, judged, strict=True) if truth == verdict]
-    return fmean(2 * right.count(c) / (truths.count(c) + judged.count(c)) for c in (True, False))
+    return [result.label for result in annotator.judge_all(asked, dictionaries=choice)]
 
 
 def is_marked(use: LabelledUse, spans: Sequence[Span]) -> bool:
@@ -53,12 +42,12 @@ def figures(annotator: Annotator, gold: Path, choice: str, floors: bool) -> Iter
     magpie = labelled.public(gold, "magpie", "dev")
     pairs = [use for use in labelled.pairs() if use.phrase in reserved]
     for name, uses, measure, floor in (
-        ("accuracy, MAGPIE `dev`", magpie, accuracy, 0.91),
-        ("accuracy, held-out pairs", pairs, accuracy, 0.88),
-        ("macro F1, SemEval `dev`", labelled.public(gold, "semeval2022", "dev"), macro_f1, 0.75),
-        ("macro F1, VNC", labelled.public(gold, "vnc"), macro_f1, 0.75),
+        ("accuracy, MAGPIE `dev`", magpie, "accuracy", 0.91),
+        ("accuracy, held-out pairs", pairs, "accuracy", 0.88),
+        ("macro F1, SemEval `dev`", labelled.public(gold, "semeval2022", "dev"), "macro_f1", 0.75),
+        ("macro F1, VNC", labelled.public(gold, "vnc"), "macro_f1", 0.75),
     ):
-        value = measure(uses, verdicts(annotator, uses, choice))
+        value = measures([use.label for use in uses], verdicts(annotator, uses, choice))[measure]
         yield Figure(f"`judge`: {name} ({len(uses):,} uses)", value, floor if floors else None)
     unprompted = verdicts(
         annotator, [LabelledUse(u.phrase, u.text, None, u.literal) for u in magpie], choice

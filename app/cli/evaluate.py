@@ -1,26 +1,49 @@
 """`compositionality evaluate`."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 
-from app.cli import options
-from app.cli.terminal import cell, note, section, show, show_csv, show_json, table
+from app.cli import evaluation_tables, options
+from app.cli.terminal import note, show, show_csv, show_json
 from app.exports import Cell, to_csv, to_json
 from app.starter import index_or_starter
-from compositionality.errors import SettingError
-from compositionality.evaluation import ratings as evaluation
-from compositionality.evaluation.gold import Higher, read_gold
+from compositionality.errors import InputError, SettingError
+from compositionality.evaluation import ratings
+from compositionality.evaluation.comparison import compare
+from compositionality.evaluation.gold import Gold, Higher, read_gold
+from compositionality.evaluation.labels import UseReport, evaluate_uses
 from compositionality.evaluation.plot import check_plot_path, plot_bins
-from compositionality.evaluation.ratings import Extreme, Report
+from compositionality.evaluation.ratings import Report
+from compositionality.evaluation.uses import UseFile, holds_labelled_uses, read_uses, use_table
 from compositionality.settings import Settings
+
+Side = dict[str, Any]
+"""The index and the fields of `Settings` that one report is made with."""
+
+_SETTINGS = {field.name for field in fields(Settings)}
+_FOR_RATINGS = (_SETTINGS - {"dictionaries"}) | {"plot", "rating_column"}
+_GOLD_COLUMNS = ("line", "phrase", "rating", "text", "gold")
+_TYPED = ParameterSource.COMMANDLINE
 
 
 @click.command()
 @click.argument("gold", type=options.PATH)
 @options.index_option
+@options.dictionaries_option
 @options.output_option()
+@options.option(
+    "--against",
+    type=options.TEXT,
+    multiple=True,
+    metavar="OPTION=VALUE",
+    help="Compare with a second run in which this option differs, such as preset=paper, "
+    "dictionaries=none or index=PATH. Repeatable.",
+)
 @options.option(
     "--per-phrase",
     type=options.PATH,
@@ -36,65 +59,152 @@ from compositionality.settings import Settings
     multiple=True,
     help="The ratings' column. Repeat it to average several.",
 )
-@options.option("--higher", type=click.Choice(get_args(Higher)), help="What a higher rating means.")
+@options.option("--text-column", type=options.TEXT, help="In a file of uses, the texts' column.")
+@options.option("--label-column", type=options.TEXT, help="In a file of uses, the labels' column.")
+@options.option("--split", type=options.TEXT, help="In a file of uses, the one split to judge.")
+@options.option(
+    "--higher",
+    type=click.Choice(get_args(Higher)),
+    help="What a higher rating means, or the label 1.",
+)
 @options.scoring_options
+@click.pass_context
 def evaluate(
+    context: click.Context,
+    /,
     gold: Path,
-    index: Path | None,
     output: str,
+    against: tuple[str, ...],
     per_phrase: Path | None,
     plot: Path | None,
-    column: str | None,
-    sheet: str | None,
-    rating_column: tuple[str, ...],
-    higher: Higher | None,
-    **choices: Any,
+    **given: Any,
 ) -> None:
-    """Correlate the score, every metric and two baselines with human ratings.
+    """Measure agreement with people's ratings of phrases, or with their labels of single uses.
 
     GOLD is a table of phrases and ratings, or the file of Farahmand 2015, Reddy 2011 or
-    Ramisch 2016 as published. A row that a metric cannot score takes the median: none is dropped.
+    Ramisch 2016 as published. The score, every metric and two baselines are correlated with it.
+    A row that a metric cannot score takes the median: none is dropped.
+
+    Or GOLD has the columns phrase, text and label (idiomatic or literal). Then each use is
+    judged, which needs no index.
 
     \b
       compositionality evaluate ratings.tsv
       compositionality evaluate survey.xlsx --rating-column mean --higher idiomatic
       compositionality evaluate ratings.tsv --plot bins.png --per-phrase rows.csv
+      compositionality evaluate ratings.tsv --preset phrase --against preset=paper
+      compositionality evaluate uses.jsonl --split dev
     """
-    from compositionality import Scorer
-
-    if choices["metrics"]:  # The baselines are always reported.
-        choices["metrics"] = tuple(m for m in choices["metrics"] if m not in evaluation.BASELINES)
-    settings = Settings(**choices)
-    options.check_metrics(settings)
+    if given["metrics"]:  # The baselines are always reported.
+        given["metrics"] = tuple(m for m in given["metrics"] if m not in ratings.BASELINES)
+    side = {name: given.pop(name) for name in list(given) if name in {"index", *_SETTINGS}}
+    changes = _changes(context, against, set(side) - {"metrics"})
+    sides = [side, side | changes] if changes else [side]
+    for each in sides:
+        options.check_metrics(_settings(each))
     if plot:
         check_plot_path(plot)
     if per_phrase:
         _check_target(per_phrase, gold)
-    ratings = read_gold(
-        options.read_bytes(gold),
-        name=options.name_of(gold),
-        column=column,
-        rating_column=rating_column or None,
-        higher=higher,
-        sheet=sheet,
-    )
-    scorer = Scorer.open(index_or_starter(index))
-    note(f"Scoring {len(ratings.rows):,} phrases")
-    report = evaluation.evaluate(scorer, ratings, settings)
+    rows = _read(gold, **given)
+    reports: list[Report] | list[UseReport]
+    if isinstance(rows, UseFile):
+        _check_for_uses(context, changes)
+        reports = list(_judge(rows, sides))
+    else:
+        reports = list(_score(rows, sides))
+    report, comparison = reports[0], compare(reports[0], reports[1]) if changes else None
 
     if per_phrase:
-        rows = report.phrase_table()
-        as_json = per_phrase.suffix.lower() == ".json"
-        lines: list[list[Cell]] = [list(rows[0]), *(list(row.values()) for row in rows)]
-        per_phrase.write_bytes(to_json(rows, indent=True) if as_json else to_csv(lines))
-    if plot:
+        _write_rows(per_phrase, *(each.phrase_table() for each in reports))
+    if plot and isinstance(report, Report):
         plot_bins(report, plot)
     if output == "json":
-        show_json(report.summary())
+        show_json(report.summary() | ({"comparison": asdict(comparison)} if comparison else {}))
     elif output == "csv":
-        _show_csv(report)
+        show_csv(evaluation_tables.csv_rows(report, comparison))
+        for warning in (*report.warnings, *(comparison.warnings if comparison else ())):
+            note(warning.message)
     else:
-        _show_tables(report)
+        show(*evaluation_tables.blocks(report, comparison))
+
+
+def _changes(context: click.Context, against: tuple[str, ...], names: set[str]) -> Side:
+    """Each value is read by the option that it names, so it is checked in the same way."""
+    known = {str(p.name): p for p in context.command.params if p.name in names}
+    changes: Side = {}
+    for pair in against:
+        flag, _, text = pair.partition("=")
+        name = flag.strip().lstrip("-").replace("-", "_")
+        if name not in known or not text or name in changes:
+            listed = ", ".join(known).replace("_", "-")
+            message = f"{pair!r}: write OPTION=VALUE, once for each option, with one of {listed}."
+            raise click.BadParameter(message, param_hint="--against")
+        try:
+            changes[name] = known[name].process_value(
+                context, (text,) if known[name].multiple else text
+            )
+        except click.BadParameter as error:
+            raise click.BadParameter(f"{pair}: {error.message}", param_hint="--against") from None
+    return changes
+
+
+def _settings(side: Side) -> Settings:
+    return Settings(**{name: value for name, value in side.items() if name in _SETTINGS})
+
+
+def _read(
+    gold: Path,
+    rating_column: tuple[str, ...],
+    text_column: str | None,
+    label_column: str | None,
+    split: str | None,
+    **shared: Any,
+) -> Gold | UseFile:
+    data, name = options.read_bytes(gold), options.name_of(gold)
+    of_uses: dict[str, Any] = {"text_column": text_column, "label_column": label_column}
+    if text_column or label_column or split:
+        return read_uses(data, name=name, labelled=True, split=split, **of_uses, **shared)
+    try:
+        table = use_table(data, name, shared["sheet"], [shared["column"]])
+        labelled = not rating_column and holds_labelled_uses(table)
+    except InputError:  # Then the reader of ratings, which knows more layouts, names the fault.
+        labelled = False
+    if labelled:
+        return read_uses(table, labelled=True, **shared)
+    return read_gold(data, name=name, rating_column=rating_column or None, **shared)
+
+
+def _check_for_uses(context: click.Context, changes: Side) -> None:
+    typed = [n for n in context.params if context.get_parameter_source(n) == _TYPED]
+    idle = [name for name in typed if name in _FOR_RATINGS]
+    idle += [name for name in changes if name != "dictionaries"]
+    if idle:
+        raise SettingError(
+            f"--{idle[0].replace('_', '-')} is for a file of ratings, and this is a file of "
+            "labelled uses. Leave it out: only --dictionaries bears on how a use is judged."
+        )
+
+
+def _judge(uses: UseFile, sides: list[Side]) -> Iterator[UseReport]:
+    from compositionality import Annotator
+
+    # Both are opened first, so that a slip in the second does not wait for the first one's run.
+    for annotator in [Annotator.open(dictionaries=side["dictionaries"]) for side in sides]:
+        note(f"Judging {len(uses.rows):,} uses")
+        yield evaluate_uses(annotator, uses)
+
+
+def _score(gold: Gold, sides: list[Side]) -> Iterator[Report]:
+    from compositionality import Scorer
+
+    paths = dict.fromkeys(side["index"] for side in sides)
+    scorers = {path: Scorer.open(index_or_starter(path)) for path in paths}
+    for side in sides:  # This opens the dictionaries, so that a slip in a name shows at once.
+        scorers[side["index"]].signature(_settings(side))
+    for side in sides:
+        note(f"Scoring {len(gold.rows):,} phrases")
+        yield ratings.evaluate(scorers[side["index"]], gold, _settings(side))
 
 
 def _check_target(target: Path, gold: Path) -> None:
@@ -104,38 +214,14 @@ def _check_target(target: Path, gold: Path) -> None:
         raise SettingError(f"{target} is the gold file. Name another for --per-phrase.")
 
 
-def _show_csv(report: Report) -> None:
-    shared = (report.rows, report.fitted_rows, report.signature)
-    rows: list[tuple[Cell, ...]] = [
-        (name, metric.spearman, *(metric.interval or (None, None)), metric.scored, *shared)
-        for name, metric in report.metrics.items()
-    ]
-    header = ("metric", "spearman", "lower", "upper", "scored", "rows", "fitted_rows", "signature")
-    show_csv([header, *rows])
-    for warning in report.warnings:
-        note(warning.message)
-
-
-def _show_tables(report: Report) -> None:
-    correlations, extremes = [], []
-    for name, metric in report.metrics.items():
-        ends = [f"{end:6.3f}" for end in metric.interval or ()]
-        rho = None if metric.spearman is None else f"{metric.spearman:.3f}"
-        correlations.append((name, rho, " to ".join(ends) or None, metric.scored))
-        if metric.scored:
-            extremes.append((name, "idiomatic", _listed(metric.most_idiomatic)))
-            extremes.append(("", "literal", _listed(metric.most_literal)))
-    fitted = f"{report.fitted_rows:,} of them are among those that the score's model was fitted on"
-    if report.fitted_rows:
-        fitted += ", so the figure for `score` is not held out"
-    show(
-        table((), [("gold", report.gold), ("rows", f"{report.rows:,}; {fitted}")]),
-        table(("metric", "Spearman", "95% interval", "scored"), correlations),
-        section("Each metric's extremes, with their ratings", table((), extremes)),
-        section("Notes", table((), ([warning.message] for warning in report.warnings))),
-        f"signature  {report.signature}",
-    )
-
-
-def _listed(extremes: list[Extreme]) -> str:
-    return ", ".join(f"{cell(extreme.phrase)} ({extreme.rating:.3g})" for extreme in extremes)
+def _write_rows(
+    target: Path, rows: Sequence[Mapping[str, Cell]], *others: Sequence[Mapping[str, Cell]]
+) -> None:
+    for other in others:
+        rows = [
+            {**row, **{f"against_{k}": v for k, v in twin.items() if k not in _GOLD_COLUMNS}}
+            for row, twin in zip(rows, other, strict=True)
+        ]
+    lines: list[list[Cell]] = [list(rows[0]), *(list(row.values()) for row in rows)]
+    as_json = target.suffix.lower() == ".json"
+    target.write_bytes(to_json(rows, indent=True) if as_json else to_csv(lines))

@@ -1,5 +1,7 @@
-"""Agreement with human ratings."""
+"""Agreement with people's ratings of phrases and their labels of single uses."""
 
+from compositionality.evaluation.comparison import Comparison, Difference, compare
+from compositionality.evaluation.labels import Estimate, JudgedUse, UseReport, evaluate_uses
 from compositionality.evaluation.ratings import (
     Agreement,
     Bin,
@@ -11,15 +13,26 @@ from compositionality.evaluation.ratings import (
     evaluate,
     spearman,
 )
+from compositionality.evaluation.uses import UseFile, UseRow, read_uses
 
 __all__ = [
     "Agreement",
     "Bin",
+    "Comparison",
+    "Difference",
+    "Estimate",
     "Extreme",
+    "JudgedUse",
     "RatedResult",
     "Report",
+    "UseFile",
+    "UseReport",
+    "UseRow",
     "agreement",
     "bootstrap_interval",
+    "compare",
     "evaluate",
+    "evaluate_uses",
+    "read_uses",
     "spearman",
 ]

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from compositionality.array_types import Floats
-from compositionality.evaluation.gold import Gold, read_gold
+from compositionality.evaluation.bootstrap import FEW_ROWS, RESAMPLES, percentile_interval
+from compositionality.evaluation.gold import Gold, Higher, read_gold
 from compositionality.results import Confidence, Label, Notice, Record, Result
 from compositionality.settings import Settings
 
@@ -23,9 +24,7 @@ Direction = Literal[1, -1]
 # The expectation behind each: a common phrase is an ordinary one, and a strong association is
 # a fixed one. A negative correlation shows that a set goes the other way.
 BASELINES: Mapping[str, Direction] = {"frequency": 1, "pmi": -1}
-RESAMPLES = 2000
 EXTREMES = 5
-FEW_ROWS = 20
 _CELLS_AT_ONCE = 250_000
 
 
@@ -96,6 +95,8 @@ class Report(Record):
     warnings: list[Notice]
     phrases: list[RatedResult]
     """In the file's order."""
+    higher: Higher = "literal"
+    """What a higher rating means in the file."""
 
     def summary(self) -> dict[str, Any]:
         """Everything but `phrases`, ready for JSON."""
@@ -165,6 +166,7 @@ def evaluate(
         },
         warnings=[*gold.warnings, *_warnings(results)],
         phrases=rows,
+        higher=gold.higher,
     )
 
 
@@ -221,13 +223,25 @@ def bootstrap_interval(
     >>> bootstrap_interval([1, 2, 3, 4], [2, 4, 6, 8])
     (1.0, 1.0)
     """
+    drawn = resampled_spearman(values, ratings, resamples=resamples, seed=seed)
+    return percentile_interval(drawn, level)
+
+
+def resampled_spearman(
+    values: Sequence[float | None],
+    ratings: Sequence[float],
+    *,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> Floats:
+    """`spearman` in each resample of the rows, or NaN. The seed and the length settle the rows."""
     from scipy import stats
 
     if spearman(values, ratings) is None:
-        return None
+        return np.full(resamples, np.nan)
     # scipy warns of resamples without a correlation, and would give no interval for their sake.
     with warnings.catch_warnings(action="ignore"):
-        rhos = stats.bootstrap(
+        rhos: Floats = stats.bootstrap(
             _paired(values, ratings),
             _correlations,
             n_resamples=resamples,
@@ -236,10 +250,7 @@ def bootstrap_interval(
             method="percentile",
             rng=np.random.default_rng(seed),
         ).bootstrap_distribution
-    if np.isnan(rhos).all():
-        return None
-    low, high = np.nanquantile(rhos, [(1 - level) / 2, (1 + level) / 2])
-    return float(low), float(high)
+    return rhos
 
 
 def scott_bins(values: Sequence[float | None], ratings: Sequence[float]) -> list[Bin]:

@@ -1,16 +1,16 @@
 """The labelled uses, public and our own, and which of them no fit may see."""
 
 import csv
-import lzma
+import functools
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
+from compositionality.evaluation.uses import UseFile, read_uses
+from compositionality.results import Use, UseLabel
 from compositionality.text import words
 
 DATA = Path(__file__).parent.parent / "data"
@@ -24,20 +24,25 @@ class LabelledUse:
     offsets: tuple[int, int] | None
     literal: bool
 
+    @property
+    def label(self) -> UseLabel:
+        return "literal" if self.literal else "idiomatic"
+
 
 def public(gold: Path, name: str, split: str | None = None) -> list[LabelledUse]:
     """The uses of `gold/uses/NAME.jsonl.xz`."""
-    with lzma.open(gold / "uses" / f"{name}.jsonl.xz") as lines:
-        rows = [row for row in map(orjson.loads, lines) if split in (None, row["split"])]
-    return [
-        LabelledUse(
-            row["phrase"],
-            row["text"],
-            (min(row["spans"])[0], max(row["spans"])[1]) if row["spans"] else None,
-            row["label"] == "literal",
-        )
-        for row in rows
-    ]
+    rows = _file(gold / "uses" / f"{name}.jsonl.xz").rows
+    return [_labelled(row.use, row.label) for row in rows if split in (None, row.split)]
+
+
+def _labelled(use: Use, label: UseLabel | None) -> LabelledUse:
+    offsets = None if use.start is None or use.end is None else (use.start, use.end)
+    return LabelledUse(use.phrase, use.text, offsets, label == "literal")
+
+
+@functools.cache
+def _file(path: Path) -> UseFile:
+    return read_uses(path, labelled=True)
 
 
 def rows_of(path: Path) -> Iterator[dict[str, str]]:
