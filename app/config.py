@@ -67,7 +67,8 @@ class Config:
     preset: Preset = _setting(  # noqa: RUF009
         Settings.preset,
         click.Choice(get_args(Preset)),
-        "How near-synonyms are chosen: from a word's first sense, or as the paper does.",
+        "How the ranked lists are made: from the words, with near-synonyms of their first sense "
+        "or as the paper chooses them, or from the phrase's own windows.",
     )
     list_length: int = _setting(
         Settings.list_length, click.IntRange(2, MAX_LIST_LENGTH), "The length of a ranked list."

@@ -169,12 +169,29 @@ class RankedList(Record):
 
 
 @dataclass(frozen=True)
+class TermWeights(Record):
+    """One term in the ranked lists of the preset `phrase`. A list that lacks it gives it 0."""
+
+    term: str
+    phrase: float
+    """Its weight in the phrase's list."""
+    perturbations: float
+    """Its mean weight in the perturbations' lists."""
+
+
+@dataclass(frozen=True)
 class RankedListEvidence(Record):
     """Every step of Lioma and Hansen's method."""
 
     near_synonyms: list[NearSynonym]
     original: RankedList
     perturbations: list[RankedList]
+    shared: list[TermWeights] = field(default_factory=list)
+    """With the preset `phrase`, the terms that add most to `cosrank`."""
+    phrase_only: list[TermWeights] = field(default_factory=list)
+    """With that preset, the phrase's heaviest terms that no perturbation's list has."""
+    perturbations_only: list[TermWeights] = field(default_factory=list)
+    """With that preset, the perturbations' heaviest terms that the phrase's list lacks."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from compositionality.errors import SettingError
 if TYPE_CHECKING:
     from compositionality.dictionaries.selection import Choice
 
-Preset = Literal["first_sense", "paper"]
+Preset = Literal["first_sense", "paper", "phrase"]
 
 MAX_WORDS = 10
 MAX_CHARACTERS = 200
@@ -38,7 +38,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.preset not in get_args(Preset):
-            raise SettingError(f"Unknown preset {self.preset!r}: use first_sense or paper.")
+            raise SettingError(f"Unknown preset {self.preset!r}: use first_sense, paper or phrase.")
         for name, least, most in (
             ("list_length", 2, MAX_LIST_LENGTH),
             ("top_documents", 1, MAX_TOP_DOCUMENTS),

@@ -121,6 +121,12 @@ def _ranked_lists(lists: RankedListEvidence) -> list[str]:
     metrics = ([name, *(ranked.metrics[name] for ranked in changed)] for name in names)
     everyone = [lists.original, *changed]
     heads = zip_longest(*(map(_entry, ranked.head[:ROWS]) for ranked in everyone))
+    kinds = {
+        "shared": lists.shared,
+        "only the phrase": lists.phrase_only,
+        "only its perturbations": lists.perturbations_only,
+    }
+    terms = [(kind, ", ".join(t.term for t in found)) for kind, found in kinds.items() if found]
     return [
         section(
             "Ranked lists: near-synonyms",
@@ -130,6 +136,7 @@ def _ranked_lists(lists: RankedListEvidence) -> list[str]:
             "Ranked lists: each perturbation against the phrase",
             table(["metric", *(ranked.phrase for ranked in changed)], metrics),
         ),
+        section("Ranked lists: the terms that they share, and that part them", table((), terms)),
         section(
             "Ranked lists: their heads",
             table(

@@ -67,7 +67,7 @@ def pearson(v: Floats, w: Floats) -> float | None:
     >>> pearson(np.array([3.0, 2.0, 1.0]), np.array([6.0, 4.0, 2.0]))
     1.0
     """
-    return cosrank(v - v.mean(), w - w.mean()) if v[0] != v[-1] and w[0] != w[-1] else None
+    return cosrank(v - v.mean(), w - w.mean()) if np.ptp(v) and np.ptp(w) else None
 
 
 def ap_correlation(v: Floats, w: Floats) -> float | None:

@@ -1,21 +1,24 @@
 """Lioma and Hansen 2017, section 4: a phrase's list of weights against its perturbations'."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.methods import distances
+from compositionality.methods import distances, term_distances
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Metric
 from compositionality.methods.near_synonyms import near_synonym
+from compositionality.methods.term_lists import term_lists
 from compositionality.results import (
     ListEntry,
+    NearSynonym,
     Notice,
     Perturbation,
     RankedList,
     RankedListEvidence,
+    TermWeights,
 )
 
 MEASURES: dict[str, Callable[[Floats, Floats], float | None]] = {
@@ -31,7 +34,11 @@ MEASURES: dict[str, Callable[[Floats, Floats], float | None]] = {
     )
 }
 
+Measured = dict[str, float | None]
+"""One perturbation against the phrase, by each measure."""
+
 _HEAD = 10
+_TERMS = 15
 _NO_PERTURBATION = Notice(
     "no_perturbation",
     "No word has a near-synonym in the corpus. Give your own with `substitutes`.",
@@ -43,14 +50,36 @@ _UNDEFINED = Notice("undefined", "The lists are too short or too even for this m
 
 
 def ranked_lists(query: Query) -> Finding:
-    words, settings, index = query.phrase.words, query.settings, query.index
+    words = query.phrase.words
     choices = [near_synonym(query, at) for at in range(len(words))]
-    perturbed = [
-        ((*words[:at], choice.substitute, *words[at + 1 :]), choice.word, choice.substitute)
-        for at, choice in enumerate(choices)
-        if choice.substitute is not None
-    ]
-    needed = sorted({*words, *(substitute for _, _, substitute in perturbed)})
+    substitutes = {at: c.substitute for at, c in enumerate(choices) if c.substitute is not None}
+    phrases = [words, *((*words[:at], new, *words[at + 1 :]) for at, new in substitutes.items())]
+    if query.settings.preset == "phrase":
+        compared, steps = _by_term(query, choices, phrases, substitutes)
+    else:
+        compared, steps = _by_rank(query, choices, phrases)
+    known = query.index.vocabulary.ids(list(substitutes.values())) >= 0
+    return Finding(
+        {name: _mean(name, compared) for name in MEASURES},
+        evidence={"ranked_lists": steps} if steps else {},
+        perturbations=[
+            Perturbation(" ".join(phrase), words[at], new)
+            for phrase, (at, new) in zip(phrases[1:], substitutes.items(), strict=True)
+        ],
+        warnings=[
+            Notice("substitute_not_in_corpus", f'The corpus lacks the substitute "{substitute}".')
+            for substitute, found in zip(substitutes.values(), known, strict=True)
+            if not found
+        ],
+    )
+
+
+def _by_rank(
+    query: Query, choices: list[NearSynonym], phrases: Sequence[Sequence[str]]
+) -> tuple[list[Measured], RankedListEvidence | None]:
+    """The paper's way. The first of `phrases` is the original."""
+    settings, index = query.settings, query.index
+    needed = sorted({word for phrase in phrases for word in phrase})
     contexts = {
         word: index.weights.context(term, settings.list_length)
         for word, term in zip(needed, index.vocabulary.ids(needed).tolist(), strict=True)
@@ -63,7 +92,7 @@ def ranked_lists(query: Query) -> Finding:
     def weights(phrase: Sequence[str]) -> Floats:
         return np.unique(index.weights.descending[places(phrase)])[::-1][: settings.list_length]
 
-    def described(phrase: Sequence[str], metrics: dict[str, float | None]) -> RankedList:
+    def described(phrase: Sequence[str], metrics: Measured) -> RankedList:
         listed, found = weights(phrase), places(phrase)
         own = index.weights.descending[found]
         head = [
@@ -74,28 +103,60 @@ def ranked_lists(query: Query) -> Finding:
         ]
         return RankedList(" ".join(phrase), listed.tolist(), head, metrics)
 
-    original = weights(words)
-    compared = [_compare(original, weights(phrase)) for phrase, _, _ in perturbed]
-    evidence = {}
-    if settings.explain:
-        evidence["ranked_lists"] = RankedListEvidence(
-            choices,
-            described(words, {}),
-            [described(p, metrics) for (p, _, _), metrics in zip(perturbed, compared, strict=True)],
-        )
-    return Finding(
-        {name: _mean(name, compared) for name in MEASURES},
-        evidence=evidence,
-        perturbations=[Perturbation(" ".join(phrase), old, new) for phrase, old, new in perturbed],
-        warnings=[
-            Notice("substitute_not_in_corpus", f'The corpus lacks the substitute "{substitute}".')
-            for _, _, substitute in perturbed
-            if substitute not in contexts
-        ],
+    original = weights(phrases[0])
+    compared = [_compare(original, weights(phrase)) for phrase in phrases[1:]]
+    if not settings.explain:
+        return compared, None
+    first, *others = map(described, phrases, [{}, *compared])
+    return compared, RankedListEvidence(choices, first, others)
+
+
+def _by_term(
+    query: Query,
+    choices: list[NearSynonym],
+    phrases: Sequence[Sequence[str]],
+    substitutes: Mapping[int, str],
+) -> tuple[list[Measured] | Notice, RankedListEvidence | None]:
+    vectors, explain = query.index.vectors, query.settings.explain
+    lists = term_lists(query, substitutes)
+    if isinstance(lists, Notice):
+        empty = RankedList(" ".join(phrases[0]), [], [], {})
+        return lists, RankedListEvidence(choices, empty, []) if explain else None
+    own, *changed = lists
+    compared = [
+        term_distances.compare(own, other, vectors)
+        if own.any() and other.any()
+        else dict.fromkeys(MEASURES)
+        for other in changed
+    ]
+    if not explain:
+        return compared, None
+    theirs = np.mean(changed, axis=0) if changed else np.zeros(len(own))
+
+    def spelled(row: int) -> str:
+        return query.index.vocabulary[vectors.lemmas[row]]
+
+    def described(phrase: Sequence[str], weights: Floats, metrics: Measured) -> RankedList:
+        rows = term_distances.ranking(weights)
+        head = [ListEntry(float(weights[row]), [spelled(row)]) for row in rows[:_HEAD]]
+        return RankedList(" ".join(phrase), weights[rows].tolist(), head, metrics)
+
+    def heaviest(weights: Floats) -> list[TermWeights]:
+        rows = term_distances.ranking(weights)[:_TERMS]
+        return [TermWeights(spelled(row), float(own[row]), float(theirs[row])) for row in rows]
+
+    first, *others = map(described, phrases, lists, [{}, *compared])
+    return compared, RankedListEvidence(
+        choices,
+        first,
+        others,
+        shared=heaviest(own * theirs),
+        phrase_only=heaviest(own * (theirs == 0)),
+        perturbations_only=heaviest(theirs * (own == 0)),
     )
 
 
-def _compare(v: Floats, w: Floats) -> dict[str, float | None]:
+def _compare(v: Floats, w: Floats) -> Measured:
     length = min(len(v), len(w))
     return {
         name: measure(v[:length], w[:length]) if length else None
@@ -103,7 +164,9 @@ def _compare(v: Floats, w: Floats) -> dict[str, float | None]:
     }
 
 
-def _mean(name: str, compared: list[dict[str, float | None]]) -> float | Notice:
+def _mean(name: str, compared: list[Measured] | Notice) -> float | Notice:
+    if isinstance(compared, Notice):
+        return compared
     if not compared:
         return _NO_PERTURBATION
     if values := [value for metrics in compared if (value := metrics[name]) is not None]:
@@ -164,7 +227,7 @@ METRICS = (
         ranked_lists,
         "Pearson correlation of the ranked lists.",
         "cov(v, w) / (sd(v) sd(w))",
-        "0 to 1, as both lists descend",
+        "0 to 1; from -1 with the preset `phrase`",
         f"{_LIOMA}, Eq. 8",
     ),
     Metric(

@@ -37,13 +37,19 @@ def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: L
     )
     count = int(index.corpus.counts(terms).sum())
     rows = index.vectors.rows[terms]
-    # Draw more where the phrase takes much of the word, so that enough is left.
-    most = WORD_SAMPLE * min(count // max(count - len(matches), 1), 20)
-    positions = index.corpus.sample(terms, most)
-    alone = positions[~_inside(positions, matches.starts, matches.lengths)]
+    alone = positions_alone(terms, WORD_SAMPLE, matches, index)
     return WordUse(
         terms, count, int(rows[rows >= 0][0]) if rows.max(initial=-1) >= 0 else -1, alone
     )
+
+
+def positions_alone(terms: Ints, most: int, matches: Matches, index: Index) -> Ints:
+    """About so many evenly spaced positions of these terms outside the phrase."""
+    count = int(index.corpus.counts(terms).sum())
+    # Draw more where the phrase takes much of the word, so that enough is left.
+    most *= min(count // max(count - len(matches), 1), 20)
+    positions = index.corpus.sample(terms, most)
+    return positions[~_inside(positions, matches.starts, matches.lengths)]
 
 
 @kernel

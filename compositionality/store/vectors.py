@@ -43,6 +43,9 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.table)
 
+    def unit(self, rows: Ints) -> Floats:
+        return self.table[rows] * self.scales[rows, None]  # type: ignore[no-any-return]
+
     def centred(self, row: int) -> Floats:
         return self.table[row] * self.scales[row] - self.centre  # type: ignore[no-any-return]
 
