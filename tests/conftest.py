@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,8 @@ from indexer import build_index
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+# The dictionaries that a developer has added would be on by default.
+os.environ["COMPOSITIONALITY_DICTIONARY_FOLDER"] = os.path.join(os.devnull, "none")
 
 
 @pytest.fixture(scope="session")

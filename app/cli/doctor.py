@@ -34,7 +34,7 @@ class Check:
 @output_option()
 @switch("fetch", "First download WordNet and the encoders, if the cache lacks them.")
 def doctor(index: Path | None, output: str, fetch: bool) -> None:
-    """Check Java, the resources and the index, and say how to mend each.
+    """Check Java, the resources, the dictionaries and the index, and say how to mend each.
 
     It reads the index's every byte, and scores a phrase. Without --fetch it downloads nothing.
     The exit status is 1 if a check has failed; what is pending is fetched on first use.
@@ -71,6 +71,8 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
         yield Check(name, "ok" if status.ready else absent, status.detail)
     if found["encoder"].ready:
         yield _attempt("loading the encoder", _encoder)
+    yield _model_of_uses(found[resources.USE_ENCODER.name])
+    yield from _dictionaries()
 
     from compositionality.store.generations import CURRENT
 
@@ -129,6 +131,27 @@ def _encoder() -> str:
     from compositionality.neural.encoder import open_encoder
 
     return f"{open_encoder().encode(['red tape']).shape[1]} dimensions"
+
+
+def _model_of_uses(encoder: resources.Status) -> Check:
+    from compositionality.neural.uses import open_use_model
+
+    name = "model of uses"
+    if encoder.ready:
+        return _attempt(name, lambda: open_use_model().name)
+    if resources.is_off(resources.USE_ENCODER):
+        loss = "Without it `judge` fails, and literal uses of idioms are marked too."
+        return Check(name, "warning", f"{encoder.detail} {loss}")
+    return Check(name, "failed" if encoder.broken else "pending", f"It needs the {encoder.name}.")
+
+
+def _dictionaries() -> Iterator[Check]:
+    from compositionality.dictionaries.listing import list_dictionaries
+
+    for it in list_dictionaries(verify=True):
+        size = it.entries and f"{it.entries:,} entries"
+        detail = ", ".join(filter(None, (f"version {it.version}", size, it.origin)))
+        yield Check(f"dictionary {it.name}", "failed" if it.error else "ok", it.error or detail)
 
 
 def _index(path: Path) -> str:

@@ -16,6 +16,7 @@ from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP
 from compositionality.formats.tables.sheets import Row, mostly
+from compositionality.formats.unpacking import unpacked
 from compositionality.results import Notice
 from compositionality.settings import MAX_CHARACTERS
 from compositionality.tables.headers import is_text, key
@@ -60,7 +61,8 @@ def read_glossary(
     ('blue jam', 'idiom', ['a delay'])
     """
     named = [column, meaning_column, plain_column]
-    table = _with_header(read_table(_as_table(data, name), name=name, sheet=sheet, columns=named))
+    data = _as_table(unpacked(data, name), name)
+    table = _with_header(read_table(data, name=name, sheet=sheet, columns=named))
     chosen = {
         "meanings": (meaning_column, "--meaning-column"),
         "plain": (plain_column, "--plain-column"),
@@ -86,7 +88,22 @@ def read_glossary(
         )
     shown = ", ".join(repr(phrase[:40]) for phrase in unfit[:5]) + ", ..." * (len(unfit) > 5)
     left_out = Notice("not_phrases", f"Left out {len(unfit):,} of the rows: {shown}. {rule}")
-    return GlossaryFile(list(entries.values()), [left_out] if unfit else [])
+    return GlossaryFile(list(entries.values()), [*table.notices, *([left_out] if unfit else [])])
+
+
+def list_cell(field: str, items: Sequence[str]) -> str:
+    """A list as one cell of a table, from which `read_glossary` gets the same list.
+
+    >>> list_cell("meanings", ["a; b", "c"]), list_cell("plain", ["a; b", "c"])
+    ('a; b|c', "['a; b', 'c']")
+    """
+    is_unclear = any(_between_items(field).search(item) or item[:1] == "[" for item in items)
+    return repr(list(items)) if is_unclear else "|".join(items)
+
+
+def _between_items(field: str) -> re.Pattern[str]:
+    """A meaning often has a semicolon of its own."""
+    return re.compile({"meanings": "[|]", "labels": "[|;,]"}.get(field, "[|;]"))
 
 
 def _as_table(data: bytes, name: str) -> bytes:
@@ -114,8 +131,12 @@ def _listed(value: dict[str, object]) -> object:
     for field in _LISTS:
         if isinstance(value.get(field), list):
             return value[field]
+    if len(value) == 1 and not is_phrase(title := next(iter(value))):
+        inner = value[title]
+        if isinstance(inner, dict | list):
+            return _listed(inner) if isinstance(inner, dict) else inner
     if not (PHRASE_HEADERS | VAGUE_HEADERS).isdisjoint(map(key, value)):
-        return next(iter(value.values())) if len(value) == 1 else [value]
+        return [value]
     return [
         {PHRASE: phrase, **(about if isinstance(about, dict) else {"meanings": about})}
         for phrase, about in value.items()
@@ -174,10 +195,10 @@ class _Cells:
         cell = self.row[self.columns[field]] if field in self.columns else ""
         return "" if cell in _EMPTY else _FORMULA_GUARD.sub("", cell)
 
-    def items(self, field: str, between: str = "[|;]") -> list[str]:
+    def items(self, field: str) -> list[str]:
         """A list arrives as Python prints one, from JSON and from a data frame alike."""
         cell = self.text(field)
-        listed: list[object] = [*re.split(between, cell)]
+        listed: list[object] = [*_between_items(field).split(cell)]
         if re.fullmatch(r"""\[(['"\d].*)?\]""", cell):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 listed = list(ast.literal_eval(cell))
@@ -202,7 +223,7 @@ def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
     verbal = cells.truth("verbal")
     if verbal is None and kind == "phrasal_verb" and phrase.lower().split()[0] != INFINITIVE_MARK:
         verbal = True
-    senses = _senses(cells.items("meanings", r"\|"), cells.items("plain"), cells.items("plain_for"))
+    senses = _senses(cells.items("meanings"), cells.items("plain"), cells.items("plain_for"))
     return Entry(
         phrase,
         source,
@@ -213,7 +234,7 @@ def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
         literal_use=cells.choice("literal_use", _LITERAL_USES, "common, rare or never"),
         verbal=verbal,
         inflects=cells.truth("inflects") is not False,
-        labels=tuple(cells.items("labels", "[|;,]")),
+        labels=tuple(cells.items("labels")),
     )
 
 

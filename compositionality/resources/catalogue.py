@@ -70,6 +70,20 @@ class SpacyModel(Resource):
     package: Package
 
 
+@dataclass(frozen=True)
+class Dump(Resource):
+    """A file that its makers renew at the same address, so it has no checksum."""
+
+    url: str
+    credit: str
+
+
+WIKTIONARY = Dump(
+    "wiktionary",
+    "https://kaikki.org/dictionary/raw-wiktextract-data.jsonl.gz",
+    "Wiktionary's contributors, extracted by wiktextract",
+    licence="CC BY-SA",
+)
 WORDNET = Corpus(
     "wordnet",
     r"(data|index)\.(adj|adv|noun|verb)|(adj|adv|noun|verb)\.exc"

@@ -15,7 +15,11 @@ import pytest
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "app")
 PATIENCE = 180
-_RESOURCES = ("COMPOSITIONALITY_CACHE", "COMPOSITIONALITY_ENCODER")
+_RESOURCES = (
+    "COMPOSITIONALITY_CACHE",
+    "COMPOSITIONALITY_ENCODER",
+    "COMPOSITIONALITY_DICTIONARY_FOLDER",
+)
 
 
 def _environment(changes):

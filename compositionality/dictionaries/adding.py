@@ -1,0 +1,68 @@
+"""Adding Wiktionary or a glossary to the dictionaries that are on by default."""
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from compositionality.dictionaries import added, shipped, wiktextract, wiktionary, wordnet
+from compositionality.dictionaries.added import AddedDictionary
+from compositionality.dictionaries.glossary_reading import GlossaryFile
+from compositionality.dictionaries.selection import NONE, WIKTIONARY
+from compositionality.errors import ResourceError, SettingError
+from compositionality.formats.decoding import from_system
+from compositionality.resources import catalogue
+
+RESERVED = (shipped.NAME, wordnet.NAME, WIKTIONARY, NONE, "corpus", "allow", "reject")
+"""The last three are the sources of marks that no dictionary has."""
+
+
+def add_wiktionary(
+    file: str | os.PathLike[str] | None = None,
+    *,
+    url: str = catalogue.WIKTIONARY.url,
+    progress: bool = True,
+) -> AddedDictionary:
+    """Keep the English phrases of wiktextract's dump: of a local `file`, or else of `url`."""
+    if file is None:
+        records = wiktextract.remote_records(url, progress=progress)
+        # A mirror's address may hold a password or a token.
+        parts = urlsplit(url)
+        origin = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
+    else:
+        records = wiktextract.local_records(Path(file), progress=progress)
+        origin = origin_of(Path(file))
+    credit = f"{catalogue.WIKTIONARY.credit}, {catalogue.WIKTIONARY.licence}"
+    return added.store(WIKTIONARY, wiktionary.entries_of(records), origin, credit)
+
+
+def add_glossary(
+    name: str, glossary: GlossaryFile, origin: str, *, replace: bool = False
+) -> AddedDictionary:
+    """The same file may be added again, but another one takes its name only with `replace`."""
+    if name in RESERVED:
+        raise SettingError(f"The name {name!r} is taken. Choose another with --name.")
+    with suppress(ResourceError):  # Adding it again is the remedy for a damaged one.
+        old = added.open_added(name)
+        if old and not replace and not (old.origin == origin and os.path.isabs(origin)):
+            raise SettingError(
+                f"The dictionary {name!r} was added from {old.origin}. Choose another name with "
+                "--name, or put this one in its place with --replace."
+            )
+    return added.store(name, glossary.entries, origin)
+
+
+def origin_of(file: Path) -> str:
+    return from_system(os.path.abspath(file))
+
+
+def name_for(file: Path) -> str:
+    """
+    >>> name_for(Path("docs/Café Terms (2).csv.gz"))
+    'cafe-terms-2'
+    """
+    stem = unicodedata.normalize("NFKD", from_system(file.name).lstrip(".").partition(".")[0])
+    letters = stem.encode("ascii", "ignore").decode().lower()
+    return re.sub(r"[^a-z0-9_]+", "-", letters).strip("-_")[:64] or "glossary"
