@@ -149,7 +149,7 @@ def _dictionaries() -> Iterator[Check]:
     from compositionality.dictionaries.listing import list_dictionaries
 
     for it in list_dictionaries(verify=True):
-        size = it.entries and f"{it.entries:,} entries"
+        size = f"{it.entries:,} entries" if it.entries else None
         detail = ", ".join(filter(None, (f"version {it.version}", size, it.origin)))
         yield Check(f"dictionary {it.name}", "failed" if it.error else "ok", it.error or detail)
 
