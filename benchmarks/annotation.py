@@ -1,81 +1,86 @@
-"""`annotate` on text that the index does not hold: speed, marks per 1,000 words, and precision.
+"""The precision of `annotate` on real text, by the model-labelled annotation_labels.tsv.
 
-    python -m benchmarks.annotation --index INDEX --texts FILE.jsonl.xz
-
-The texts are the openings of the file's first documents. Precision is taken over 200 of the marks,
-drawn by a hash of their place, against the model-labelled spans in annotation_labels.tsv. A span
-is right if its words belong together in that sentence, and their ordinary senses do not add up to
-what they mean there. The file holds places and labels, and none of the text.
+Each source is a JSON Lines file of documents, or a folder of files that `check` can read. Its
+passages are taken in the order of a hash until they have enough marks. A mark is right if its words
+belong together there, and are an idiom, a phrasal verb or a compound that is not meant word for
+word. The file of labels holds hashes and none of the text.
 """
 
-import csv
 import hashlib
 import itertools
-import json
 import lzma
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
+import orjson
 from scipy.stats import binomtest
 
-from compositionality import Scorer
-from compositionality.annotation import annotate
+from compositionality import Annotator
+from compositionality.formats.prose import extract
+from compositionality.results import Span
+from training.uses.labelled import rows_of
 
 LABELS = Path(__file__).with_name("annotation_labels.tsv")
-DOCUMENTS = 350
-CHARACTERS = 1500
-SAMPLE = 200
-
-Place = tuple[str, int, int]
-
-
-def openings(path: Path) -> dict[str, str]:
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as lines:
-        records = map(json.loads, itertools.islice(lines, DOCUMENTS))
-        return {str(record["id"]): record["contents"][:CHARACTERS] for record in records}
+_SUFFIXES = (".html", ".md", ".po", ".rst", ".txt")
+_DOCUMENTS = 2000
+_PASSAGES_A_DOCUMENT = 40
+_CONTEXT = 90
 
 
-def read_labels(path: Path) -> dict[Place, bool]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return {
-            (row["document"], int(row["start"]), int(row["end"])): row["right"] == "1"
-            for row in csv.DictReader(file, delimiter="\t")
-        }
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def documents(source: Path) -> Iterator[list[str]]:
+    """The passages of each."""
+    if source.is_dir():
+        paths = (path for path in source.rglob("*") if path.suffix in _SUFFIXES)
+        for path in sorted(paths, key=lambda path: digest(str(path.relative_to(source)))):
+            passages = extract(path.read_bytes(), name=str(path)).passages
+            yield [line for passage in passages for line in _cut(passage.text)]
+    else:
+        with (lzma.open if source.suffix == ".xz" else open)(source, "rb") as lines:
+            for record in map(orjson.loads, itertools.islice(lines, _DOCUMENTS)):
+                yield (record.get("contents") or record["text"]).splitlines()
+
+
+def _cut(passage: str) -> list[str]:
+    """A file with a sentence on each line is one long passage."""
+    return passage.splitlines() if len(passage) > 2000 else [passage]
+
+
+def marks(annotator: Annotator, source: Path, kinds: str | None) -> Iterator[tuple[str, Span]]:
+    seen: set[str] = set()
+    for passages in documents(source):
+        drawn = sorted(set(passages) - seen, key=digest)[:_PASSAGES_A_DOCUMENT]
+        seen.update(drawn)
+        for text, spans in zip(drawn, annotator.mark(drawn, kinds=kinds), strict=True):
+            yield from ((text, span) for span in spans)
 
 
 @click.command(help=__doc__)
-@click.option("--index", type=Path, required=True)
-@click.option("--texts", type=Path, required=True, help="JSON Lines with `id` and `contents`.")
-@click.option("--labels", type=Path, default=LABELS)
-@click.option("--threshold", type=float)
-@click.option("--unlabelled", is_flag=True, help="Print the marks that have no label yet.")
-def main(index: Path, texts: Path, labels: Path, threshold: float | None, unlabelled: bool) -> None:
-    scorer, documents = Scorer.open(index), openings(texts)
-    annotate(scorer, "One sentence cuts through the red tape, so that the loops are loaded.")
-    words = sum(len(text.split()) for text in documents.values())
-    wall, cpu = time.perf_counter(), time.process_time()
-    marks = [
-        (name, span.start, span.end)
-        for name, text in documents.items()
-        for span in annotate(scorer, text, threshold=threshold)
-    ]
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(f"{scorer.signature()}\n{words:,} words, each text seen for the first time")
-    print(f"{words / wall:,.0f} words a second; {words / cpu:,.0f} a CPU second")
-    print(f"{len(marks)} marks, {1000 * len(marks) / words:.1f} per 1,000 words")
-
-    known = read_labels(labels)
-    marks.sort(key=lambda place: hashlib.sha256(repr(place).encode()).digest())
-    judged = [known[place] for place in marks[:SAMPLE] if place in known]
-    print(f"{len(judged)} of the {len(marks[:SAMPLE])} sampled marks have a label")
-    if judged:
-        low, high = binomtest(sum(judged), len(judged)).proportion_ci(method="wilson")
-        print(f"precision {sum(judged) / len(judged):.1%} (95% interval {low:.0%} to {high:.0%})")
-    for name, start, end in sorted(set(marks) - known.keys()) if unlabelled else ():
-        text = documents[name]
-        quoted = f"{text[max(start - 50, 0) : start]}[{text[start:end]}]{text[end : end + 40]}"
-        print(name, start, end, " ".join(quoted.split()), sep="\t")
+@click.argument("sources", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--marks", "most", default=100, help="From each source.")
+@click.option("--kinds", help="As `check` has them by default: idiom,proverb.")
+@click.option("--index", type=click.Path(exists=True, path_type=Path))
+def main(sources: tuple[Path, ...], most: int, kinds: str | None, index: Path | None) -> None:
+    annotator = Annotator.open(index, dictionaries="idioms,wordnet")
+    labels = {row["mark"]: row["right"] == "yes" for row in rows_of(LABELS)}
+    verdicts: dict[str, list[bool]] = {}
+    for source in sources:
+        for text, span in itertools.islice(marks(annotator, source, kinds), most):
+            if (key := digest(f"{span.start} {span.end} {text}")) in labels:
+                verdicts.setdefault(source.name, []).append(labels[key])
+            else:
+                left, right = text[: span.start][-_CONTEXT:], text[span.end :][:_CONTEXT]
+                shown = " ".join(f"{left}[{span.text}]{right}".split())
+                click.echo(f"Unlabelled\t{key}\t{span.phrase}\t{shown}")
+    verdicts["All"] = [verdict for each in verdicts.values() for verdict in each]
+    for name, each in verdicts.items():
+        if each:
+            low, high = binomtest(sum(each), len(each)).proportion_ci()
+            click.echo(f"{name}: {sum(each)} of {len(each)} right ({low:.0%} to {high:.0%})")
 
 
 if __name__ == "__main__":
