@@ -13,7 +13,7 @@ from compositionality.array_types import Flags
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english import digest, lexicon
-from compositionality.english.phrase_rules import POSSESSIVE_ENDING
+from compositionality.english.phrase_rules import POSSESSIVE_ENDING, WARM_UP_PHRASES
 from compositionality.errors import SettingError
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
 from compositionality.methods.declarations import Need
@@ -99,7 +99,7 @@ class Scorer:
     def warm(self) -> None:
         """Load the compiled loops and Java's classes, so that the first phrase is quick."""
         self.score(self.index.corpus.spell(0, 2), explain=True)
-        self.score_many(["make a point", "face problems", "small town"])
+        self.score_many(WARM_UP_PHRASES)
 
     def signature(self, settings: Settings | None = None, **fields: Any) -> str:
         """Everything that the numbers depend on, for citing and repeating a result."""
@@ -168,11 +168,14 @@ class Scorer:
             phrase, matches, chosen, self.index, self.lexicon, self.encoder, self.use_model, book
         )
 
-    def observe(self, phrase: str, dictionaries: Choice = None) -> Observation | None:
+    def observe(
+        self, phrase: str, dictionaries: Choice = None, sources: Iterable[str] = FEATURES
+    ) -> Observation | None:
         """The evidence as the model takes it, for fitting. Not part of the public API."""
         core = without_lead_in(text.words(phrase), self.index, self.lexicon)
         query = self.query(core, Settings(dictionaries=dictionaries))
-        return observe(query, _consult(query, _FOR_SCORE)) if _has_evidence(query) else None
+        methods = (FEATURES[name].method for name in sources)
+        return observe(query, _consult(query, methods)) if _has_evidence(query) else None
 
     def _result(self, phrase: str, settings: Settings) -> Result:
         if not isinstance(phrase, str):

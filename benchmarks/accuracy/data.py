@@ -3,16 +3,20 @@
 import csv
 import hashlib
 import pickle
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
+
+from tqdm import tqdm
 
 from compositionality import Scorer
 from compositionality.english.lexicon import Lexicon
 from compositionality.evaluation.gold import read_gold
+from compositionality.methods.table import FEATURES
 from compositionality.model.fitting import Rating
 from compositionality.model.observation import Observation
 from indexer import build_index
@@ -100,20 +104,45 @@ def open_indexes(corpus: Path, work: Path) -> dict[str, Scorer]:
 
 def gather(scorers: dict[str, Scorer], gold: Path, work: Path) -> list[Row]:
     """People's ratings in every index; the others in one each, to halve the time."""
-    signatures = "".join(scorer.signature().split("|model:")[0] for scorer in scorers.values())
     own = list(_of_every_shape(gold, scorers["full"].lexicon))
     wanted = [(index, rated) for index in scorers for rated in _by_people(gold)]
     wanted += [("starter" if r.held_out or _number(r.phrase) % 5 < 3 else "full", r) for r in own]
-    kept = work / f"evidence-{_number(signatures + repr(wanted)):08x}.pickle"
+    # The slow sources are kept apart, so that a new fit of the model of uses repeats only its part.
+    neural = [name for name, features in FEATURES.items() if "uses" in features.basis.needs]
+    others = [name for name in FEATURES if name not in neural]
+    parts = (_observed(scorers, wanted, sources, work) for sources in (others, neural))
+    return [
+        Row(index, rated, {choice: _joined(one[choice], other[choice]) for choice in CHOICES})
+        for (index, rated), one, other in zip(wanted, *parts, strict=True)
+    ]
+
+
+def _observed(
+    scorers: dict[str, Scorer], wanted: list[tuple[str, Rated]], sources: list[str], work: Path
+) -> list[dict[str, Observation | None]]:
+    unread = "model" if any("uses" in FEATURES[s].basis.needs for s in sources) else "model|uses"
+    signatures = [
+        re.sub(rf"\|({unread}):\w+", "", each.signature(dictionaries=ALL))
+        for each in scorers.values()
+    ]
+    kept = work / f"evidence-{_number(repr((signatures, sources, wanted))):08x}.pickle"
+
+    def observed(index: str, rated: Rated) -> dict[str, Observation | None]:
+        return {c: scorers[index].observe(rated.phrase, c, sources) for c in CHOICES}
+
     if not kept.exists():
-
-        def observed(index: str, rated: Rated) -> Row:
-            return Row(index, rated, {c: scorers[index].observe(rated.phrase, c) for c in CHOICES})
-
         with ThreadPoolExecutor(2) as pool:
-            kept.write_bytes(pickle.dumps(list(pool.map(observed, *zip(*wanted, strict=True)))))
-    rows: list[Row] = pickle.loads(kept.read_bytes())
-    return rows
+            seen = pool.map(observed, *zip(*wanted, strict=True))
+            shown = tqdm(seen, "Gathering evidence", len(wanted), mininterval=10)
+            kept.write_bytes(pickle.dumps(list(shown)))
+    observations: list[dict[str, Observation | None]] = pickle.loads(kept.read_bytes())
+    return observations
+
+
+def _joined(one: Observation | None, other: Observation | None) -> Observation | None:
+    if one is None or other is None:
+        return None
+    return replace(one, features=one.features | other.features, vectors=one.vectors | other.vectors)
 
 
 def _by_people(gold: Path) -> Iterator[Rated]:

@@ -18,6 +18,7 @@ from compositionality.annotation.resolving import Judged
 from compositionality.annotation.syntax import stands_as_phrase
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english.lexicon import Lexicon, open_lexicon
+from compositionality.english.phrase_rules import WARM_UP_PHRASES
 from compositionality.errors import ResourceError
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
@@ -101,8 +102,7 @@ class Annotator:
     def warm(self) -> None:
         """Load the models and the dictionaries now, so that the first text is quick."""
         self._encoder()
-        phrase = next(iter(self.lexicon.wordnet.phrases()))
-        self.annotate(phrase, allow=[phrase])
+        self.annotate(WARM_UP_PHRASES[0], allow=WARM_UP_PHRASES)
 
     def annotate(
         self,

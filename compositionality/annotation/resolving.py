@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from compositionality.annotation.finding import Candidate
+from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.neural.pieces import Context
 from compositionality.phrases.literalness import LITERAL_FROM
 
@@ -94,8 +95,13 @@ def _precedence(use: Judged) -> tuple[float, ...]:
         use.is_literal and not found.allowed,
         not found.vouched and not found.allowed,
         found.entry is None and not found.allowed,
-        -len(found.places) if found.entry or not found.attested else -found.attested.merit,
+        -found.attested.merit if found.attested and not found.entry else -_content_words(found),
+        -len(found.places),
         found.kind == "phrasal_verb",
         len(found.departures),
         found.first,
     )
+
+
+def _content_words(found: Candidate) -> int:
+    return sum(word not in CLOSED_CLASSES for word in found.phrase.lower().split())

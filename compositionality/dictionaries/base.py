@@ -11,7 +11,8 @@ from compositionality.settings import MAX_CHARACTERS
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LiteralUse = Literal["common", "rare", "never"]
 
-_PLAIN_SPELLING = re.compile(r"[a-z]+(?:[ '][a-z]+)*")
+_SHORT = 64
+_ASCII_TERM = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,9 @@ def spelling(phrase: str) -> str:
     >>> spelling("First come, first served")
     'first come first served'
     """
-    if _PLAIN_SPELLING.fullmatch(phrase):
-        return phrase
+    # A dictionary opens by spelling thousands of phrases, and a call of the tokenizer costs more.
+    if phrase.isascii() and len(phrase) <= _SHORT:
+        return " ".join(_ASCII_TERM.findall(phrase.lower()))
     from compositionality.text import words
 
     return " ".join(words(phrase))

@@ -73,6 +73,9 @@ PREFIXES = members("anti co ex inter mid multi neo non pre re semi un")
 LIGHT_VERBS = members("be do get give go come have keep make pay put take")
 """With a bare noun or adjective they make everyday phrases: "make sure", "take place"."""
 
+WARM_UP_PHRASES = ("make a point", "face problems", "small town")
+"""Between them they reach all the code that reads and scores a phrase."""
+
 STOCK_PHRASES = frozenset(
     " ".join(phrase.split())
     for phrase in """after all, at all, at any rate, at first, at last, at least, at the same time,

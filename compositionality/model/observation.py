@@ -36,7 +36,7 @@ def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
     features: dict[str, float] = {}
     vectors: dict[str, Floats] = {}
     words: dict[int, dict[str, float]] = {at: {} for at in query.phrase.content}
-    for source in FEATURES.values():
+    for source in (each for each in FEATURES.values() if each.method in findings):
         finding, prefix = findings[source.method], f"{source.name}."
         features |= {prefix + name: value for name, value in finding.features.items()}
         vectors |= {prefix + name: vector for name, vector in finding.vectors.items()}

@@ -12,6 +12,7 @@ from compositionality.english import grammar
 from compositionality.english import phrase_rules as rules
 from compositionality.english.lexicon import Lexicon
 from compositionality.phrases.alignment import Departure, Match
+from compositionality.phrases.compiled import keys_of
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.text_matching import Matcher, wordings_of
 from compositionality.phrases.wordings import Wording, uninflected
@@ -98,7 +99,7 @@ def _matcher(dictionary: Dictionary, lexicon: Lexicon) -> Matcher[Entry]:
                 if spelling(written) == key:
                     yield entry, wordings_for(entry, written, lexicon)
 
-    return Matcher(dictionary.spellings(), describe, lexicon)
+    return Matcher(keys_of(dictionary), describe, lexicon)
 
 
 def wordings_for(entry: Entry, written: str, lexicon: Lexicon) -> list[Wording]:

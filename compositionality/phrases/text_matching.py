@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from compositionality.english import grammar
@@ -22,7 +22,7 @@ _STRETCH = 64
 _OVERHANG = 32
 """A long sentence is searched in stretches, so that the time grows in step with the text."""
 _CACHED = 1 << 16
-_NOT_REQUIRED = frozenset(
+NOT_REQUIRED = frozenset(
     (
         *rules.ARTICLES,
         *rules.NEGATIONS,
@@ -70,7 +70,7 @@ def matches(
             ):
                 found.append(match)
         if found:
-            yield min(found, key=lambda match: match.distance)
+            yield min(found, key=lambda match: (match.distance, match.variants.is_verbal))
 
 
 def place(
@@ -121,21 +121,20 @@ class Matcher(Generic[T]):
 
     def __init__(
         self,
-        spellings: Iterable[str],
+        by_key: Mapping[str, str],
         describe: Callable[[str], Iterable[tuple[T, Sequence[Wording]]]],
         lexicon: Lexicon,
     ) -> None:
-        """`spellings` are terms with spaces between.
+        """`by_key` is what `keyed` makes of the spellings.
 
         `describe` gives what a spelling stands for, with its wordings. It is asked only once a
         sentence has the spelling's words, so that a large dictionary opens quickly.
         """
-        by_key: dict[str, list[str]] = defaultdict(list)
-        for spelling in spellings:
-            by_key[max(_required(spelling), key=len, default="")].append(spelling)
         cached = functools.lru_cache(_CACHED)
         self._keys = by_key.keys()
-        self._under = cached(lambda key: [(frozenset(_required(s)), s) for s in by_key[key]])
+        self._under = cached(
+            lambda key: [(frozenset(_required(s)), s) for s in by_key[key].split("\n")]
+        )
         self._describe = cached(lambda spelling: list(describe(spelling)))
         self._family = cached(lexicon.morphology.family)
 
@@ -157,9 +156,21 @@ class Matcher(Generic[T]):
                         yield from ((meant, match) for match in matches(sought, passage, among))
 
 
+def keyed(spellings: Iterable[str]) -> dict[str, str]:
+    """The spellings, one to a line, under a word without which a sentence cannot hold them.
+
+    >>> keyed(["red tape", "on the tape"])
+    {'tape': 'red tape\\non the tape'}
+    """
+    by_key: dict[str, list[str]] = defaultdict(list)
+    for spelling in spellings:
+        by_key[max(_required(spelling), key=len, default="")].append(spelling)
+    return {key: "\n".join(alike) for key, alike in by_key.items()}
+
+
 def _required(spelling: str) -> list[str]:
     words = spelling.removeprefix(f"{rules.INFINITIVE_MARK} ").split()
-    return [word for word in words if word not in _NOT_REQUIRED]
+    return [word for word in words if word not in NOT_REQUIRED]
 
 
 class PhraseList:
@@ -173,7 +184,7 @@ class PhraseList:
             if 1 < len(words) <= MAX_WORDS:
                 sought = _readings(phrase, lexicon)
                 listed[" ".join(sought[0].variants.words)].append((" ".join(words), sought))
-        self.find = Matcher(listed, listed.__getitem__, lexicon).find
+        self.find = Matcher(keyed(listed), listed.__getitem__, lexicon).find
         self._empty = not listed
 
     def holds(self, phrase: str) -> bool:

@@ -2,12 +2,16 @@
 
 from collections import Counter
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.base import spelling
 from compositionality.english.lexicon import open_lexicon
 from compositionality.phrases.passage import read_passage
 from compositionality.phrases.phrasebook import open_phrasebook, wordings_for
 from compositionality.phrases.text_matching import matches
+from compositionality.text import words
 
 DICTIONARY = shipped.open_shipped()
 
@@ -38,6 +42,11 @@ def test_each_row_has_the_format():
 def test_no_wording_stands_twice():
     wordings = (w for entry in DICTIONARY.entries() for w in (entry.phrase, *entry.variants))
     assert [key for key, count in Counter(map(spelling, wordings)).items() if count > 1] == []
+
+
+@given(st.text("aB3' -_,.`\"\n", max_size=30) | st.text(max_size=9))
+def test_a_spelling_is_the_tokenizers(phrase):
+    assert spelling(phrase) == " ".join(words(phrase))
 
 
 def test_it_is_broad():

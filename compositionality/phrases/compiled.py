@@ -1,0 +1,28 @@
+"""A large dictionary's keys for the matcher, kept in the cache so that a command starts quickly."""
+
+import hashlib
+from contextlib import suppress
+
+import orjson
+
+from compositionality import atomic, resources
+from compositionality.dictionaries.base import Dictionary
+from compositionality.phrases.text_matching import NOT_REQUIRED, keyed
+
+_WORTH_KEEPING = 2000
+
+
+def keys_of(dictionary: Dictionary) -> dict[str, str]:
+    identity = orjson.dumps([dictionary.name, dictionary.version, sorted(NOT_REQUIRED)])
+    path = resources.cache_dir() / "keys" / f"{hashlib.sha256(identity).hexdigest()[:16]}.json"
+    with suppress(OSError, orjson.JSONDecodeError):
+        kept: dict[str, str] = orjson.loads(path.read_bytes())
+        return kept
+    made = keyed(dictionary.spellings())
+    # A cache that is full or read-only costs only time.
+    with suppress(OSError):
+        if len(made) >= _WORTH_KEEPING:
+            path.parent.mkdir(exist_ok=True)
+            with atomic.replacing(path) as partial:
+                partial.write_bytes(orjson.dumps(made))
+    return made
