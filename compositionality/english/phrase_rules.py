@@ -72,6 +72,7 @@ PREFIXES = members("anti co ex inter mid multi neo non pre re semi un")
 """A hyphen makes two terms of "re-entry", which is one word all the same."""
 LIGHT_VERBS = members("be do get give go come have keep make pay put take")
 """With a bare noun or adjective they make everyday phrases: "make sure", "take place"."""
+LINKING_VERBS = members("become feel remain seem stay")
 
 WARM_UP_PHRASES = ("make a point", "face problems", "small town")
 """Between them they reach all the code that reads and scores a phrase."""

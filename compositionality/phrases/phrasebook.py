@@ -58,15 +58,37 @@ class Phrasebook:
         """
         passage = read_passage(phrase, self._lexicon.morphology)
         found: list[Entry] = []
-        for matcher in self._matchers:
+        for dictionary, matcher in zip(self.dictionaries, self._matchers, strict=True):
             ranked = [
                 ((match.first - match.stop, match.distance, entry.phrase != phrase), entry)
                 for entry, match in matcher.find(passage)
-                if _is_whole(match, passage)
+                if _is_whole(match, passage) or _is_core(entry, match, passage)
             ]
             best = min((rank for rank, _ in ranked), default=None)
-            found += dict.fromkeys(entry for rank, entry in ranked if rank == best)
+            nearest = [entry for rank, entry in ranked if rank == best]
+            found += dict.fromkeys(nearest or _with_article(dictionary, passage.words))
         return found
+
+
+def _with_article(dictionary: Dictionary, words: Sequence[str]) -> list[Entry]:
+    """As "arm and a leg" is listed with its "an"."""
+    spellings = (" ".join([article, *words]) for article in rules.ARTICLES if len(words) > 2)
+    return [entry for each in spellings for entry in dictionary.look_up(each)]
+
+
+def _is_core(entry: Entry, match: Match, passage: Passage) -> bool:
+    """An idiom is listed without a verb that varies, as the "get" of "get cold feet" does.
+
+    Any verb may lead to one that is seldom literal, but "eat a piece of cake" is no idiom.
+    """
+    if not entry.figurative or len(match.variants.content) < 2 or match.stop < len(passage):
+        return False
+    others = [at for at in range(match.first) if not passage.tag(at).is_function]
+    if others != [0]:
+        return not others and entry.literal_use in ("rare", "never")
+    verb = passage.morphology.lemma(passage.words[0], grammar.Tag.VERB)
+    is_empty = verb in (*rules.LIGHT_VERBS, *rules.LINKING_VERBS)
+    return is_empty or bool(verb and entry.literal_use in ("rare", "never"))
 
 
 def _is_whole(match: Match, passage: Passage) -> bool:

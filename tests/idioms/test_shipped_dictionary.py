@@ -71,8 +71,11 @@ def test_a_phrase_is_looked_up_in_any_form():
     for typed, listed in {
         "raining cats and dogs": "rain cats and dogs",
         "The Elephant in the Room": "elephant in the room",
+        "get cold feet": "cold feet",
+        "cost an arm and a leg": "an arm and a leg",
+        "arm and a leg": "an arm and a leg",
         "to pull my leg": "pull someone's leg",
         "swept it under the carpet": "sweep something under the rug",
     }.items():
         assert [entry.phrase for entry in book.look_up(typed)] == [listed]
-    assert book.look_up("red tape dispenser") == book.look_up("cut the bread") == []
+    assert book.look_up("red tape dispenser") == book.look_up("eat a piece of cake") == []
