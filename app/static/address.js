@@ -17,6 +17,8 @@ export const phrasesLink = (...phrases) =>
     phrases.map((phrase) => ["q", phrase]),
   );
 
+export const concordanceLink = (phrase) => link("concordance", { phrase });
+
 export function current() {
   const [, view, query] = (history.state ?? location.hash).match(/^#?([^?]*)\??(.*)$/s);
   return { view, parameters: new URLSearchParams(query) };

@@ -8,7 +8,7 @@ const PATIENCE = 60_000;
 const WAITS = {
   overloaded: "The service is busy. Trying again in a moment…",
   discovering:
-    "Searching the corpus for idioms. This may take a few minutes, and the result is kept. " +
+    "Searching the corpus. This may take a few minutes, and the result is kept. " +
     "The list will appear by itself, and you can use the other tools meanwhile.",
 };
 const UNREACHABLE = "The service did not answer. Check that it is running and that you are online.";

@@ -42,6 +42,13 @@ export const card = (title, ...children) =>
 export const heading = (title, ...actions) =>
   el("div.heading", el("h2", title), el("div.actions", actions));
 
+export const warningList = (notices) =>
+  notices.length > 0 &&
+  el(
+    "ul.warnings",
+    notices.map(({ message }) => el("li", message)),
+  );
+
 /** Columns are `[heading, class]`. A wide table scrolls on its own, by keyboard too. */
 export function table(name, columns, rows) {
   const cell = (content, at) =>

@@ -37,6 +37,13 @@ export function onSubmit(form, action) {
   });
 }
 
+/** A choice from a list, or a tick, needs no button. */
+export function submitOnChoice(form, isReady = () => true) {
+  form.addEventListener("change", ({ target }) => {
+    if (target.matches("select, [type=checkbox]") && isReady()) form.requestSubmit();
+  });
+}
+
 /** A one-line field would run a pasted column of phrases together. */
 export function pasteLinesAsCommas(field) {
   field.addEventListener("paste", (event) => {

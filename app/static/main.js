@@ -2,6 +2,7 @@
 
 import { current, link, record } from "./address.js";
 import { askJson } from "./api.js";
+import { showConcordance } from "./views/concordance.js";
 import { showIdioms } from "./views/idioms.js";
 import { showList } from "./views/list.js";
 import { showPhrases } from "./views/phrases.js";
@@ -11,6 +12,7 @@ import { count, titled } from "./wording.js";
 const VIEWS = new Map([
   ["phrases", showPhrases],
   ["text", showText],
+  ["concordance", showConcordance],
   ["idioms", showIdioms],
   ["list", showList],
 ]);

@@ -5,6 +5,8 @@ import { whole } from "./wording.js";
 
 export const PAGE = 50;
 
+export const pageOf = (parameters) => Math.max(1, parseInt(parameters.get("page"), 10) || 1);
+
 /** Pages count from 1. A table of one page has no pager. */
 export function pager(page, total, turn) {
   const last = Math.min(page * PAGE, total);

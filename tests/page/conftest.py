@@ -38,8 +38,8 @@ def serve(page_index, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(serve):
-    with serve() as server:
+def server(serve, make_index):
+    with serve("--reference", make_index(TEXTS[:10])) as server:
         yield server
 
 

@@ -45,6 +45,7 @@ def tour(page):
             f"text?text=red+tape+{long}.+I+ate+a+piece+of+cake.&allow=red+tape&literal=true",
             ".prose",
         ),
+        ("concordance?phrase=red+tape&literalness=true", ".concordance"),
         ("idioms", "#idioms-view table"),
         ("list", "#list-view table"),
     ):

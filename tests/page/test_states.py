@@ -131,6 +131,9 @@ def test_a_shared_link_waits_for_the_right_key(visit, locked):
     expect(shown).to_have_text("red tape")
     expect(page.get_by_text("This service does not quote its corpus")).to_be_visible()
     assert page.url == f"{locked.url}/#phrases?q=red+tape"
+    page.get_by_role("link", name=" uses").click()
+    expect(page.get_by_role("alert")).to_contain_text("does not quote its corpus")
+    page.go_back()
     page.reload()
     expect(shown).to_have_text("red tape")
     other_tab = page.context.new_page()

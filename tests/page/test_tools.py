@@ -20,7 +20,7 @@ def listed(page):
 
 def test_idioms_are_awaited_filtered_and_downloaded(visit, server):
     def asked(**query):
-        return server.http.get("/idioms", params=query)
+        return server.http.get("/idioms", params={"literal": False} | query)
 
     def expect_idioms(**query):
         phrases = [idiom["phrase"] for idiom in asked(limit=50, **query).json()["results"]]
@@ -50,6 +50,27 @@ def test_idioms_are_awaited_filtered_and_downloaded(visit, server):
     expect(page.get_by_label("Pattern")).to_have_value("verb-object")
     listed(page).first.click()
     expect(page.locator(EXPLAINED)).to_have_text(first)
+    page.go_back()
+    page.locator("#idioms-view td.number a").first.click()
+    expect(page.get_by_label("Phrase or word")).to_have_value(first)
+
+    page.goto(f"{server.url}/#idioms")
+    assert expect_idioms() == everything
+    expect(
+        page.get_by_text(f"cut off at a score of {asked().json()['cut_off']:.2f}")
+    ).to_be_visible()
+    expect(page.locator("#idioms-view .badge.literal")).to_have_count(0)
+    page.get_by_label("Keep literal phrases").check()
+    expect_idioms(literal=True)
+    page.get_by_label("Only phrases that no dictionary lists").check()
+    assert "kick the bucket" in set(everything) - set(expect_idioms(literal=True, unlisted=True))
+    page.get_by_label("Only phrases that no dictionary lists").uncheck()
+    page.get_by_label("Keep literal phrases").uncheck()
+    page.get_by_role("combobox", name="List").select_option("terms")
+    expect(page.get_by_role("heading", name=re.compile(r"\d+ terms"))).to_be_visible(
+        timeout=180_000
+    )
+    expect_idioms(literal=True, method="terms")
 
 
 def test_a_list_is_read_as_saved_and_downloaded_safe_for_spreadsheets(visit, server):

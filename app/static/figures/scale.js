@@ -1,7 +1,8 @@
 // The scale from idiomatic (0) to literal (1), large and small.
 
+import { concordanceLink } from "../address.js";
 import { el } from "../dom.js";
-import { VERDICTS, decimal } from "../wording.js";
+import { VERDICTS, count, decimal } from "../wording.js";
 
 /** The pin takes the verdict's colour, where there is a verdict. */
 export function meter(value, label) {
@@ -40,6 +41,8 @@ export function scale(results, chosen, choose) {
       meter(result.score, result.label),
       badge(result.label),
       result.score != null && el("span.hint.sure", `${result.confidence} confidence`),
+      result.frequency > 0 &&
+        el("a.hint.uses", { href: concordanceLink(result.phrase) }, count(result.frequency, "use")),
     );
   }
   const ends = el(

@@ -1,23 +1,10 @@
 // How the corpus uses a phrase: its sentences, its company, and its variants.
 
+import { concordanceLink } from "../address.js";
 import { card, el, marked } from "../dom.js";
 import { count, whole } from "../wording.js";
+import { chip, group } from "./chips.js";
 import { useBadge } from "./scale.js";
-
-const MOST = 10;
-
-const chip = (text, number) => [text, " ", el("span.hint", whole(number))];
-
-const group = (title, hint, chips) =>
-  el(
-    "div",
-    el("h3", title),
-    el("p.hint", hint),
-    el(
-      "ul.chips",
-      chips.slice(0, MOST).map((item) => el("li", item)),
-    ),
-  );
 
 export const company = ({ evidence: { context_words: words } }) =>
   words.length > 0 &&
@@ -42,6 +29,15 @@ export function usage(result, variantLink) {
   return card(
     "In the corpus",
     examples.length ? el("ul.examples", examples.map(quote)) : el("p.hint", none),
+    examples.length > 0 &&
+      el(
+        "p",
+        el(
+          "a",
+          { href: concordanceLink(result.phrase) },
+          `See ${result.frequency > 1 ? `all ${whole(result.frequency)} uses` : "this use"} in the concordance`,
+        ),
+      ),
     el("div.pair", forms(result), variants(result, variantLink)),
   );
 }

@@ -1,6 +1,6 @@
 // One phrase's verdict in plain words, each word's part in it, and why.
 
-import { el } from "../dom.js";
+import { el, warningList } from "../dom.js";
 import { CONFIDENCE, VERDICTS, count, decimal, kindName, roundedToSum, signed, titled } from "../wording.js";
 import { meter } from "./scale.js";
 import { company } from "./usage.js";
@@ -45,11 +45,7 @@ export function verdict(result) {
       result.entries.map((entry) => meanings(entry, result.phrase)),
       words(result.words),
       company(result),
-      result.warnings.length > 0 &&
-        el(
-          "ul.warnings",
-          result.warnings.map(({ message }) => el("li", message)),
-        ),
+      warningList(result.warnings),
     ),
     contributions(result),
   );

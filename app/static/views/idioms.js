@@ -1,38 +1,44 @@
-// The corpus's idioms, filtered and in pages. The fields take their names from `GET /idioms`.
+// The corpus's idioms or terms, filtered and in pages. The fields take their names from `GET /idioms`.
 
-import { go, link, phrasesLink, shareButton } from "../address.js";
-import { askJson, askText, methods } from "../api.js";
-import { button, el, fill, heading, table } from "../dom.js";
-import { meter } from "../figures/scale.js";
-import { save } from "../files.js";
-import { onSubmit, pasteLinesAsCommas, readForm, splitPhrases, writeForm } from "../forms.js";
-import { PAGE, pager } from "../pager.js";
-import { Status, viewParts } from "../status.js";
-import { IN_GENERAL, count, titled, whole } from "../wording.js";
+import { concordanceLink, go, link, phrasesLink, shareButton } from "../address.js";
+import { askJson, methods } from "../api.js";
+import { button, el, fill, heading, marked, table } from "../dom.js";
+import { downloads } from "../downloads.js";
+import { badge, meter } from "../figures/scale.js";
+import {
+  onSubmit,
+  pasteLinesAsCommas,
+  readForm,
+  splitPhrases,
+  submitOnChoice,
+  writeForm,
+} from "../forms.js";
+import { PAGE, pageOf, pager } from "../pager.js";
+import { viewParts } from "../status.js";
+import { IN_GENERAL, count, decimal, titled, whole } from "../wording.js";
 
-const COLUMNS = [
-  ["Phrase"],
-  ["Score"],
-  ["Pattern", "wide"],
-  ["Occurrences", "number"],
-  ["Documents", "number wide"],
-  ["Other forms", "wide"],
-];
+const COLUMNS = [["Phrase"], ["Score"], ["Verdict", "wide"], ["Uses", "number"], ["Example", "wide example"]];
+const ORDERS = new Map([
+  ["lin", "Those that pass Lin’s rule most clearly come first. "],
+  ["terms", "The most characteristic come first. A low score marks a metaphor. "],
+]);
+// Of an example, so many characters are shown on each side of the phrase.
+const REACH = 50;
 
 const { form, output, status } = viewParts("idioms");
-const { pattern } = form.elements;
+const { pattern, method, literal } = form.elements;
 pasteLinesAsCommas(form.elements.exclude);
 
+// Most terms are literal, and most lists of idioms should have none that is.
+method.addEventListener("change", () => (literal.checked = method.value === "terms"));
+submitOnChoice(form);
 onSubmit(form, () => go(link("idioms", readForm(form))));
-form.addEventListener("change", ({ target }) => {
-  if (target.matches("select, [type=checkbox]")) form.requestSubmit();
-});
 
 export function showIdioms(parameters) {
-  const page = Math.max(1, parseInt(parameters.get("page"), 10) || 1);
+  const page = pageOf(parameters);
   writeForm(form, parameters);
   status.run({
-    message: "Fetching the idioms…",
+    message: "Fetching the list…",
     async load(task) {
       if (pattern.length === 1) {
         const { patterns } = await methods(task);
@@ -51,7 +57,7 @@ export function showIdioms(parameters) {
 }
 
 function path(parameters, extras) {
-  const query = new URLSearchParams(extras);
+  const query = new URLSearchParams({ literal: false, ...extras });
   for (const [name, value] of parameters) {
     if (name === "exclude") splitPhrases(value).forEach((term) => query.append(name, term));
     // A field called "contains" would hide the form's own method of that name.
@@ -61,30 +67,25 @@ function path(parameters, extras) {
   return `idioms?${query}`;
 }
 
-function render(parameters, page, { total, results }) {
+function render(parameters, page, { total, cut_off: cutOff, results }) {
   const turn = (to) => go(link("idioms", { ...Object.fromEntries(parameters), page: to }));
+  const withLiteral = parameters.has("literal");
+  const noun = parameters.get("method") === "terms" ? "term" : withLiteral ? "phrase" : "idiom";
   if (!results.length) {
     const [advice, remedy] = total
       ? ["The list ends before this page.", button("Go to the first page", () => turn(1))]
       : [
-          "No idiom passes these filters. Loosen them: try fewer occurrences, or another word.",
+          `No ${noun} passes these filters. Loosen them: try fewer occurrences, or another word.`,
           String(parameters) !== "" && button("Clear the filters", () => go(link("idioms"))),
         ];
     fill(output, el("p.notice", el("span", advice), remedy));
     return advice;
   }
-  const saving = el("div.status");
-  const saver = new Status(saving);
+  const saver = downloads();
   const download = (label, kind, name) =>
-    button(label, () =>
-      saver.run({
-        message: "Making the file…",
-        load: (task) => askText(path(parameters, { output: kind }), { task }),
-        render: (text) => save(name, text),
-      }),
-    );
+    saver.button(label, path(parameters, { output: kind }), name);
   const turned = output.querySelector(".pager")?.contains(document.activeElement);
-  const title = count(total, "idiom");
+  const title = count(total, noun);
   const list = table("Idioms", COLUMNS, results.map(row));
   fill(
     output,
@@ -93,10 +94,16 @@ function render(parameters, page, { total, results }) {
       heading(
         title,
         shareButton(),
-        download("Download CSV", "csv", "idioms.csv"),
+        download("Download CSV", "csv", `${noun}s.csv`),
         download("Synonyms file", "synonyms", "synonyms.txt"),
       ),
-      saving,
+      el(
+        "p.hint",
+        ORDERS.get(parameters.get("method")) ?? "The most idiomatic come first. ",
+        cutOff < 1 && `The list is cut off at a score of ${decimal(cutOff)}. `,
+        !withLiteral && "Literal phrases are left out.",
+      ),
+      saver.node,
       list,
       pager(page, total, turn),
       el(
@@ -113,16 +120,24 @@ const row = (idiom) => [
   [
     el("a.phrase", { href: phrasesLink(idiom.phrase) }, idiom.phrase),
     idiom.name && el("span.tag", "name"),
+    el(
+      "span.hint.under",
+      [idiom.pattern, ...(idiom.sources.length ? [] : ["in no dictionary"])].join(" · "),
+    ),
   ],
-  meter(idiom.score),
-  idiom.pattern,
-  whole(idiom.frequency),
-  whole(idiom.documents),
-  el(
-    "span.hint",
-    idiom.forms
-      .filter((spelling) => spelling !== idiom.phrase)
-      .slice(0, 2)
-      .join(", "),
-  ),
+  [meter(idiom.score, idiom.label), el("span.narrow", badge(idiom.label))],
+  badge(idiom.label),
+  [
+    el("a", { href: concordanceLink(idiom.phrase) }, whole(idiom.frequency)),
+    el("span.hint.under.wide", `in ${count(idiom.documents, "document")}`),
+  ],
+  idiom.example && quoted(idiom.example),
 ];
+
+function quoted({ text, start, end }) {
+  const points = Array.from(text);
+  const from = start > REACH ? Math.min(points.indexOf(" ", start - REACH) + 1, start) : 0;
+  const to = points.length - end > REACH ? Math.max(points.lastIndexOf(" ", end + REACH), end) : undefined;
+  const span = { start: start - from, end: end - from };
+  return [from > 0 && "… ", marked(points.slice(from, to).join(""), [span]), to && " …"];
+}

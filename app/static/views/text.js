@@ -3,7 +3,7 @@
 
 import { current, go, link, shareButton } from "../address.js";
 import { askJson } from "../api.js";
-import { button, el, fill, heading } from "../dom.js";
+import { button, el, fill, heading, warningList } from "../dom.js";
 import { markedLines, markedText } from "../figures/marks.js";
 import { save, stem, writeCsv } from "../files.js";
 import { onSubmit, pasteLinesAsCommas, readForm, splitPhrases, writeForm } from "../forms.js";
@@ -124,11 +124,7 @@ function render({ spans, warnings, source }, choices, pasted, name) {
     el(
       "section.card",
       heading(title, !name && shareButton(), spans.length > 0 && button("Download CSV", download)),
-      warnings.length > 0 &&
-        el(
-          "ul.warnings",
-          warnings.map(({ message }) => el("li", message)),
-        ),
+      warningList(warnings),
       name ? paged(spans, (some) => markedLines(points, some)) : markedText(pasted, spans),
       el(
         "p.hint",

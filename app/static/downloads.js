@@ -1,0 +1,19 @@
+// Buttons that save one of the service's answers as a file.
+
+import { askText } from "./api.js";
+import { button, el } from "./dom.js";
+import { save } from "./files.js";
+import { Status } from "./status.js";
+
+/** `node` is where the wait, or a failure, shows. */
+export function downloads() {
+  const node = el("div.status");
+  const status = new Status(node);
+  const run = (path, name, patience) =>
+    status.run({
+      message: "Making the file…",
+      load: (task) => askText(path, { task, patience }),
+      render: (text) => save(name, text),
+    });
+  return { node, button: (label, ...file) => button(label, () => run(...file)) };
+}
