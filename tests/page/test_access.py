@@ -68,7 +68,7 @@ def test_the_keyboard_alone_is_enough(visit):
     expect(page.locator(".verdict h2")).to_have_text("red car")
     tab_to(page, page.get_by_label("Substitute for red"))
     page.keyboard.type("yellow\n")
-    expect(page.locator(".key")).to_contain_text("yellow car")
+    expect(page.locator(".lists thead")).to_contain_text("yellow car")
     tab_to(page, page.get_by_role("link", name="Text", exact=True))
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_be_focused()

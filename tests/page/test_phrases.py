@@ -19,8 +19,8 @@ def share(mark, track):
     return (mark["x"] + mark["width"] / 2 - track["x"]) / track["width"]
 
 
-def explained(server, phrase, **settings):
-    return server.score(phrase=phrase, explain=True, **settings).json()["results"][0]
+def explained(server, phrase, preset="phrase", **settings):
+    return server.score(phrase=phrase, explain=True, preset=preset, **settings).json()["results"][0]
 
 
 def expect_metrics(page, result):
@@ -131,9 +131,23 @@ def test_lins_intervals_are_drawn_to_their_ruler(visit, server):
         expect(row.locator("td").last).to_have_text(overlaps)
 
 
-def test_the_curves_are_the_ranked_lists(visit, server):
+def test_the_terms_and_the_papers_curves_are_the_ranked_lists(visit, server):
     result = explained(server, "red car")
     page = visit("#phrases", {"q": "red car"})
+    expect_metrics(page, result)
+    lists = result["evidence"]["ranked_lists"]
+    assert lists["shared"]
+    for name, field in (
+        ("Shared", "shared"),
+        ("Only around the phrase", "phrase_only"),
+        ("Only around its variants", "perturbations_only"),
+    ):
+        shown = page.get_by_role("list", name=name).get_by_role("listitem")
+        expect(shown).to_have_text([each["term"] for each in lists[field][:8]])
+    page.get_by_label("Lists from").select_option("paper")
+    expect(page.locator(".curves")).to_be_visible()
+    expect(page.get_by_label("Lists from")).to_be_focused()
+    result = explained(server, "red car", "paper")
     expect_metrics(page, result)
     lists = result["evidence"]["ranked_lists"]
     drawn = []
@@ -175,12 +189,12 @@ def test_no_substitute_is_dropped_by_another_swap_or_by_a_new_phrase(visit):
     page.get_by_label("Substitute for red").fill("yellow")
     page.get_by_label("Substitute for car").fill("truck")
     page.keyboard.press("Enter")
-    swapped = ["red car", "yellow car", "red truck"]
-    expect(page.locator(".key .phrase")).to_have_text(swapped)
+    swapped = ["Metric", "Mean", "yellow car", "red truck"]
+    expect(page.locator(".lists thead th")).to_have_text(swapped)
     page.get_by_role("textbox", name="Phrases").fill("red car, wooden table")
     page.keyboard.press("Enter")
     expect(page.locator(".scale .phrase")).to_have_count(2)
-    expect(page.locator(".key .phrase")).to_have_text(swapped)
+    expect(page.locator(".lists thead th")).to_have_text(swapped)
 
 
 def test_a_variant_joins_the_comparison_in_sight(visit):
@@ -211,13 +225,13 @@ def test_a_copied_link_shows_the_same_to_another_browser(visit, server):
     page.get_by_role("radio", name="red car").check()
     page.get_by_label("Substitute for red").fill("yellow")
     page.keyboard.press("Enter")
-    expect(page.locator(".key")).to_contain_text("yellow car")
+    expect(page.locator(".lists thead")).to_contain_text("yellow car")
     page.get_by_role("button", name="Copy link").click()
     expect(page.get_by_text("Link copied")).to_be_visible()
     other = visit(page.evaluate("navigator.clipboard.readText()").removeprefix(f"{server.url}/"))
     expect(other.locator(".scale .phrase")).to_have_text(["café & 100% #1", "red car"])
     expect(other.locator(".details")).to_have_text(
-        page.locator(".details").text_content().replace("The curves and metrics are updated.", "")
+        page.locator(".details").text_content().replace("The lists and metrics are updated.", "")
     )
 
 
@@ -258,5 +272,5 @@ def test_a_phrase_without_evidence_says_what_to_do(visit):
     expect(
         page.get_by_text("The corpus never uses this phrase. Check the spelling")
     ).to_be_visible()
-    expect(page.get_by_text("Type a substitute above")).to_be_visible()
+    expect(page.locator(".lists .notice")).to_contain_text("corpus")
     expect(page.locator("main")).not_to_contain_text(re.compile(r"NaN|undefined|null|\[object"))

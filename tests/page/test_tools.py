@@ -87,7 +87,9 @@ def test_a_list_is_read_as_saved_and_downloaded_safe_for_spreadsheets(visit, ser
     expect(rows.nth(3).locator(".value")).to_have_text(f"{score:.2f}")
     name, content = downloaded(page, "Download CSV")
     assert name.endswith("terms-scores.csv")
-    wanted = server.http.post("/compositionality?output=csv", json={"phrases": phrases})
+    wanted = server.http.post(
+        "/compositionality?output=csv", json={"phrases": phrases, "preset": "phrase"}
+    )
     header, *scored = csv.reader(io.StringIO(wanted.text))
     assert list(csv.reader(io.StringIO(content.decode("utf-8-sig")))) == [
         ["id", *header],

@@ -5,8 +5,13 @@ import { Status } from "../status.js";
 import { count, figure, whole } from "../wording.js";
 import { curves, swatch } from "./curves.js";
 import { metricName } from "./metrics.js";
+import { terms } from "./terms.js";
 
 const CANDIDATES = 4;
+const PRESETS = new Map([
+  ["phrase", "The phrase’s own contexts"],
+  ["paper", "Its words’ contexts, as in the paper"],
+]);
 const ALIKE =
   "The lists are identical, so they tell nothing here. " +
   "That happens when the contexts of a common word, such as “the”, fill them all.";
@@ -14,8 +19,10 @@ const ALIKE =
 /**
  * `substitution.load` scores again with some pairs of word and substitute, and
  * `substitution.accept` adopts that answer and returns this phrase's new result.
+ * `preset.name` is the kind of lists on show, and `preset.choose` asks for another.
  */
-export function rankedLists(result, metrics, substitution) {
+export function rankedLists(result, metrics, substitution, preset) {
+  const byTerm = preset.name === "phrase";
   const figures = el("div.lists");
   const heads = el("div");
   const note = el("div.status");
@@ -33,7 +40,7 @@ export function rankedLists(result, metrics, substitution) {
       render(answer) {
         pending.clear();
         show(substitution.accept(changes, answer), changes);
-        return "The curves and metrics are updated.";
+        return "The lists and metrics are updated.";
       },
       failed: () => pending.clear(),
     });
@@ -53,10 +60,11 @@ export function rankedLists(result, metrics, substitution) {
       if (!changes || changes.has(word)) editors.get(word)?.show(choice);
     }
     const { original, perturbations } = newer.evidence.ranked_lists;
+    const { reason } = newer.metrics.cosrank;
     const cautions = newer.warnings
       .filter(({ code }) => code === "substitute_not_in_corpus")
       .map(({ message }) => `${message} Try another.`);
-    if (newer.metrics.hamming.value === 0) cautions.push(ALIKE);
+    if (!byTerm && newer.metrics.hamming.value === 0) cautions.push(ALIKE);
     fill(
       figures,
       cautions.length > 0 &&
@@ -64,15 +72,19 @@ export function rankedLists(result, metrics, substitution) {
           "ul.warnings",
           cautions.map((caution) => el("li", caution)),
         ),
-      curves([original, ...perturbations]),
+      byTerm
+        ? perturbations.length > 0 && terms(newer.evidence.ranked_lists)
+        : curves([original, ...perturbations]),
       perturbations.length
-        ? comparison(newer, perturbations, metrics)
+        ? comparison(newer, perturbations, metrics, byTerm)
         : el(
             "p.notice",
-            "No word has a near-synonym in the corpus. Type a substitute above to compare.",
+            reason.code === "no_perturbation"
+              ? "No word has a near-synonym in the corpus. Type a substitute above to compare."
+              : reason.message,
           ),
     );
-    fill(heads, headTable(newer, [original, ...perturbations]));
+    fill(heads, headTable(newer, [original, ...perturbations], byTerm));
   }
 
   show(result);
@@ -80,7 +92,19 @@ export function rankedLists(result, metrics, substitution) {
     "Ranked lists: do its contexts change with a near-synonym?",
     el(
       "p",
-      "The closer the curves, the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them move.",
+      byTerm ? "The more terms the lists share" : "The closer the curves",
+      ", the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them move.",
+    ),
+    el(
+      "label.inline",
+      el("span.hint", "Lists from"),
+      el(
+        "select",
+        { name: "preset", onchange: ({ target }) => preset.choose(target.value) },
+        [...PRESETS].map(([value, name]) =>
+          el("option", { value, selected: value === preset.name }, name),
+        ),
+      ),
     ),
     el(
       "div.editors",
@@ -143,15 +167,15 @@ function editor(word, change) {
 }
 
 /** A long phrase would make a tower of its column's heading, so its substitute stands for it. */
-function listColumn(result, list, at, kind) {
+function listColumn(result, list, line, kind) {
   const substitute = result.perturbations.find(({ phrase }) => phrase === list.phrase)?.substitute;
   return [
-    [swatch(at), substitute && result.tokens.length > 3 ? `… ${substitute} …` : list.phrase],
+    [line, substitute && result.tokens.length > 3 ? `… ${substitute} …` : list.phrase],
     kind,
   ];
 }
 
-function comparison(result, perturbations, metrics) {
+function comparison(result, perturbations, metrics, byTerm) {
   const rows = metrics
     .filter(({ name }) => name in perturbations[0].metrics)
     .map((metric) => [
@@ -162,7 +186,7 @@ function comparison(result, perturbations, metrics) {
   const columns = [
     ["Metric"],
     ["Mean", "number"],
-    ...perturbations.map((list, at) => listColumn(result, list, at + 1, "number")),
+    ...perturbations.map((list, at) => listColumn(result, list, !byTerm && swatch(at + 1), "number")),
   ];
   return el(
     "div",
@@ -171,7 +195,7 @@ function comparison(result, perturbations, metrics) {
   );
 }
 
-function headTable(result, lists) {
+function headTable(result, lists, byTerm) {
   const entry = (item) =>
     item && [item.terms.slice(0, 3).join(", "), " ", el("span.hint", figure(item.weight))];
   const length = Math.max(...lists.map((list) => list.head.length));
@@ -181,7 +205,7 @@ function headTable(result, lists) {
   ]);
   return table(
     "The head of each list",
-    [["Rank"], ...lists.map((list, at) => listColumn(result, list, at))],
+    [["Rank"], ...lists.map((list, at) => listColumn(result, list, !byTerm && swatch(at)))],
     rows,
   );
 }

@@ -81,7 +81,7 @@ function score(phrases, task) {
   const announce = () => task.say(`Scoring ${count(phrases.length, "phrase")}…`, progress);
   announce();
   return askText("compositionality?output=csv", {
-    body: { phrases, metrics: metrics.value ? [metrics.value] : undefined },
+    body: { phrases, preset: "phrase", metrics: metrics.value ? [metrics.value] : undefined },
     task,
     onPiece(piece) {
       // A wait for a busy service puts its own message in the bar's place.

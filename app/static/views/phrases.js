@@ -23,6 +23,7 @@ const SUGGESTIONS = [
 
 const { form, output, status } = viewParts("phrases");
 let lists;
+let choosingPreset = false;
 
 pasteLinesAsCommas(form.elements.q);
 
@@ -39,6 +40,7 @@ function comparing(phrases, earlier, chosen) {
   return link("phrases", [
     ...phrases.map((phrase) => ["q", phrase]),
     ...[...substitutesOf(earlier)].filter(stays).map((pair) => ["sub", pair.join(":")]),
+    ...earlier.getAll("preset").map((name) => ["preset", name]),
     ...(chosen ? [["show", chosen]] : []),
   ]);
 }
@@ -82,10 +84,13 @@ function suggestions() {
 const substitutesOf = (parameters) =>
   new Map(parameters.getAll("sub").map((pair) => pair.match(/^([^:]*):?(.*)$/s).slice(1)));
 
+const presetOf = (parameters) => (parameters.get("preset") === "paper" ? "paper" : "phrase");
+
 function score(parameters, task) {
   const body = {
     phrases: parameters.getAll("q"),
     explain: true,
+    preset: presetOf(parameters),
     substitutes: Object.fromEntries(substitutesOf(parameters)),
   };
   return askJson("compositionality", { body, task });
@@ -118,6 +123,17 @@ function render(parameters, answer, metrics) {
     },
   };
 
+  const preset = {
+    name: presetOf(parameters),
+    choose(name) {
+      const changed = new URLSearchParams(parameters);
+      if (name === "paper") changed.set("preset", name);
+      else changed.delete("preset");
+      choosingPreset = true;
+      go(link("phrases", changed));
+    },
+  };
+
   /** A variant joins the comparison, which is at the top of the page. */
   function variantLink(variant) {
     function address() {
@@ -145,7 +161,7 @@ function render(parameters, answer, metrics) {
   function explain() {
     const result = answer.results[chosen];
     lists?.stop();
-    lists = rankedLists(result, metrics, substitution);
+    lists = rankedLists(result, metrics, substitution, preset);
     fill(
       details,
       verdict(result),
@@ -176,6 +192,8 @@ function render(parameters, answer, metrics) {
     details,
   );
   if (chosen >= 0) explain();
+  if (choosingPreset) details.querySelector("[name=preset]")?.focus();
+  choosingPreset = false;
   return answer.results
     .map((r) => `${r.phrase}: ${r.error?.message ?? VERDICTS[r.label][0]}`)
     .join(". ");
