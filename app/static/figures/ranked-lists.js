@@ -93,7 +93,7 @@ export function rankedLists(result, metrics, substitution, preset) {
     el(
       "p",
       byTerm ? "The more terms the lists share" : "The closer the curves",
-      ", the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them move.",
+      ", the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them change.",
     ),
     el(
       "label.inline",
