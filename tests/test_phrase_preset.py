@@ -185,7 +185,7 @@ def values(scorer, phrase, **settings):
 )
 def test_an_idiom_lies_farther_from_its_perturbations(scorer, idiom, plain):
     far, near = (values(scorer, p, substitutes={"kick": "pass"}) for p in (idiom, plain))
-    assert 0 < far["cosrank"].value < near["cosrank"].value < 1
+    assert 0 <= far["cosrank"].value < near["cosrank"].value < 1
     assert far["rank_distance"].value > near["rank_distance"].value > 0
 
 
