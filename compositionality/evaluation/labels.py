@@ -91,7 +91,7 @@ class UseReport(Record):
 
     def phrase_table(self) -> list[dict[str, str | float | None]]:
         """`uses` as flat rows for a spreadsheet."""
-        return [vars(use) | {"error": use.error and use.error.message} for use in self.uses]
+        return [vars(u) | {"error": u.error.message if u.error else None} for u in self.uses]
 
 
 def evaluate_uses(
