@@ -4,10 +4,11 @@ import sys
 
 from compositionality import resources
 from compositionality.errors import ResourceError
+from compositionality.resources.inventory import Fetch
 
 
 def main() -> None:
-    fetches = [resources.wordnet_dir, resources.starter_dir, resources.parser_dir]
+    fetches: list[Fetch] = [resources.wordnet_dir, resources.starter_dir, resources.parser_dir]
     faults = []
     for outcome in resources.start_fetching([*fetches, *resources.wanted_models().values()]):
         try:

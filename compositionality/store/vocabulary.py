@@ -37,7 +37,7 @@ class Vocabulary:
 
     def starts_with_digit(self) -> Bools:
         """A truth value for each term."""
-        first = self._bytes[self._bounds[:-1]]
+        first: Bytes = self._bytes[self._bounds[:-1]]
         return (first >= ord("0")) & (first <= ord("9"))
 
 
