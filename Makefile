@@ -1,11 +1,13 @@
-# Needs only make and Python 3.11 or later. ARGS goes to the command that a target runs:
+# Needs only make and Python 3.11 to 3.13. ARGS goes to the command that a target runs:
 #   make serve ARGS="--port 9000"
 
-RECENT = import sys; sys.exit(sys.version_info < (3, 11))
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
-	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
+# Python 3.14 is the last choice, since it lacks gensim. If none fits, python3 says why.
+FITS = deploy/fits_lock.py
+PYTHON ?= $(shell for newest in 13 14; do \
+	for python in python3 python3.13 python3.12 python3.11 python3.14; do \
+	$$python $(FITS) $$newest 2>/dev/null && echo $$python && exit; done; done; echo python3)
 BIN = .venv/bin
-# The locks are complete, and leave out the gigabyte of pyserini's requirements that is not used.
+# The locks are complete, and leave out those of pyserini's requirements that are not used.
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps
 LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
@@ -48,8 +50,9 @@ lock: .venv/installed-dev
 
 # pip is the last thing that venv makes, so an interrupted run is made again.
 $(BIN)/pip:
-	@"$(PYTHON)" -c '$(RECENT)' 2>/dev/null || \
-		{ echo "Python 3.11 or later is needed: make PYTHON=/path/to/python" >&2; exit 1; }
+	@command -v "$(PYTHON)" >/dev/null || \
+		{ echo "There is no $(PYTHON). Install Python 3.13, 3.12 or 3.11." >&2; exit 1; }
+	@"$(PYTHON)" $(FITS)
 	"$(PYTHON)" -m venv .venv
 
 .venv/installed: pyproject.toml requirements.lock $(BIN)/pip

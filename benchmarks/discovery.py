@@ -19,6 +19,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.optional import has_gensim
 from compositionality import Scorer, text
 from compositionality.discovery import Filters, discover
 from compositionality.store.corpus import Corpus
@@ -78,7 +79,10 @@ def baselines(scorer: Scorer, file: Path | None) -> dict[str, list[str]]:
     kept = json.loads(file.read_bytes()) if file and file.exists() else {}
     if scorer.info.fingerprint not in kept:
         corpus = scorer.index.corpus
-        lists = {"NLTK, PMI": nltk_pmi(corpus), "gensim, Phrases": gensim_phrases(corpus)}
+        lists = {"NLTK, PMI": nltk_pmi(corpus)}
+        if not has_gensim():
+            return lists
+        lists["gensim, Phrases"] = gensim_phrases(corpus)
         kept[scorer.info.fingerprint] = lists
         if file:
             file.write_text(json.dumps(kept))

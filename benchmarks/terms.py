@@ -16,6 +16,7 @@ from lxml import html
 
 from app.starter import index_or_starter
 from benchmarks.discovery import TOP, clauses, gensim_phrases
+from benchmarks.optional import has_gensim
 from compositionality import Scorer, text
 from compositionality.discovery import Filters, discover
 from compositionality.english.grammar import CLOSED_CLASSES
@@ -68,9 +69,10 @@ def main(manual: Path, reference: Path | None, index: Path | None) -> None:
         lists = {
             "`terms`": [term.phrase for term in found],
             "NLTK, log-likelihood": nltk_log_likelihood(corpus),
-            "gensim, Phrases": gensim_phrases(corpus),
-            f"gensim, Phrases, `min_count` {LEAST}": gensim_phrases(corpus, LEAST),
         }
+        if has_gensim():
+            lists["gensim, Phrases"] = gensim_phrases(corpus)
+            lists[f"gensim, Phrases, `min_count` {LEAST}"] = gensim_phrases(corpus, LEAST)
         print(f"{scorer.signature()}\n{len(corpus):,} tokens, {len(terms)} terms sought\n")
         print(f"| Top {TOP} | Terms found | Share | First three |\n|---|---|---|---|")
         for name, ranked in lists.items():

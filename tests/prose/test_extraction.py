@@ -252,7 +252,7 @@ def test_a_mangled_file_is_read_or_refused(format):
     ("name", "content", "cause"),
     [
         ("a.json", b'{"a": "b",\n"c" "d"}', "JSON: expecting ':' delimiter on line 2"),
-        ("a.json", b"[" * 5000 + b"]" * 5000, "nested too deeply"),
+        ("a.json", b"[" * 200_000 + b"]" * 200_000, "nested too deeply"),
         ("a.md", b">" * 200 + b" text", "nested too deeply"),
         ("a.yml", b"a: b\n c: d", "YAML: .* on line 2"),
         ("a.po", b'msgid "a"\nmsgstr "b', "gettext: .* on line 2"),

@@ -127,7 +127,14 @@ def test_fields_and_options(tmp_path, content, options, ids, texts):
     [
         ("c.jsonl", '{"text": "a"}\n{"text": "b', {}, "line 2: the JSON is damaged or cut short"),
         ("c.jsonl", 'oops\n{"text": "a"}', {}, "line 1: the JSON is damaged"),
-        ("c", '{"text": "a"}\n{"text": ' + "[" * 5000, {}, "line 2: a record is nested too"),
+        # From Python 3.13 on, the parser goes far deeper than the recursion limit.
+        pytest.param(
+            "c",
+            '{"text": "a"}\n{"text": ' + "[" * 200_000,
+            {},
+            "line 2: a record is nested too",
+            id="deep",
+        ),
         ("c", '{"text": "a"}\n{"text": {"en": "b"}}', {}, "line 2: the field 'text' holds more"),
         ("c", '{"text": "a"}\n{"text": "a"}\n7', {}, "line 3: a record is neither"),
         ("c", '{"text": "a"}', {"id_field": "n"}, "no field 'n'.*--id-field"),
