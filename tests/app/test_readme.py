@@ -96,10 +96,10 @@ def test_the_manuals_table_of_metrics_is_the_codes():
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
-    assert page.name == "README.md" or f"(docs/{page.name})" in README
+    assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in README
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists()
