@@ -139,7 +139,11 @@ class Scorer:
             return list(pool.map(lambda phrase: self._result(phrase, chosen), given))
 
     def concordance(self, phrase: str, **options: Any) -> Concordance:
-        """A page of the uses of a phrase or a word. The keywords are the fields of `Options`."""
+        """A page of the uses of a phrase or a word in the corpus, with a summary of all of them.
+
+        The keywords are `sort`, `reverse`, `label`, `form`, `sample`, `seed`, `literalness`,
+        `context`, `offset`, `limit` and `dictionaries`, which mean what the command's flags do.
+        """
         chosen = Options(**options)
         search = Search(self.concordancer, phrase, chosen)
         return search.page(self.signature(dictionaries=chosen.dictionaries))

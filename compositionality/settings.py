@@ -24,13 +24,17 @@ class Settings:
     metrics: tuple[str, ...] | None = None
     """The metrics wanted, `score` among them; None is all."""
     explain: bool = False
+    """Whether a result has its `evidence`."""
     examples: bool = True
     """Whether `explain` may quote the corpus."""
     substitutes: Mapping[str, str] = field(default_factory=dict)
     """Word to the caller's own near-synonym, for the ranked lists."""
     preset: Preset = "first_sense"
+    """How the ranked lists are made. It never changes the score."""
     list_length: int = 1000
+    """The length of a ranked list."""
     top_documents: int = 100
+    """How many documents vote for a near-synonym."""
     lin_level: float = 0.95
     """The confidence level of Lin's intervals."""
     dictionaries: "Choice" = None

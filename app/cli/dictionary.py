@@ -94,7 +94,7 @@ def add(
         name = adding.name_for(path) if name is None else name
         read = read_glossary(options.read_bytes(path), options.name_of(path), source=name, **layout)
         origin = options.name_of(path) if source == "-" else adding.origin_of(path)
-        new, warnings = adding.add_glossary(name, read, origin, replace=replace), read.warnings
+        new, warnings = adding.store_glossary(name, read, origin, replace=replace), read.warnings
     for warning in warnings:
         note(warning.message)
     info = info_of(new.name)

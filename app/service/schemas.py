@@ -138,7 +138,7 @@ class AskedUse(Body):
     """A phrase in a text."""
 
     phrase: str
-    """In any form, such as "spill the beans"."""
+    """Best in its dictionary form, such as "spill the beans"."""
     text: str
     """The sentence, or more."""
     start: Offset | None = None

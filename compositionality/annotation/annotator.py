@@ -146,7 +146,10 @@ class Annotator:
         literal: bool = False,
         dictionaries: Choice = None,
     ) -> list[list[Span]]:
-        """As `annotate`, for many texts of plain prose at once, which is faster than one by one."""
+        """The spans of each of many texts of plain prose. This is faster than one by one.
+
+        The keywords are those of `annotate`.
+        """
         options.check_threshold(threshold)
         wanted, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
         lists = phrase_list(allow, self.lexicon, "allow"), phrase_list(deny, self.lexicon, "deny")

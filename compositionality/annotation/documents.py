@@ -43,7 +43,7 @@ def annotate_file(annotator: "Annotator", file: Extraction, **choices: Any) -> l
 def annotate_files(
     annotator: "Annotator", files: Sequence[Extraction], **choices: Any
 ) -> list[list[PlacedSpan]]:
-    """As `annotate_file`, for many files at once, which is faster than one by one."""
+    """The spans of each file, as `annotate_file` gives them. This is faster than one by one."""
     texts = distinct_texts(files)
     marked = dict(zip(texts, annotator.mark(texts, **choices), strict=True))
     return [placed_spans(file, marked) for file in files]

@@ -47,8 +47,11 @@ def check(
 ) -> Report:
     """Find the idioms in these files and folders; `-` is standard input.
 
-    By default the `settings` are those of the project that holds the paths. A file that cannot be
-    read is among the report's `errors`, and the others are still checked.
+    By default the `settings` are those of the project that holds the paths. `format` overrides the
+    format of every file, and `stdin_filename` gives standard input a name. With `use_baseline` off,
+    the baseline's findings are reported too. With `cache` off, no results are read or kept.
+
+    A file that cannot be read is among the report's `errors`, and the others are still checked.
     """
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     settings = settings or find_settings(names)

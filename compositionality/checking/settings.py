@@ -29,6 +29,7 @@ class CheckSettings:
     formats: Mapping[str, str] = field(default_factory=dict)
     """The format of the files that match each pattern, whatever their names say."""
     kinds: Sequence[str] = ("idiom", "proverb")
+    """The kinds of phrase that are reported."""
     accept: Sequence[str] = ()
     """Phrases that are never reported."""
     reject: Sequence[str] = ()
@@ -36,11 +37,15 @@ class CheckSettings:
     glossary: Sequence[Path] = ()
     """The team's own phrases, which are sought beside the dictionaries' whatever their kind."""
     dictionaries: Sequence[str] | None = None
+    """Their names or files; None is the default ones."""
     index: Path | None = None
+    """An index, whose corpus's own idioms are found too."""
     baseline: Path | None = None
     """By default compositionality-baseline.json in `root`, if it exists."""
     encoding: str | None = None
+    """That of all files; None tells it from each file's content."""
     max_file_bytes: int = 20 * 2**20
+    """A larger file is an error."""
 
     def __post_init__(self) -> None:
         for format in self.formats.values():
@@ -53,6 +58,7 @@ class CheckSettings:
 
     @property
     def baseline_file(self) -> Path:
+        """The baseline's path, whether or not the file exists."""
         return self.root / (self.baseline or DEFAULT_BASELINE)
 
 

@@ -1,5 +1,6 @@
 """Adding Wiktionary or a glossary to the dictionaries that are on by default."""
 
+import logging
 import os
 import re
 import unicodedata
@@ -9,11 +10,12 @@ from urllib.parse import urlsplit
 
 from compositionality.dictionaries import added, shipped, wiktextract, wiktionary, wordnet
 from compositionality.dictionaries.added import AddedDictionary
-from compositionality.dictionaries.glossary_reading import GlossaryFile
+from compositionality.dictionaries.glossary_reading import GlossaryFile, read_glossary
 from compositionality.dictionaries.selection import NONE, WIKTIONARY
-from compositionality.errors import ResourceError, SettingError
+from compositionality.errors import InputError, ResourceError, SettingError
 from compositionality.formats.decoding import from_system
 from compositionality.resources import catalogue
+from compositionality.tables.reading import Column
 
 RESERVED = (shipped.NAME, wordnet.NAME, WIKTIONARY, NONE, "corpus", "allow", "reject")
 """The last three are the sources of marks that no dictionary has."""
@@ -25,7 +27,11 @@ def add_wiktionary(
     url: str = catalogue.WIKTIONARY.url,
     progress: bool = True,
 ) -> AddedDictionary:
-    """Keep the English phrases of wiktextract's dump: of a local `file`, or else of `url`."""
+    """Add Wiktionary's English phrases to the default dictionaries, and return that `Dictionary`.
+
+    They are read from wiktextract's dump: from a local `file`, or else from `url`. `progress` shows
+    a bar on stderr.
+    """
     if file is None:
         records = wiktextract.remote_records(url, progress=progress)
         # A mirror's address may hold a password or a token.
@@ -39,6 +45,47 @@ def add_wiktionary(
 
 
 def add_glossary(
+    file: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    replace: bool = False,
+    column: Column | None = None,
+    meaning_column: Column | None = None,
+    plain_column: Column | None = None,
+    sheet: str | None = None,
+) -> AddedDictionary:
+    """Add a glossary's file to the default dictionaries, and return it as a `Dictionary`.
+
+    `name` is by default made from the file's. A dictionary of that name from another file is
+    replaced only with `replace`. The other keywords say where the phrases, meanings and rewordings
+    stand, if the headers do not. Rows that are left out are logged as warnings.
+    """
+    path = Path(file).expanduser()
+    name = name_for(path) if name is None else name
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    glossary = read_glossary(
+        data,
+        str(path),
+        source=name,
+        column=column,
+        meaning_column=meaning_column,
+        plain_column=plain_column,
+        sheet=sheet,
+    )
+    for warning in glossary.warnings:
+        logging.getLogger(__name__).warning(warning.message)
+    return store_glossary(name, glossary, origin_of(path), replace=replace)
+
+
+def remove_dictionary(name: str) -> None:
+    """Delete the added dictionary of this name. Raises SettingError if there is none."""
+    added.remove(name)
+
+
+def store_glossary(
     name: str, glossary: GlossaryFile, origin: str, *, replace: bool = False
 ) -> AddedDictionary:
     """The same file may be added again, but another one takes its name only with `replace`."""

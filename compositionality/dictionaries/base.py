@@ -17,6 +17,8 @@ _ASCII_TERM = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 
 @dataclass(frozen=True)
 class Meaning:
+    """One sense of a phrase."""
+
     definition: str
     plain: str | None = None
     """A plain rewording that can stand in the phrase's place."""
@@ -49,10 +51,12 @@ class Entry:
 
     @property
     def meanings(self) -> list[str]:
+        """The definition of each sense."""
         return list(dict.fromkeys(sense.definition for sense in self.senses))
 
     @property
     def plain(self) -> list[str]:
+        """The plain rewordings of those senses that have one."""
         return list(dict.fromkeys(sense.plain for sense in self.senses if sense.plain))
 
     def record(self) -> DictionaryEntry:
@@ -65,7 +69,8 @@ class Dictionary(Protocol):
     """A list of phrases with their meanings. It must be safe to share between threads."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What the signature calls it. It is the `source` of its entries."""
 
     @property
     def version(self) -> str:

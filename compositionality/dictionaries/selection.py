@@ -7,7 +7,7 @@ from pathlib import Path
 from compositionality.dictionaries import added, shipped, wordnet
 from compositionality.dictionaries.base import Dictionary
 from compositionality.dictionaries.glossary import open_glossary
-from compositionality.english.lexicon import Lexicon
+from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.errors import SettingError
 
 NONE, WIKTIONARY = "none", "wiktionary"
@@ -23,13 +23,16 @@ def default_names() -> list[str]:
     return sorted(names, key=lambda name: (_RANKS.get(name, 0), name))
 
 
-def open_dictionaries(choice: Choice, lexicon: Lexicon) -> tuple[Dictionary, ...]:
-    """The chosen dictionaries, the most trusted first. None chooses the default ones.
+def open_dictionaries(
+    choice: Choice = None, lexicon: Lexicon | None = None
+) -> tuple[Dictionary, ...]:
+    """Open the chosen dictionaries, and return them with the most trusted first.
 
-    A string may name a file, so a stranger's choice goes through `among` instead.
+    `choice` holds names, glossaries' files or dictionaries, and None chooses the default ones.
+    Since a string may name a file, do not pass on a stranger's. `lexicon` is for this package's own
+    use.
 
-    >>> from compositionality.english.lexicon import open_lexicon
-    >>> [dictionary.name for dictionary in open_dictionaries("wordnet,idioms", open_lexicon())]
+    >>> [dictionary.name for dictionary in open_dictionaries("wordnet,idioms")]
     ['idioms', 'wordnet']
     """
     if choice is None:
@@ -53,7 +56,7 @@ def among(offered: Mapping[str, Dictionary], names: Iterable[str]) -> tuple[Dict
     return tuple(offered[name] for name in wanted)
 
 
-def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon) -> Dictionary:
+def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon | None) -> Dictionary:
     if isinstance(choice, os.PathLike):
         return open_glossary(Path(choice))
     if not isinstance(choice, str):
@@ -63,7 +66,7 @@ def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon) -> Dict
     if choice == shipped.NAME:
         return shipped.open_shipped()
     if choice == wordnet.NAME:
-        return wordnet.WordNetDictionary(lexicon)
+        return wordnet.WordNetDictionary(lexicon or open_lexicon())
     if dictionary := added.open_added(choice):
         return dictionary
     if os.path.exists(file := os.path.expanduser(choice)) and not os.path.isdir(file):

@@ -25,13 +25,17 @@ class Filters:
     """Which phrases are listed. `discover` takes each field as a keyword."""
 
     pattern: Pattern | None = None
+    """Only phrases of this shape, such as `verb-object`."""
     min_count: int = 5
+    """The fewest occurrences, in all forms."""
     min_documents: int = 2
+    """The fewest documents."""
     max_score: float = 1.0
     """The highest score that is listed."""
     contains: str | None = None
     """A word, in any of its forms, or several that must all be there."""
     names: Names = "exclude"
+    """Whether to `exclude` proper names, `include` them, or list `only` them."""
     fillers: bool = False
     """Whether to keep the likes of "of course" and "in terms of"."""
     exclude: Sequence[str] = ()

@@ -33,7 +33,7 @@ class Difference(Record):
 
 @dataclass(frozen=True)
 class Comparison(Record):
-    """What `compare` found."""
+    """The differences between two reports, as `compare` returns them."""
 
     signature: str
     against_signature: str
@@ -44,7 +44,11 @@ class Comparison(Record):
 
 
 def compare(report: Report | UseReport, against: Report | UseReport) -> Comparison:
-    """Compare two results of `evaluate`, or two of `evaluate_uses`."""
+    """How two reports on one gold file differ, by a paired bootstrap.
+
+    Both come from `evaluate`, or both from `evaluate_uses`. A positive difference means that
+    `report` agrees better with the file than `against` does.
+    """
     if isinstance(report, Report) and isinstance(against, Report):
         metrics = _of_ratings(report, against)
     elif isinstance(report, UseReport) and isinstance(against, UseReport):

@@ -43,6 +43,7 @@ class Gold:
 
     @property
     def phrases(self) -> list[str]:
+        """Each row's phrase, in the file's order."""
         return [row.phrase for row in self.rows]
 
     @property

@@ -61,7 +61,7 @@ class JudgedUse(Record):
 
 @dataclass(frozen=True)
 class UseReport(Record):
-    """What `evaluate_uses` found."""
+    """How well single uses were judged, as `evaluate_uses` returns it."""
 
     signature: str
     gold: str
@@ -97,7 +97,11 @@ class UseReport(Record):
 def evaluate_uses(
     annotator: Judge, gold: UseFile | str | os.PathLike[str], dictionaries: "Choice" = None
 ) -> UseReport:
-    """Judge the uses of a file, or of `read_uses(..., labelled=True)`. No row is dropped."""
+    """Judge labelled uses with an `Annotator`, and report how often it agrees with the labels.
+
+    `gold` is a file's path, or the result of `read_uses(..., labelled=True)`. `dictionaries` are by
+    default the annotator's own. A use that cannot be judged counts as wrong.
+    """
     gold = gold if isinstance(gold, UseFile) else read_uses(os.fspath(gold), labelled=True)
     truths = [row.label for row in gold.rows if row.label]
     if not truths or len(truths) < len(gold.rows):

@@ -27,7 +27,7 @@ def check_plot_path(path: Path) -> None:
 
 
 def plot_bins(report: Report, path: Path | str) -> None:
-    """Write the figure as PNG, SVG or PDF, by the name's ending."""
+    """Plot each metric of a report against the ratings. `path` ends in .png, .svg or .pdf."""
     path = Path(path)
     check_plot_path(path)
     picture = io.BytesIO()

@@ -82,7 +82,7 @@ class RatedResult(Record):
 
 @dataclass(frozen=True)
 class Report(Record):
-    """What `evaluate` found."""
+    """How well the score and the metrics agree with ratings, as `evaluate` returns it."""
 
     signature: str
     gold: str
@@ -171,7 +171,11 @@ def evaluate(
 
 
 def agreement(values: Sequence[float | None], direction: Direction, gold: Gold) -> Agreement:
-    """Hold any figure, one value for each row of the gold file, against the ratings."""
+    """How well a measure of your own agrees with the ratings.
+
+    `values` has one for each row of `gold`, or None. `direction` is 1 if a higher value means more
+    literal, and else -1.
+    """
     oriented = [None if value is None else direction * value for value in values]
     scored = [
         Extreme(row.phrase, value, row.rating)

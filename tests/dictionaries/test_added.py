@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from compositionality.dictionaries import Entry, Meaning, added, open_dictionaries
+from compositionality.dictionaries.adding import add_glossary, remove_dictionary
 from compositionality.dictionaries.listing import list_dictionaries
 from compositionality.dictionaries.selection import among, described
 from compositionality.english.lexicon import open_lexicon
@@ -133,3 +134,15 @@ def test_wordnets_definitions_hold_no_remains_of_its_examples():
     meanings = [s.synset.definition for key in wordnet.spellings()[::10] for s in graph.senses(key)]
     assert len(meanings) > 5000
     assert list(filter(remains.search, meanings)) == []
+
+
+def test_a_glossary_is_added_and_removed_from_python(tmp_path, caplog):
+    (file := tmp_path / "Our Team.csv").write_text("a,b\nblue jam,a delay\nllama,a topic\n")
+    add_glossary(file, column="a", meaning_column="b")
+    [entry] = open_dictionaries()[0].entries()
+    assert (entry.phrase, entry.source, entry.meanings) == ("blue jam", "our-team", ["a delay"])
+    assert "llama" in caplog.text
+    remove_dictionary("our-team")
+    assert [each.name for each in open_dictionaries()] == ["idioms", "wordnet"]
+    with pytest.raises(InputError, match="Check the path"):
+        add_glossary(tmp_path / "missing.csv")
