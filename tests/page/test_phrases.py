@@ -109,7 +109,7 @@ def test_lins_intervals_are_drawn_to_their_ruler(visit, server):
     wanted = [lin["collocation"], *lin["substitutes"]]
     assert len(wanted) > 1
     table = visit("#phrases", {"q": "grey hat"}).get_by_role("table", name="Lin’s intervals")
-    expect(table.locator("tbody th")).to_have_text([row["phrase"] for row in wanted])
+    expect(table.locator("tbody th .phrase")).to_have_text([row["phrase"] for row in wanted])
     ticks = table.locator(".ruler span").all()
     (low, left), (high, right) = (
         (number(tick.inner_text()), (box := tick.bounding_box())["x"] + box["width"] / 2)
@@ -194,6 +194,9 @@ def test_no_substitute_is_dropped_by_another_swap_or_by_a_new_phrase(visit):
     page.get_by_role("textbox", name="Phrases").fill("red car, wooden table")
     page.keyboard.press("Enter")
     expect(page.locator(".scale .phrase")).to_have_count(2)
+    page.set_viewport_size({"width": 390, "height": 700})
+    mean = page.get_by_role("columnheader", name="Mean", exact=True).bounding_box()
+    assert mean["x"] + mean["width"] < 390
     expect(page.locator(".lists thead th")).to_have_text(swapped)
 
 
@@ -209,8 +212,6 @@ def test_a_variant_joins_the_comparison_in_sight(visit):
     expect(page.locator(".verdict h2")).to_have_text(variant)
     expect(page.locator(".verdict")).not_to_contain_text("Not in the corpus")
     expect(page.locator(".narrow").first).to_be_visible()
-    mean = page.get_by_role("columnheader", name="Mean", exact=True).bounding_box()
-    assert mean["x"] + mean["width"] < 390
 
 
 def test_a_common_phrase_is_not_taken_for_a_misspelling(visit):
