@@ -106,7 +106,7 @@ def test_the_health_check_follows_the_health_route(status, healthy):
 def test_the_index_is_built_once_and_again_on_request_or_when_the_options_change(tmp_path):
     # A table, which only the host's name for it tells from a text.
     mount, index = tmp_path / "my corpus", tmp_path / "index"
-    mount.write_text("a\tThe red tape held the red car up.\nb\tThe red tape held the red car up.\n")
+    mount.write_text("1\tThe red tape held the red car up.\n2\tThe red tape held the red car up.\n")
 
     def start(*arguments, options=""):
         script = ROOT / "deploy" / Path(SERVICES["index"]["entrypoint"][1]).name
@@ -122,7 +122,7 @@ def test_the_index_is_built_once_and_again_on_request_or_when_the_options_change
         return read_info(index).documents
 
     assert start(options="--keep-duplicates") == 2
-    mount.write_text(mount.read_text() + "c\tAnother text.\nd\tOnly a new build reads it.\n")
+    mount.write_text(mount.read_text() + "3\tAnother text.\n4\tOnly a new build reads it.\n")
     assert start(options="--keep-duplicates") == 2
     assert start("--again", options="--keep-duplicates") == 4
     assert start() == 3
