@@ -1,6 +1,7 @@
 """The phrases of a dictionary that a corpus has."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from compositionality.discovery.candidates.analysis import Role, is_filler
 from compositionality.discovery.candidates.usage import MOSTLY
 from compositionality.discovery.filters import Filters
 from compositionality.methods.base import Query
+from compositionality.phrases.text_matching import required_words
 from compositionality.scorer import Scorer
 from compositionality.settings import MAX_WORDS
 from compositionality.text import CAPITAL
@@ -18,11 +20,18 @@ from compositionality.text import CAPITAL
 
 def listed_candidates(
     scorer: Scorer, dictionaries: Iterable[Dictionary], least: int
-) -> Iterator[Candidate]:
+) -> Iterator[tuple[Entry, Candidate]]:
     """Each entry that occurs so often, once: in its own wording, or a commoner if that is rare."""
+
+    @functools.cache
+    def is_common(word: str) -> bool:
+        """Most entries fail this, which costs far less than reading and finding them."""
+        forms = scorer.index.vocabulary.known(list(scorer.lexicon.morphology.family(word)))
+        return bool(scorer.index.corpus.counts(forms).sum() >= least)
+
     seen: set[str | tuple[int, int]] = set()
     for entry in (entry for dictionary in dictionaries for entry in dictionary.entries()):
-        found = dict(_wordings(scorer, entry, least))
+        found = dict(_wordings(scorer, entry, least, is_common))
         if not found:
             continue
         commonest = max(found, key=lambda wording: len(found[wording].matches))
@@ -37,12 +46,15 @@ def listed_candidates(
         keys = spelling(phrase), (hash(matches.starts.tobytes()), hash(matches.lengths.tobytes()))
         if seen.isdisjoint(keys):
             seen.update(keys)
-            yield candidate(phrase, found[phrase], _role(found[phrase]), None, listed=True)
+            yield entry, candidate(phrase, found[phrase], _role(found[phrase]), None, listed=True)
 
 
-def _wordings(scorer: Scorer, entry: Entry, least: int) -> Iterator[tuple[str, Query]]:
+def _wordings(
+    scorer: Scorer, entry: Entry, least: int, is_common: Callable[[str], bool]
+) -> Iterator[tuple[str, Query]]:
     for wording in (entry.phrase, *entry.variants):
-        if 1 < len(spelling(wording).split()) <= MAX_WORDS:
+        key = spelling(wording)
+        if 0 < key.count(" ") < MAX_WORDS and all(map(is_common, required_words(key))):
             query = query_for(scorer, wording)
             if len(query.matches) >= least:
                 yield wording, query

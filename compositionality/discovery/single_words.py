@@ -1,6 +1,5 @@
 """WordNet without its phrases, as it is to a corpus whose jargon no dictionary has."""
 
-import functools
 from dataclasses import replace
 
 from compositionality.english.grammar import Tag
@@ -24,6 +23,5 @@ class SingleWords(WordNet):
         return []
 
 
-@functools.cache
 def without_phrases(lexicon: Lexicon) -> Lexicon:
     return replace(lexicon, wordnet=SingleWords(lexicon.wordnet))

@@ -34,6 +34,10 @@ FEWEST = 300
 _ANALYSED = 30_000
 """The runs of most promise that are analysed, beside WordNet's."""
 _NAMES = 3_000
+_MOST_GAINED = 5.5
+"""What contexts and analysis add to a run's merit at best, but for a very few runs."""
+_COMMON = 50
+"""A run with such a count may be a filler, which needs no merit."""
 _SAME = 0.6
 """A run and a part of it are one phrase if the run has this share of the part's uses."""
 _PROMISING = np.dtype(
@@ -48,14 +52,15 @@ class _Found(NamedTuple):
 
 
 def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidate]:
-    """The dictionaries' phrases that occur so often, and then the runs in order of merit.
+    """The dictionaries' idioms that occur so often, the runs by merit, and then plain terms.
 
     WordNet's phrases are among the runs, since it does not say which of them are figurative.
     """
     others = [each for each in scorer.phrasebook.dictionaries if each.name != WORDNET]
     book = Phrasebook(others, scorer.lexicon)
-    candidates = list(listed_candidates(scorer, others, least))
-    taken = {each.phrase for each in candidates}
+    entries = list(listed_candidates(scorer, others, least))
+    candidates = [each for entry, each in entries if entry.figurative]
+    taken = {each.phrase for _, each in entries}
     enough, ranks = least_merit(len(scorer.index.corpus)), Counter[Role]()
     for worth, analysis, _ in sorted(_runs(scorer, least, progress), key=lambda row: -row.merit):
         phrase, role, listed = analysis.phrase, analysis.role, bool(analysis.senses)
@@ -66,7 +71,7 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
         if phrase not in taken and taken.isdisjoint(e.phrase for e in book.look_up(phrase)):
             query = query_for(scorer, phrase)
             candidates.append(candidate(phrase, query, role, worth, listed=listed))
-    return candidates
+    return candidates + [each for entry, each in entries if not entry.figurative]
 
 
 def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:
@@ -94,19 +99,22 @@ def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:
 
 def _promising(observer: Observer, firsts: range, least: int, listed: Ints) -> Iterator[Records]:
     """The runs that have an idiom's shape or stand in WordNet, and the promise of each."""
+    enough = least_merit(len(observer.index.corpus))
     for recurring in runs.recurring(observer, firsts, least, LONGEST):
         known = runs.are_among(recurring, listed)
         bound = association(observer, recurring.stems, recurring.counts) >= LEAST_ASSOCIATION
         wanted = known | (bound & runs.are_shaped(observer, recurring, has_shape))
         kept, length = recurring.only(wanted), recurring.length
         usages = observer.observe(kept.starts, kept.slices, length)
-        # A name's surroundings decide nothing.
-        common = usages["capitalised"] <= MOSTLY
-        observer.add_contexts(usages, kept.starts, kept.slices, length, common)
+        # A name's contexts decide nothing, and they are most of the work.
+        named = usages["capitalised"] > MOSTLY
+        hopeful = known[wanted] | (kept.counts >= _COMMON)
+        hopeful |= promise(observer, usages, length) >= enough - _MOST_GAINED
+        observer.add_contexts(usages, kept.starts, kept.slices, length, hopeful & ~named)
         rows = np.zeros(len(usages), _PROMISING)
         rows["usage"], rows["length"], rows["in_wordnet"] = usages, length, known[wanted]
         rows["promise"] = promise(observer, usages, length)
-        yield rows
+        yield rows[hopeful | named]
 
 
 def _best(rows: Records) -> Records:

@@ -133,7 +133,7 @@ class Matcher(Generic[T]):
         cached = functools.lru_cache(_CACHED)
         self._keys = by_key.keys()
         self._under = cached(
-            lambda key: [(frozenset(_required(s)), s) for s in by_key[key].split("\n")]
+            lambda key: [(frozenset(required_words(s)), s) for s in by_key[key].split("\n")]
         )
         self._describe = cached(lambda spelling: list(describe(spelling)))
         self._family = cached(lexicon.morphology.family)
@@ -164,11 +164,12 @@ def keyed(spellings: Iterable[str]) -> dict[str, str]:
     """
     by_key: dict[str, list[str]] = defaultdict(list)
     for spelling in spellings:
-        by_key[max(_required(spelling), key=len, default="")].append(spelling)
+        by_key[max(required_words(spelling), key=len, default="")].append(spelling)
     return {key: "\n".join(alike) for key, alike in by_key.items()}
 
 
-def _required(spelling: str) -> list[str]:
+def required_words(spelling: str) -> list[str]:
+    """The words of which a text must have some form, if it has the phrase."""
     words = spelling.removeprefix(f"{rules.INFINITIVE_MARK} ").split()
     return [word for word in words if word not in NOT_REQUIRED]
 

@@ -92,10 +92,14 @@ def _measure(
                 continue
             everywhere = text.positions[text.offsets[term] : text.offsets[term + 1]]
             if np.isnan(usual[term, 0]) or np.isnan(usual[term, 1]):
-                places = np.sort(spread(everywhere, _WORD_SAMPLE))
+                places = spread(everywhere, _WORD_SAMPLE)
                 around, count = _context(text, space, np.full(1, term), places)
                 usual[term, 0] = _likeness(space, around, count, term)
-                usual[term, 1] = _echo(text, places, places, 1, term)
+                echoes = 0.0
+                for place in range(len(places)):
+                    one = places[place : place + 1]
+                    echoes += _echo(text, one, one, np.int64(1), term)
+                usual[term, 1] = echoes / len(places)
             alike = _likeness(space, total, used, term)
             usage["likeness"][at] = usage["usual_likeness"][at] = alike
             usage["echo"][at] = usage["usual_echo"][at] = _echo(text, sample, own, length, term)

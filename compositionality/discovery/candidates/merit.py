@@ -20,7 +20,7 @@ LEAST_ASSOCIATION = 1.0
 _MINIMAL = ("ww", "wp", "wdw", "wsw")
 _CONCRETE = {f"noun.{field}" for field in ("animal", "artifact", "body", "food", "object", "plant")}
 _SPECIES = {"noun.animal", "noun.plant"}
-_FLOORS = {"likeness": 0.01, "echo": 0.04}
+_FLOORS = {"likeness": 0.02, "echo": 0.05}
 """Added to both sides of a ratio, so that a word with little of either to lose loses little."""
 _MOST_KEPT = 1.2
 _HALF_TRUSTED = 3
