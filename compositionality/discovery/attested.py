@@ -21,7 +21,7 @@ from compositionality.store.index import Index
 
 LEAST_COUNT = 3
 LEAST_DOCUMENTS = 2
-_CLEAR_DIVERGENCE = 4.0
+_CLEAR_DIVERGENCE = 3.8
 _CACHED = 1 << 16
 
 
