@@ -14,7 +14,7 @@ from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
 from compositionality.model.weights import LITERAL_FROM
 from compositionality.phrases.tagging import PATTERNS, Pattern
-from compositionality.phrases.text_matching import PhraseList, checked
+from compositionality.phrases.text_matching import checked, phrase_list
 from compositionality.results import Idiom
 
 Names = Literal["exclude", "include", "only"]
@@ -84,7 +84,7 @@ class Filters:
         wanted = [_forms(word, lexicon) for word in text.words(self.contains or "")]
         if self.contains and not wanted:
             return []
-        known, roles = PhraseList(self.exclude, lexicon, "exclude"), self.kinds
+        known, roles = phrase_list(self.exclude, lexicon, "exclude"), self.kinds
         return [
             each
             for each in candidates

@@ -7,7 +7,7 @@ from compositionality.discovery.runs import Runs
 from compositionality.english.grammar import Tag
 from compositionality.kernels import kernel
 from compositionality.store.index import Index
-from compositionality.text import BREAK, CAPITAL, SENTENCE
+from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 _REACH = 7
 _LEAST_FUNCTION_WORDS = 2
@@ -28,6 +28,11 @@ def _in_prose(tokens: Ints, flags: Flags, tags: Ints, starts: Ints, length: int)
     """A sentence has function words near any of its phrases, with no punctuation before them."""
     kept = np.zeros(len(starts), np.bool_)
     for row, start in enumerate(starts):
+        # "Hand side" is no part of "right-hand side" that could stand alone.
+        if flags[start] & HYPHEN or (
+            start + length < len(flags) and flags[start + length] & HYPHEN
+        ):
+            continue
         found = 0
         for side in range(2):
             for step in range(_REACH):

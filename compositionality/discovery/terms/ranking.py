@@ -139,7 +139,8 @@ def _wording(observer: Observer, lexicon: Lexicon, usage: np.void, length: int) 
     terms, vocabulary = usage["forms"][:length], observer.index.vocabulary
     words, letters = [vocabulary[term] for term in terms], observer.stems.spell(terms)
     hyphenated = usage["hyphenated"] > MOSTLY
-    if usage["fresh"] < _LEAST_FRESH:
+    is_piece = max(usage["same_before"], usage["same_after"]) > NEARLY_ALWAYS
+    if is_piece or usage["fresh"] < _LEAST_FRESH:
         return None
     if not hyphenated and (words[0] in UNSPECIFIC_MODIFIERS or letters[1] in "pt"):
         return None
