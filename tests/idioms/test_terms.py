@@ -68,7 +68,8 @@ def test_a_term_has_its_score_and_an_example_and_filters_only_take_rows_away(ter
             pytest.approx(result.score, abs=1e-4),
             result.frequency,
         )
-        assert term.example.text[term.example.start : term.example.end] in term.forms
+        quoted = term.example.text[term.example.start : term.example.end]
+        assert quoted.replace("-", " ") in term.forms
     new = terms(top=0, unlisted=True)
     assert new == [term for term in whole if not term.sources]
     assert {term.phrase for term in new} & {"escape hatch", "zorb buffer"} == {"zorb buffer"}
