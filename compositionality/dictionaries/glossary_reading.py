@@ -10,7 +10,7 @@ from typing import TypeVar, get_args
 
 from compositionality.dictionaries.base import KINDS, Entry, LiteralUse, Meaning, is_phrase
 from compositionality.english import dictionary_words as words
-from compositionality.english.phrase_rules import INFINITIVE_MARK
+from compositionality.english.phrase_rules import INFINITIVE_MARK, PLURAL_ENDING
 from compositionality.english.table_words import PHRASE, PHRASE_HEADERS, VAGUE_HEADERS
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
@@ -24,7 +24,7 @@ from compositionality.tables.reading import Column, Table, phrase_column, read_t
 
 T = TypeVar("T")
 
-_KINDS = {key(kind) + ending: kind for kind in KINDS for ending in ("", "s")}
+_KINDS = {key(kind) + ending: kind for kind in KINDS for ending in ("", PLURAL_ENDING)}
 _KINDS |= {word: _KINDS[key(kind)] for word, kind in words.KIND_SYNONYMS.items()}
 _LITERAL_USES: dict[str, LiteralUse] = {each: each for each in get_args(LiteralUse)}
 _TRUTHS = dict.fromkeys(words.YES, True) | dict.fromkeys(words.NO, False)

@@ -89,6 +89,11 @@ STOCK_PHRASES = frozenset(
 """These tie a text together in any corpus, however seldom a small one has them."""
 
 
+def article_by_first_letter(word: str) -> str:
+    """The indefinite article in the wordings of Lin's evidence, which stay as first released."""
+    return "an" if word[0] in "aeiou" else "a"
+
+
 def with_fitting_articles(words: list[str]) -> list[str]:
     """Each "a" or "an" as the spelling of the next word suggests.
 

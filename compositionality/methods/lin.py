@@ -12,6 +12,7 @@ from statistics import NormalDist
 import numpy as np
 
 from compositionality.array_types import Bools, Floats, Ints
+from compositionality.english.phrase_rules import INDEFINITE_ARTICLES, article_by_first_letter
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.lin_links import Link, links
@@ -232,8 +233,8 @@ def _wording(query: Query, link: Link, at: int = -1, substitute: str = "") -> st
     words = list(query.phrase.words)
     if substitute:
         words[at] = substitute
-        if at and words[at - 1] in ("a", "an"):
-            words[at - 1] = "an" if substitute[0] in "aeiou" else "a"
+        if at and words[at - 1] in INDEFINITE_ARTICLES:
+            words[at - 1] = article_by_first_letter(substitute)
     return " ".join(words[first : last + 1])
 
 

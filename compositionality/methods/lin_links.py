@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from compositionality.english.grammar import OPEN_CLASSES, Tag
+from compositionality.english.phrase_rules import CONJUNCTIONS, LINKS, NOUN_OPENERS
 from compositionality.phrases.reading import Phrase
 from compositionality.store.collocations import (
     ADJECTIVE,
@@ -22,9 +23,6 @@ from compositionality.store.collocations import (
     pack,
 )
 from compositionality.store.index import Index
-
-_ARTICLES = (Tag.DETERMINER, Tag.POSSESSIVE)
-_LINKS = (Tag.PARTICLE, Tag.PREPOSITION)
 
 _Reading = tuple[int, int, int]
 """The head's place in the phrase, the relation, and the modifier's place."""
@@ -89,7 +87,7 @@ def _dependencies(phrase: Phrase) -> Iterator[_Choices]:
         at = 2 if phrase.tags[1] == Tag.PRONOUN and len(phrase.words) > 2 else 1
         # A preposition that leads to a noun is part of that noun's triple.
         governs = len(runs) > 1 and phrase.words[at] in PREPOSITIONS
-        if phrase.tags[at] in _LINKS and not governs:
+        if phrase.tags[at] in LINKS and not governs:
             yield [[(0, PARTICLE, at)]]
 
 
@@ -100,7 +98,7 @@ def _modifications(left: int, right: int) -> list[_Reading]:
 def _governed(phrase: Phrase, governor: int, run: list[int]) -> _Choices:
     """How a word is joined to the head of the noun phrase that follows it."""
     noun = run[-1]
-    between = [at for at in range(governor + 1, run[0]) if phrase.tags[at] not in _ARTICLES]
+    between = [at for at in range(governor + 1, run[0]) if phrase.tags[at] not in NOUN_OPENERS]
     if len(between) > 1:
         return []
     word = phrase.words[between[0]] if between else None
@@ -110,7 +108,7 @@ def _governed(phrase: Phrase, governor: int, run: list[int]) -> _Choices:
             [(governor, r + place, noun)] for r in (NOUN_PREPOSITION, VERB_PREPOSITION)
         )
         return [of_verb, of_noun] if phrase.tags[governor] == Tag.VERB else [of_noun, of_verb]
-    if word in ("and", "or"):
+    if word in CONJUNCTIONS:
         return [[(governor, CONJUNCT, noun)]]
     if between and phrase.tags[between[0]] != Tag.PARTICLE:
         return []
