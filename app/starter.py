@@ -1,6 +1,7 @@
 """The index that is used where none is named."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from compositionality.errors import BadIndexError, BuildError
@@ -17,6 +18,7 @@ def index_or_starter(index: Path | None) -> Path:
     starter = starter_index_dir()
     if _is_usable(starter):
         return starter
+    from compositionality.neural.uses import open_use_model
     from indexer import build_index
 
     try:
@@ -25,8 +27,9 @@ def index_or_starter(index: Path | None) -> Path:
         with FileLock(starter.with_name(starter.name + ".first-use.lock")):
             if not _is_usable(starter):
                 print("No index is named: building the starter index, once.", file=sys.stderr)
-                # A failure here is reported by whatever needs the encoder.
-                start_fetching([encoder_dir])
+                # A failure here is reported by whatever needs that model.
+                models: list[Callable[[], object]] = [encoder_dir, open_use_model]
+                start_fetching(models)
                 build_index("starter", starter, progress=True)
     except OSError as error:
         raise BuildError(

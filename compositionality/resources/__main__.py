@@ -2,19 +2,17 @@
 
 import sys
 
-from compositionality import resources
-from compositionality.errors import ResourceError
-from compositionality.resources.inventory import Fetch
+from compositionality.errors import CompositionalityError
+from compositionality.preparing import fill_cache
 
 
 def main() -> None:
-    fetches: list[Fetch] = [resources.wordnet_dir, resources.starter_dir, resources.parser_dir]
     faults = []
-    for outcome in resources.start_fetching([*fetches, *resources.wanted_models().values()]):
-        try:
-            print(outcome.result())
-        except ResourceError as error:
-            faults.append(str(error))
+    for outcome in fill_cache():
+        if isinstance(outcome, CompositionalityError):
+            faults.append(str(outcome))
+        else:
+            print(outcome)
     sys.exit("\n".join(faults) or None)
 
 

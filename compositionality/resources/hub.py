@@ -21,14 +21,20 @@ def use_encoder_dir(settings: ResourceSettings | None = None) -> Path:
     return model_dir(USE_ENCODER, settings)
 
 
-def model_dir(model: HubModel, settings: ResourceSettings | None = None) -> Path:
-    """A folder with the model's files, which are fetched if no cache has them."""
+def model_dir(
+    model: HubModel, settings: ResourceSettings | None = None, *, in_own_cache: bool = False
+) -> Path:
+    """A folder with the model's files, which are fetched if no cache has them.
+
+    With `in_own_cache` they are copied out of the cache of the hub's client, so that ours is whole.
+    """
     settings = settled(settings)
-    if folder := _ready(model, settings):
+    folder = _ready(model, settings)
+    if folder and not (in_own_cache and folder == _snapshot(model)):
         return folder
     folder = _own_folder(model, settings)
     with locked(folder):
-        if not _ready(model, settings):
+        if _lacking(model, folder):
             try:
                 with staged(folder) as stage:
                     for file in model.files:

@@ -1,231 +1,36 @@
 """Resources, fetched from a local server that stands in for all three sources."""
 
 import bz2
-import hashlib
-import io
 import os
 import random
 import re
 import shutil
-import socket
-import tarfile
-import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub.constants as hub
 import nltk.data
 import pytest
-import zstandard
+from fetching.sources import (
+    ABC,
+    BODY,
+    BROWN,
+    contents,
+    offer_from_conda,
+    offer_from_nltk,
+    offer_parser,
+    sha256,
+    tarred,
+    under,
+    write,
+    zipped,
+)
 
 from compositionality import __version__, resources
 from compositionality.errors import ResourceError
-from compositionality.resources import catalogue, conda, corpora, parser, transfer
+from compositionality.resources import catalogue, conda, parser, transfer
 from compositionality.resources import hub as models
-
-BODY = bytes(range(256)) * 1024
-BROWN = {"ca01": b"red/jj tape/nn", "ca02": b"red/jj car/nn"}
-ABC = {"rural.txt": b"Rain at last"}
-
-
-def sha256(data):
-    return hashlib.sha256(data).hexdigest()
-
-
-class Handler(BaseHTTPRequestHandler):
-    """Serves `server.files`, after meeting one request with each of `server.faults`."""
-
-    def do_HEAD(self):
-        body = self.server.files.get(self.path)
-        self.send_response(404 if body is None else 200)
-        self.send_header("Content-Length", str(len(body or b"")))
-        self.send_header("ETag", f'"{sha256(body or b"")}"')
-        self.send_header("X-Repo-Commit", "a" * 40)
-        self.end_headers()
-
-    def do_GET(self):
-        self.server.requests.append((self.path, self.headers))
-        fault = self.server.faults.pop(0) if self.server.faults else None
-        body = self.server.files.get(self.path)
-        if fault == "silent":
-            self.rfile.read(1)
-            return
-        if fault == "hang up":
-            return
-        if isinstance(fault, dict):
-            self.send_response(429)
-            self.send_header("Retry-After", fault["Retry-After"])
-            self.end_headers()
-            return
-        if body is None or fault == "busy":
-            self.send_error(503 if fault else 404)
-            return
-        tag = f'"{sha256(body)}"'
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        if fault == "no ranges" or self.headers.get("If-Range", tag) != tag:
-            start = 0
-        if start >= len(body):
-            self.send_error(416)
-            return
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(body) - start))
-        self.send_header("ETag", tag)
-        if start:
-            self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
-        self.end_headers()
-        self.wfile.write(body[start : len(body) // 2 if fault in ("cut", "stall") else None])
-        if fault == "stall":
-            self.rfile.read(1)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def wordnet(tmp_path):
-    """WordNet's files by name, as the real ones might have to be downloaded."""
-    classes = ("adj", "adv", "noun", "verb")
-    names = [form.format(c) for form in ("data.{}", "index.{}", "{}.exc") for c in classes]
-    names += ["index.sense", "cntlist.rev", "lexnames", "LICENSE"]
-    write(tmp_path / "wordnet", dict.fromkeys(names, b"  WordNet 3.0 \nred_tape n 1\n"))
-    return tmp_path / "wordnet"
-
-
-@pytest.fixture(autouse=True)
-def own_ports(monkeypatch):
-    """The test's loopback ports. Should a setting be ignored, the look-up fails the test."""
-    ports, look_up = set(), socket.getaddrinfo
-
-    def checked(host, port, *arguments, **keywords):
-        if host != "127.0.0.1" or port not in ports:
-            pytest.fail(f"{host}:{port} is no server of this test")
-        return look_up(host, port, *arguments, **keywords)
-
-    monkeypatch.setattr(socket, "getaddrinfo", checked)
-    monkeypatch.setenv("no_proxy", "*")
-    return ports
-
-
-@pytest.fixture(autouse=True)
-def server(own_ports, tmp_path, monkeypatch):
-    """An empty cache, an empty NLTK data path, and every source pointed at an empty server."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.faults, server.requests = {}, [], []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        own_ports.add(server.server_port)
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("HF_TOKEN", "token-of-this-test")
-        monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk_data")])
-        monkeypatch.setattr(hub, "HF_HUB_CACHE", str(tmp_path / "hub"))
-        monkeypatch.setattr(hub, "HF_HUB_OFFLINE", False)
-        point_sources_at(server.url, server, tmp_path, monkeypatch)
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def offline(server, own_ports, tmp_path, monkeypatch):
-    """A port that is ours and refuses connections."""
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        own_ports.add(closed.getsockname()[1])
-        point_sources_at(
-            f"http://127.0.0.1:{closed.getsockname()[1]}", server, tmp_path, monkeypatch
-        )
-        yield server
-
-
-@pytest.fixture
-def small_starter(monkeypatch):
-    rows = (replace(catalogue.CORPORA[0], files=1), replace(catalogue.CORPORA[1], files=2))
-    monkeypatch.setattr(corpora, "CORPORA", rows)
-
-
-@pytest.fixture
-def small_encoder(server, monkeypatch):
-    files = {"model.onnx": b"weights", "tokenizer.json": b"{}"}
-    rows = tuple(catalogue.HubFile(n, f"onnx/{n}", sha256(data)) for n, data in files.items())
-    monkeypatch.setattr(
-        models,
-        "ENCODER",
-        replace(catalogue.ENCODER, repository="some/model", revision="a" * 40, files=rows),
-    )
-    for name, data in files.items():
-        server.files[f"/some/model/resolve/{'a' * 40}/onnx/{name}"] = data
-    return files
-
-
-def point_sources_at(url, server, tmp_path, monkeypatch):
-    server.settings = resources.ResourceSettings(
-        tmp_path / "cache", f"{url}/index.xml", f"{url}/channel"
-    )
-    # The hub's client makes both from HF_ENDPOINT when it is imported.
-    template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
-    monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(hub, "ENDPOINT", url)
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-
-def under(prefix, files):
-    return {f"{prefix}/{name}": data for name, data in files.items()}
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-def tarred(files, mode):
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode=mode) as archive:
-        for name, data in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
-    return buffer.getvalue()
-
-
-def offer_from_nltk(server, attribute="sha256_checksum", algorithm="sha256"):
-    packages = ""
-    for name, files in (("abc", ABC), ("brown", BROWN | {"README": b"Not text"})):
-        data = server.files[f"/{name}.zip"] = zipped(under(name, files))
-        url = f"{server.url}/{name}.zip"
-        checksum = hashlib.new(algorithm, data).hexdigest()
-        packages += f'<package id="{name}" url="{url}" {attribute}="{checksum}"/>'
-    server.files["/index.xml"] = f"<nltk_data><packages>{packages}</packages></nltk_data>".encode()
-
-
-def offer_from_conda(server, monkeypatch):
-    files = under("brown_tei", BROWN) | under("brown", dict(reversed(BROWN.items())))
-    data = tarred(under("lib/nltk_data/corpora", files | under("abc", ABC)), "w:bz2")
-    server.files["/channel/noarch/data.tar.bz2"] = data
-    monkeypatch.setattr(corpora, "CORPORA_IN_NLTK_DATA", ())
-    monkeypatch.setattr(
-        corpora, "NLTK_DATA", catalogue.Package("noarch/data.tar.bz2", sha256(data))
-    )
-
-
-def offer_parser(server, files):
-    inner = tarred(under("site-packages/own_parser/own_parser-3.8.0", files), "w")
-    data = zipped({"pkg-parser.tar.zst": zstandard.compress(inner)})
-    server.files["/channel/noarch/parser.conda"] = data
-    package = catalogue.Package("noarch/parser.conda", sha256(data))
-    return replace(catalogue.PARSER, module="own_parser", package=package)
 
 
 @pytest.mark.parametrize(
@@ -419,6 +224,18 @@ def test_the_use_encoder_is_read_where_the_hubs_client_keeps_it(server, tmp_path
     assert list(resources.wanted_models(server.settings)) == ["encoder"]
     with pytest.raises(ResourceError, match="turned off"):
         resources.use_encoder_dir(server.settings)
+
+
+def test_a_cache_that_is_to_be_copied_takes_the_model_from_the_hubs_client(server, tmp_path):
+    files = {"model.safetensors": b"weights", "tokenizer.json": b"{}"}
+    rows = tuple(catalogue.HubFile(name, name, sha256(data)) for name, data in files.items())
+    model = replace(catalogue.USE_ENCODER, repository="some/model", files=rows)
+    write(tmp_path / f"hub/models--some--model/snapshots/{model.revision}", files)
+    folder = models.model_dir(model, server.settings, in_own_cache=True)
+    shutil.rmtree(tmp_path / "hub")
+    assert models.model_dir(model, server.settings) == folder
+    assert (folder.parent, contents(folder)) == (server.settings.cache, files)
+    assert not server.requests
 
 
 def test_encoder_comes_from_the_hub_clients_cache(server, offline, small_encoder, tmp_path):
