@@ -49,7 +49,7 @@ def to_json(value: object, *, indent: bool = False) -> bytes:
         return orjson.dumps(json.loads(text), option=options)
 
 
-def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+def to_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
     r"""CSV in which no cell is a formula to a spreadsheet. Numbers stay numbers.
 
     >>> to_csv([["=1+1 tape", -0.5, None, True]])

@@ -246,7 +246,7 @@ def _table_of(hashes: Ints, size: int) -> Ints:
 def _intern(codes: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Number the distinct spellings, and list them one to a line."""
     # The table grows with the spellings, not the tokens, so that it stays in the processor's cache.
-    table = np.zeros(16, np.uint32)
+    table: Ints = np.zeros(16, np.uint32)
     spellings = np.empty((len(starts), 3), np.uint32)  # Each one's hash, and its first offsets.
     ids = np.empty(len(starts), np.uint32)
     lines = np.empty(len(codes) + 1, np.uint32)

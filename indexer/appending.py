@@ -46,7 +46,7 @@ class Base:
 
         Equal texts have equal words, so only these few need to be fetched from Lucene.
         """
-        new = [np.zeros(0, np.uint64)]
+        new: list[Ints] = [np.zeros(0, np.uint64)]
         for shard in shards:
             lines = np.frombuffer((shard / "terms").read_bytes(), np.uint8)
             ends = np.flatnonzero(lines == ord("\n"))

@@ -120,4 +120,6 @@ def _kept_counts(shard: Path) -> Ints:
     """A dropped document's terms all stand in its first copy, so no term loses its last count."""
     counts, kept = arrays.read(shard, "counts"), arrays.read(shard, "kept")
     dropped = np.repeat(~kept, arrays.read(shard, "lengths"))
-    return counts - np.bincount(arrays.load(shard, "tokens")[dropped], minlength=len(counts))
+    lost = np.bincount(arrays.load(shard, "tokens")[dropped], minlength=len(counts))
+    left: Ints = counts - lost
+    return left

@@ -122,7 +122,8 @@ def _stable_order(keys: Ints, order: Ints, buckets: int) -> Ints:
 def _sort_by_pair(ranks: Ints, flags: Flags, ids: Ints) -> tuple[Ints, Ints, Ints]:
     """Positions by (term, follower, position); the distinct pairs; where each pair starts."""
     size = len(ranks)
-    followers, order = np.empty_like(ranks), np.empty(size, np.uint32)
+    followers = np.empty_like(ranks)
+    order: Ints = np.empty(size, np.uint32)
     for at in range(size):
         joined = at + 1 < size and not flags[at + 1] & BREAK
         followers[at] = ranks[at + 1] if joined else len(ids) - 1

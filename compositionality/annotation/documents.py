@@ -1,7 +1,7 @@
 """Annotating the prose of whole files, with each span at its place in its file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from compositionality.formats.prose import Extraction, Passage
@@ -64,7 +64,7 @@ def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
     start, end = passage.span(span.start, span.end)
     (line, column), (end_line, end_column) = file.place(start), file.place(end)
     return PlacedSpan(
-        **vars(span) | {"start": start, "end": end, "text": file.source[start:end]},
+        **vars(replace(span, start=start, end=end, text=file.source[start:end])),
         words=" ".join(span.text.split()),
         line=line,
         column=column,

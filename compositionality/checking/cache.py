@@ -38,8 +38,9 @@ class ResultCache:
     def key(self, content: bytes | str, *details: object) -> bytes:
         digest = self._salt.copy()
         digest.update(ascii(details).encode())
-        is_text = isinstance(content, str)
-        digest.update(content.encode(errors="surrogatepass") if is_text else content)
+        if isinstance(content, str):
+            content = content.encode(errors="surrogatepass")
+        digest.update(content)
         return digest.digest()[:16]
 
     def get(self, key: bytes) -> Any:

@@ -69,7 +69,7 @@ def find_settings(paths: Sequence[str | os.PathLike[str]] = ()) -> CheckSettings
     another project, they are sought from the folder that holds all the paths.
     """
     here = Path.cwd()
-    common = Path(os.path.commonpath([os.path.abspath(path) for path in paths] or [here]))
+    common = Path(os.path.commonpath([os.path.abspath(path) for path in paths] or [str(here)]))
     found = _nearest(here)
     if found and common.is_relative_to(found.root):
         return found

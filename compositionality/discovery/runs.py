@@ -36,7 +36,7 @@ def batches(observer: Observer) -> list[range]:
 
 def codes(observer: Observer, phrases: Iterable[str]) -> Ints:
     """The codes by which `are_among` knows these phrases, sorted."""
-    found = [np.zeros(1, np.uint64)]
+    found: list[Ints] = [np.zeros(1, np.uint64)]
     by_length: dict[int, list[str]] = {}
     for phrase in phrases:
         by_length.setdefault(phrase.count(" ") + 1, []).extend(phrase.split(" "))

@@ -85,8 +85,9 @@ def _declare_extensions() -> None:
 def _on_tokens(doc: Doc, found: results.Span) -> Span | None:
     # spaCy may keep a mark in a word's token, as in "tape--and".
     span = doc.char_span(found.start, found.end, label=found.label, alignment_mode="expand")
-    for name in EXTENSIONS if span is not None else ():
-        span._.set(name, getattr(found, name))
+    if span is not None:
+        for name in EXTENSIONS:
+            span._.set(name, getattr(found, name))
     return span
 
 

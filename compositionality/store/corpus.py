@@ -101,7 +101,7 @@ class Corpus:
 
     def _verified(self, starts: Ints, slots: Sequence[Ints], marks: Flags) -> Ints:
         ends = np.cumsum([0, *map(len, slots)])
-        breaks = (marks & (BREAK | SENTENCE)).astype(np.uint8)
+        breaks: Flags = np.asarray(marks & (BREAK | SENTENCE), np.uint8)
         return _verify(self.tokens, self.flags, starts, np.concatenate(slots), ends, breaks)
 
     def document_of(self, positions: Ints) -> Ints:

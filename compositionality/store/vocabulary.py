@@ -38,7 +38,8 @@ class Vocabulary:
     def starts_with_digit(self) -> Bools:
         """A truth value for each term."""
         first: Bytes = self._bytes[self._bounds[:-1]]
-        return (first >= ord("0")) & (first <= ord("9"))
+        is_digit: Bools = (first >= ord("0")) & (first <= ord("9"))
+        return is_digit
 
 
 @kernel

@@ -6,8 +6,10 @@ similarity is the information in the features that they share, over that in all 
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from compositionality.array_types import Floats, Ints
 from compositionality.english.grammar import Tag
@@ -106,7 +108,8 @@ def _matrix(
     from scipy import sparse
 
     least = _least_count(collocations, tag, numbers)
-    columns: list[list[Ints]] = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.float32)]
+    kinds = (np.int32, np.int32, np.float32)
+    columns: list[list[NDArray[np.number[Any]]]] = [[np.zeros(0, kind)] for kind in kinds]
     for *block, counts in _features(collocations, tag, numbers):
         for column, values in zip(columns, block, strict=True):
             column.append(values[counts >= least])

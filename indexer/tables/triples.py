@@ -95,7 +95,7 @@ class _Runs:
 
 
 def _joined(batches: Iterable[Ints]) -> Iterator[Ints]:
-    held = [np.zeros(0, np.int64)]
+    held: list[Ints] = [np.zeros(0, np.int64)]
     for batch in batches:
         held.append(batch)
         if sum(map(len, held)) >= RUN_TRIPLES:

@@ -13,6 +13,7 @@ import numpy as np
 from compositionality import resources, text
 from compositionality.array_types import Bools
 from compositionality.english.grammar import Tag
+from compositionality.english.phrase_rules import LINKS
 from compositionality.english.tagging import FORMS_OF_BE, genitive
 from compositionality.errors import ResourceError
 from compositionality.store import arrays
@@ -149,7 +150,8 @@ def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
 def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     def column(name: str, *values: str) -> Bools:
         wanted = np.isin(arrays.load(folder, f"{name}_names"), values)
-        return wanted[arrays.load(folder, f"{name}s")]
+        has_value: Bools = wanted[arrays.load(folder, f"{name}s")]
+        return has_value
 
     terms = arrays.read(folder, "terms")
     places = np.arange(len(terms))
@@ -175,7 +177,7 @@ def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     of_verb = verb[heads] & ~np.isin(terms[heads], vocabulary.known(FORMS_OF_BE))
     relations[column("label", "dobj", "nsubjpass") & noun & of_verb] = OBJECT
     relations[column("label", "nsubj") & noun & of_verb] = SUBJECT
-    is_link = np.isin(words.tags[terms], (Tag.PARTICLE, Tag.PREPOSITION)) & (terms >= 0)
+    is_link = np.isin(words.tags[terms], LINKS) & (terms >= 0)
     beside = column("label", "prep", "agent", "advmod") & (heads == places - 1)
     relations[(column("label", "prt") | beside) & is_link & of_verb] = PARTICLE
     objects = np.flatnonzero(column("label", "pobj") & noun)

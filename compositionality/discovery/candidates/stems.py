@@ -62,7 +62,7 @@ def plurals(index: Index, morphology: Morphology) -> Stems:
     of_term = np.where((nouns >= 0) & (words.tags < Tag.NUMBER), nouns, own).astype(nouns.dtype)
     # A field's own words are those that WordNet lacks, so the index has no lemma for them.
     unknown = np.flatnonzero((words.tags == Tag.UNKNOWN) & (index.corpus.counts(own) > 1))
-    shortest = [min(morphology.forms(vocabulary[t], Tag.UNKNOWN), key=len) for t in unknown]
+    shortest = [min(morphology.forms(vocabulary[int(t)], Tag.UNKNOWN), key=len) for t in unknown]
     singulars = vocabulary.ids(shortest)
     found = (singulars >= 0) & (words.tags[singulars] < Tag.NUMBER)
     of_term[unknown[found]] = singulars[found]
