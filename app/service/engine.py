@@ -21,6 +21,7 @@ from compositionality.dictionaries import Dictionary
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
+WARMING_WORDS = 40
 FULL_BATCHES = 4
 """The queue of batches holds as many phrases as this many of the largest."""
 
@@ -99,6 +100,9 @@ class Engine:
         scorer.warm()
         annotator = Annotator.of(scorer)
         annotator.warm()
+        # The loops that weigh the corpus's own phrases are compiled only once a text has some.
+        corpus = scorer.index.corpus
+        annotator.annotate(corpus.spell(0, min(len(corpus), WARMING_WORDS)))
         for warning in annotator.warnings:
             log.warning("%s", warning.message)
         info = scorer.info
