@@ -22,6 +22,8 @@ class Candidate:
     """Its merit or its termhood. None for a dictionary's phrase, which needs neither."""
     listed: bool
     """Whether a dictionary is known to have it. Its score's entries have the last word."""
+    doubtful: bool = False
+    """Whether it is only listed: no dictionary calls it figurative, and it lacks the merit."""
 
 
 def query_for(scorer: Scorer, phrase: str) -> Query:

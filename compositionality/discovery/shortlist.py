@@ -16,10 +16,10 @@ Method = Literal["score", "lin", "terms"]
 
 SCORED_OUTRIGHT = 600
 """A search with no more candidates scores them all. A larger one screens them by an estimate."""
-HOPELESS = 0.75
-"""A candidate with such an estimate is taken for literal, and is not scored."""
-_SCREENED = 12
-_SCORED = 3
+HOPELESS = 0.5
+"""A doubtful candidate with such an estimate is taken for no idiom, and is not scored."""
+_SCREENED = 10
+_SCORED = 2
 """For each row that is asked for, so many candidates are screened, and so many scored."""
 _FEWEST_SCREENED = 4000
 _FEWEST_AT_ONCE = 16
@@ -47,9 +47,10 @@ def shortlist(
             return missing
     if screens:
         fitting = fitting[: top and max(_SCREENED * top, _FEWEST_SCREENED)]
-        if missing := _missing(search, "estimates", fitting):
+        screened = [each for each in fitting if each.doubtful or (top and method == "score")]
+        if missing := _missing(search, "estimates", screened):
             return missing
-        fitting = [each for each in fitting if search.estimates[each.phrase] < HOPELESS]
+        fitting = [c for c in fitting if not c.doubtful or search.estimates[c.phrase] < HOPELESS]
     if method == "score":
         if screens and top:
             by_estimate = sorted(fitting, key=lambda each: search.estimates[each.phrase])

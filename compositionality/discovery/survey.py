@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,8 @@ from compositionality.scorer import Scorer
 
 MOST: dict[Role, int] = {"plain": 5000, "name": 500, "filler": 300}
 """The candidates that merit alone makes. A dictionary's phrases come on top."""
-FEWEST = 300
-"""Where fewer phrases have the least merit, the next best fill up to this."""
+FEWEST = 600
+"""Where fewer phrases that WordNet lacks have the least merit, the next best fill up to this."""
 
 _ANALYSED = 30_000
 """The runs of most promise that are analysed, beside WordNet's."""
@@ -61,17 +62,22 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
     entries = list(listed_candidates(scorer, others, least))
     candidates = [each for entry, each in entries if entry.figurative]
     taken = {each.phrase for _, each in entries}
-    enough, ranks = least_merit(len(scorer.index.corpus)), Counter[Role]()
+    enough, ranks, new = least_merit(len(scorer.index.corpus)), Counter[Role](), 0
     for worth, analysis, _ in sorted(_runs(scorer, least, progress), key=lambda row: -row.merit):
         phrase, role, listed = analysis.phrase, analysis.role, bool(analysis.senses)
         ranks[role] += 1
-        has_merit = role != "plain" or worth >= enough or ranks[role] <= FEWEST
-        if not ((has_merit and ranks[role] <= MOST[role]) or (listed and role == "plain")):
+        new += role == "plain" and not listed
+        fills_up = (ranks[role] if listed else new) <= FEWEST
+        has_merit = (role != "plain" or worth >= enough) and ranks[role] <= MOST[role]
+        doubtful = not (has_merit or (role == "plain" and fills_up))
+        if doubtful and not (listed and role == "plain"):
             continue
         if phrase not in taken and taken.isdisjoint(e.phrase for e in book.look_up(phrase)):
             query = query_for(scorer, phrase)
-            candidates.append(candidate(phrase, query, role, worth, listed=listed))
-    return candidates + [each for entry, each in entries if not entry.figurative]
+            found = candidate(phrase, query, role, worth, listed=listed)
+            candidates.append(replace(found, doubtful=doubtful))
+    plain = (each for entry, each in entries if not entry.figurative)
+    return candidates + [replace(each, doubtful=True) for each in plain]
 
 
 def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:

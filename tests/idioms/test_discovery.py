@@ -8,6 +8,7 @@ import pytest
 
 from compositionality import Scorer, discovery, text
 from compositionality.discovery import Filters, cache, discover, is_cached, runs, shortlist
+from compositionality.discovery.candidate import Candidate
 from compositionality.discovery.candidates.shapes import LONGEST, has_shape
 from compositionality.discovery.candidates.stems import all_inflections
 from compositionality.discovery.candidates.usage import Observer
@@ -208,7 +209,20 @@ def test_a_large_search_scores_what_is_asked_for_and_no_filter_adds_a_row(
     ]
     whole = discover(planted, top=0)
     assert all(rows and all(row in whole for row in rows) for rows in narrow)
-    assert all(row.label == "literal" for row in exact if row not in whole)
+    assert all(row.label != "idiomatic" for row in exact if row not in whole)
+
+
+def test_a_doubtful_candidate_is_scored_only_if_its_estimate_is_low(monkeypatch):
+    monkeypatch.setattr(shortlist, "SCORED_OUTRIGHT", 2)
+    sure, low, high = (
+        Candidate(phrase, "plain", "noun-noun", 9, 9, 0.0, True, doubtful)
+        for phrase, doubtful in (("a b", False), ("c d", True), ("e f", True))
+    )
+    search = cache.Search([sure, low, high])
+    asked = (search, search.candidates, Filters(), "score", None)
+    assert shortlist.shortlist(*asked) == shortlist.Missing("estimates", [low, high])
+    search.estimates.update({"c d": 0.3, "e f": 0.8})
+    assert shortlist.shortlist(*asked) == shortlist.Missing("rows", [sure, low])
 
 
 def test_runs_equal_a_naive_count_however_the_stems_are_batched(planted, monkeypatch):
