@@ -1,5 +1,6 @@
 """The container's files and commands. These tests need no Docker engine, and build no image."""
 
+import importlib.metadata
 import json
 import os
 import re
@@ -22,7 +23,9 @@ from compositionality.store import read_info
 ROOT = Path(__file__).parent.parent
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+PROJECT = PYPROJECT["project"]
+PACKAGES = ("app", "compositionality", "indexer")
 
 
 def pins(lock):
@@ -39,6 +42,34 @@ def test_the_locks_satisfy_the_project_and_agree():
                 assert lock[canonicalize_name(needed.name)] in needed.specifier, "run `make lock`"
     assert runtime.items() <= development.items()
     assert "torch" not in development
+
+
+def test_every_library_that_the_package_imports_is_declared():
+    texts = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["cluster"]
+    # `distributed` is named as an extra of Dask.
+    declared = {
+        canonicalize_name(name) for r in map(Requirement, texts) for name in (r.name, *r.extras)
+    }
+    paths = [path for top in PACKAGES for path in (ROOT / top).rglob("*.py")]
+    sources = "".join(path.read_text("utf-8") for path in paths)
+    imported = re.findall(
+        r"^ *(?:import|from) (\w+)[\w.]*(?: import | as |$)", sources, re.MULTILINE
+    )
+    owners = importlib.metadata.packages_distributions()
+    libraries = set(imported) & set(owners) - set(PACKAGES)
+    assert {"numpy", "yaml"} <= libraries
+    assert not {
+        name for name in libraries if declared.isdisjoint(map(canonicalize_name, owners[name]))
+    }
+
+
+def test_every_data_file_is_packaged():
+    patterns = PYPROJECT["tool"]["setuptools"]["package-data"]
+    files = {path for top in PACKAGES for path in (ROOT / top).rglob("[!.]*") if path.is_file()}
+    files -= {path for pattern in patterns["app"] for path in (ROOT / "app").glob(pattern)}
+    data = {path for path in files if path.suffix != ".py" and "__pycache__" not in path.parts}
+    assert data
+    assert not {path for path in data if not any(map(path.match, patterns["*"]))}
 
 
 def test_the_image_gets_all_that_the_package_needs_and_no_corpus():

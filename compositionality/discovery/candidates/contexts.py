@@ -138,7 +138,7 @@ def _likeness(space: _Space, total: Floats, count: int, term: int) -> float:
 
 
 @kernel
-def _echo(text: _Text, sample: Ints, starts: Ints, length: int, term: int) -> float:
+def _echo(text: _Text, sample: Ints, starts: Ints, length: int | np.int64, term: int) -> float:
     """The share of the sample near which the word stands outside the run's occurrences."""
     stem = text.stems[term]
     forms = text.terms_by_stem[text.stem_bounds[stem] : text.stem_bounds[stem + 1]]
