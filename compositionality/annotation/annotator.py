@@ -28,6 +28,7 @@ from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
 from compositionality.phrases.text_matching import PhraseList, phrase_list, places_of
 from compositionality.results import Judgement, Notice, Span, Use
+from compositionality.settings import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from compositionality.discovery.attested import CorpusIdioms
@@ -184,29 +185,36 @@ class Annotator:
         if self.use_model is None:
             raise ResourceError(self.warnings[0].message)
         look_up = functools.cache(self.phrasebook.chosen(dictionaries).look_up)
-        results, contexts = [], {}
+        results, contexts, entries = [], {}, {}
         for number, use in enumerate(uses):
             if fault := options.fault_of(use):
                 results.append(Judgement(use.phrase, error=fault))
                 continue
             passage = read_passage(use.text, self.lexicon.morphology)
             offsets = None if use.start is None or use.end is None else (use.start, use.end)
-            if places := places_of(use.phrase, passage, self.lexicon, offsets):
-                contexts[number] = context_of(passage, places)
-                start, end = passage.starts[places[0]], passage.ends[places[-1]]
-                results.append(Judgement(use.phrase, start, end, use.text[start:end]))
-            else:
+            places = places_of(use.phrase, passage, self.lexicon, offsets)
+            if not places:
                 results.append(Judgement(use.phrase, error=_NO_WORD if offsets else _NOT_FOUND))
-        priors = [prior_of(look_up(results[number].phrase)) for number in contexts]
+                continue
+            start, end = passage.starts[places[0]], passage.ends[places[-1]]
+            written = use.text[start:end]
+            contexts[number] = context_of(passage, places)
+            # A caller's "lose head" is listed only as the text has it: "lost her head".
+            entries[number] = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
+            results.append(Judgement(use.phrase, start, end, written))
+        priors = list(map(prior_of, entries.values()))
         values = literalness(self.use_model, list(contexts.values()), priors)
         for (number, context), value in zip(contexts.items(), values, strict=True):
-            result = replace(results[number], literalness=value, label=label_of(value))
-            entry = next((each for each in look_up(result.phrase) if each.senses), None)
-            if result.label != "literal" and (
-                fit := fitting_meaning(entry, context, self._encoder)
-            ):
-                result = replace(result, meaning=fit.definition, plain=fit.plain)
-            results[number] = result
+            label, listed = label_of(value), (each for each in entries[number] if each.senses)
+            entry = None if label == "literal" else next(listed, None)
+            fit = fitting_meaning(entry, context, self._encoder)
+            results[number] = replace(
+                results[number],
+                literalness=value,
+                label=label,
+                meaning=fit.definition if fit else None,
+                plain=fit.plain if fit else None,
+            )
         return results
 
     @functools.cached_property

@@ -8,7 +8,7 @@ from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.neural.pieces import Context
 from compositionality.phrases.literalness import LITERAL_FROM
 
-_SURELY_FIGURATIVE = 0.1
+_SURELY_FIGURATIVE = 0.02
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _automatic(found: Candidate) -> float:
     """The more there is besides the score to show an idiom, the higher the score may be."""
     if found.attested and not found.entry:
         return 0.65 if found.attested.clear else 0.3
-    return 0.4
+    return 0.25 if found.kind == "term" else 0.4
 
 
 def without_denied(found: Iterable[Candidate], denied: Sequence[range]) -> list[Candidate]:

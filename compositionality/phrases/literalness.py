@@ -12,14 +12,16 @@ LITERAL_FROM = 0.5
 PRIVATE_SENSE = -3.2
 """Log odds. The model takes a phrase that it does not know for a plain one. Where a glossary or a
 corpus knows better, only a use that is clearly literal counts as such."""
-_BY_LITERAL_USE = {"common": 0.0, "rare": -1.0, "never": -2.5}
+_BY_LITERAL_USE = {"common": -0.2, "rare": -1.1, "never": -2.0}
+_UNLISTED = -1.2
+"""The model leans to literal for an idiom that is new to it, and whoever asks suspects one."""
 
 
 def prior_of(entries: Sequence[Entry]) -> float:
     """What the dictionaries say of a literal use. One that tells how common it is has the say."""
     vouching = [entry for entry in entries if entry.figurative]
     told = [_BY_LITERAL_USE[entry.literal_use] for entry in vouching if entry.literal_use]
-    return told[0] if told else PRIVATE_SENSE if vouching else 0.0
+    return told[0] if told else PRIVATE_SENSE if vouching else _UNLISTED
 
 
 def label_of(value: float) -> UseLabel:
