@@ -37,6 +37,14 @@ def is_marked(use: LabelledUse, spans: Sequence[Span]) -> bool:
     return any(2 * (min(end, s.end) - max(start, s.start)) >= end - start for s in spans)
 
 
+def right_meanings(annotator: Annotator) -> float:
+    """Of the sentences of meanings.tsv that are judged figurative, the share with their meaning."""
+    rows = list(labelled.rows_of(labelled.DATA / "meanings.tsv"))
+    uses = [Use(row["phrase"], row["text"].replace("[", "").replace("]", "")) for row in rows]
+    pairs = zip(rows, annotator.judge_all(uses), strict=True)
+    return fmean(result.meaning == row["meaning"] for row, result in pairs if result.meaning)
+
+
 def figures(annotator: Annotator, gold: Path, choice: str, floors: bool) -> Iterator[Figure]:
     reserved = labelled.Reserved(gold, annotator.lexicon)
     magpie = labelled.public(gold, "magpie", "dev")
@@ -80,6 +88,7 @@ def main() -> int:
     print(f"\n| | {' | '.join(asked.dictionaries)} |\n|{'---|' * (len(columns) + 1)}")
     for row in zip(*columns, strict=True):
         print(f"| {row[0].name} | {' | '.join(f'{figure.value:.3f}' for figure in row)} |")
+    print(f"\nThe right one of several meanings: {right_meanings(annotator):.3f}")
     missed = [figure.name for figure in columns[0] if not figure.holds]
     print(f"\nMissed: {'; '.join(missed)}." if missed else "\nThe floors hold.")
     return int(bool(missed))
