@@ -70,7 +70,13 @@ def find(passage: Passage, book: Phrasebook, corpus: "CorpusIdioms | None") -> l
             known or Candidate(attested.phrase, run.start, run.stop, places, attested.verbal),
             attested=attested,
         )
-    return list(found.values())
+    # The "in" of "fall in love" belongs to a longer phrase, though that is no idiom.
+    inner = {at for each in found.values() if _is_exact_term(each) for at in each.places[1:-1]}
+    return [e for e in found.values() if e.kind != "phrasal_verb" or e.places[-1] not in inner]
+
+
+def _is_exact_term(found: Candidate) -> bool:
+    return found.kind == "term" and not found.departures
 
 
 def listed(passage: Passage, phrases: PhraseList, book: Phrasebook) -> Iterator[Candidate]:

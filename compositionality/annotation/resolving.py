@@ -8,6 +8,7 @@ from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.neural.pieces import Context
 from compositionality.phrases.literalness import LITERAL_FROM
 
+_CLEARLY_FIGURATIVE = 0.15
 _SURELY_FIGURATIVE = 0.02
 
 
@@ -25,6 +26,13 @@ class Judged:
             return self.found.entry is not None and self.found.entry.literal_use == "common"
         return self.literalness >= LITERAL_FROM
 
+    @property
+    def is_figurative(self) -> bool:
+        """A verb and a particle often meet by chance, so such a use has to be clearer."""
+        if self.found.kind == "phrasal_verb" and self.literalness is not None:
+            return self.literalness < _CLEARLY_FIGURATIVE
+        return not self.is_literal
+
 
 def without_index(use: Judged, threshold: float | None, literal: bool) -> bool:
     """Whether to mark the use. There is no score, so a threshold holds for its literalness."""
@@ -37,7 +45,7 @@ def without_index(use: Judged, threshold: float | None, literal: bool) -> bool:
         return value < threshold
     # A term is a candidate here only where the caller asked for that kind.
     is_meant = vouched or use.found.kind == "term"
-    return value < (LITERAL_FROM if is_meant else _SURELY_FIGURATIVE)
+    return use.is_figurative if is_meant else value < _SURELY_FIGURATIVE
 
 
 def with_index(use: Judged, score: float | None, threshold: float | None, literal: bool) -> bool:
@@ -45,7 +53,7 @@ def with_index(use: Judged, score: float | None, threshold: float | None, litera
     found = use.found
     if threshold is None:
         is_idiom = found.vouched or (score is not None and score < _automatic(found))
-        return is_idiom and (literal or not use.is_literal)
+        return is_idiom and (literal or use.is_figurative)
     if score is None or score >= threshold:
         return False
     # A plain phrase that a high threshold asks for has no figurative use to tell apart.

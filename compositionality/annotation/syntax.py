@@ -1,6 +1,7 @@
 """Whether a phrase's words belong together in one sentence, or only happen to meet there."""
 
 from compositionality.annotation.finding import Candidate
+from compositionality.dictionaries.base import spelling
 from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.phrase_rules import LINKS, NOUN_OPENERS
@@ -10,12 +11,15 @@ from compositionality.phrases.passage import Passage
 from compositionality.text import HYPHEN, QUOTED
 
 _OPENS_OBJECT = (*NOUN_OPENERS, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN, Tag.NUMBER, Tag.PRONOUN)
+_INFINITIVE = (rules.INFINITIVE_MARK, Tag.VERB)
 
 
 def stands_as_phrase(found: Candidate, passage: Passage, wordnet: WordNet) -> bool:
     if _is_part_of_word(found, passage) or _is_name(found, passage):
         return False
     if not found.vouched and _is_no_idiom(found, passage):
+        return False
+    if _strays_too_far(found, passage):
         return False
     if found.verbal and _opens_with_noun(found, passage):
         return False
@@ -46,12 +50,28 @@ def _is_no_idiom(found: Candidate, passage: Passage) -> bool:
     content = [at for at in found.places if passage.words[at] not in CLOSED_CLASSES]
     if any(passage.tag(at) == Tag.NUMBER or len(passage.words[at]) < 2 for at in content):
         return True
-    if len(content) < 2 and not found.verbal:
+    if found.kind == "phrasal_verb" and len(words) == 2:
+        # WordNet lists "go to" and "fall in", which mostly lead to a place.
+        leads = passage.joins(found.stop) and passage.tag(found.stop) in _OPENS_OBJECT
+        is_preposition = passage.tag(found.stop - 1) == Tag.PREPOSITION
+        return is_preposition or (leads and words[1] in rules.ALSO_PREPOSITIONS)
+    if len({passage.words[at] for at in content}) < 2 and not found.verbal:
         return not content or passage.tag(found.first) not in LINKS
     # A borrowing such as "ad hoc", or a prefix as in "re-entry".
     return len(words) == 2 and (
         words[0] in rules.PREFIXES or any(passage.tag(at) == Tag.UNKNOWN for at in content)
     )
+
+
+def _strays_too_far(found: Candidate, passage: Passage) -> bool:
+    """A short phrase is known by its exact words: "has gone" is not "have a go"."""
+    content = [passage.words[at] for at in found.places if passage.words[at] not in CLOSED_CLASSES]
+    if len(content) != 1 or found.entry is None:
+        return False
+    if found.verbal:
+        return bool(found.departures & (Departure.NO_ARTICLE | Departure.OTHER_FORM))
+    own = " ".join(map(spelling, (found.phrase, *found.entry.variants))).split()
+    return content[0] not in own and any(passage.tag(at) in LINKS for at in found.places)
 
 
 def _opens_with_noun(found: Candidate, passage: Passage) -> bool:
@@ -79,11 +99,10 @@ def _belongs_to_next(found: Candidate, passage: Passage, wordnet: WordNet) -> bo
     if found.verbal and len(found.places) == 2:
         if pair[0] == rules.DUMMY_OBJECT:
             return following not in LINKS
-        if pair in rules.COMPOUND_PREPOSITIONS:
+        if pair in rules.COMPOUND_PREPOSITIONS or (pair[0], following) == _INFINITIVE:
             return True
-        is_link = pair[0] in rules.ALSO_PREPOSITIONS or passage.tag(last) == Tag.PREPOSITION
-        if is_link and following in _OPENS_OBJECT:
-            return not found.vouched or following == Tag.NUMBER
+        if pair[0] in rules.ALSO_PREPOSITIONS and following == Tag.NUMBER:
+            return True
     if passage.tag(last).is_function or following not in rules.NOMINAL:
         return False
     if passage.tag(found.first) in LINKS and not passage.flags[last] & HYPHEN:
