@@ -167,8 +167,8 @@ def _of_every_shape(gold: Path, lexicon: Lexicon) -> Iterator[Rated]:
             if split == "dev":
                 yield Rated(phrase, fmean(uses), MAGPIE, held_out=True)
             elif labelled.key(phrase, lexicon) not in rated:
-                # Even an idiom that is always figurative is seldom wholly opaque.
-                yield Rated(phrase, 0.1 + 0.75 * fmean(uses), MAGPIE)
+                # An idiom whose words are mostly meant literally is still half an idiom.
+                yield Rated(phrase, 0.5 * fmean(uses), MAGPIE)
 
 
 def _word_ratings(published: Path) -> dict[tuple[str, str], dict[int, float]]:

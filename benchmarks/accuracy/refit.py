@@ -3,9 +3,10 @@
 import itertools
 import random
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.accuracy.data import CHOICES, Row
+from benchmarks.accuracy.data import CHOICES, MAGPIE, Row
 from compositionality.methods.declarations import NEEDS, Need
 from compositionality.methods.table import basis_of
 from compositionality.model.fitting import Keep, fit
@@ -15,6 +16,8 @@ from compositionality.model.weights import WEIGHTS, Model, Weights, case, phrase
 # teach the model to judge a phrase that no dictionary has.
 _WITH_IDIOMS = (0.8, 0.12, 0.08)
 _WITHOUT_IDIOMS = (0, 0.6, 0.4)
+_IDIOMS_UNAIDED = 1.5
+"""With no dictionary to vouch for them, idioms must weigh more, or too many pass for literal."""
 
 
 def fit_case(rows: Sequence[Row], present: Collection[Need], keep: Keep = lambda _: True) -> Model:
@@ -23,7 +26,10 @@ def fit_case(rows: Sequence[Row], present: Collection[Need], keep: Keep = lambda
     for row in rows:
         (choice,) = random.Random(row.index + row.rated.phrase).choices(CHOICES, shares)
         if (seen := row.seen[choice]) and not row.rated.held_out:
-            ratings.append(row.rating(seen))
+            rating = row.rating(seen)
+            if row.rated.set == MAGPIE and "idioms" not in present:
+                rating = replace(rating, weight=_IDIOMS_UNAIDED * rating.weight)
+            ratings.append(rating)
     return fit(ratings, lambda name: basis_of(name).needs.issubset(present) and keep(name))
 
 

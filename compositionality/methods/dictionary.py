@@ -4,12 +4,16 @@ from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Basis, Features
 from compositionality.phrases.passage import read_passage
 
+_WELL_SEEN = 5
+
 
 def dictionary(query: Query) -> Finding:
     entry = next((each for each in query.entries if each.figurative), None)
     kind, literal_use = (entry.kind, entry.literal_use) if entry else (None, None)
     features = {
         "listed": float(entry is not None),
+        # An entry counts for most where the corpus has too little to contradict it.
+        "unopposed": (entry is not None) / (1 + query.documents / _WELL_SEEN),
         "idiom": float(kind in ("idiom", "proverb")),
         "everyday": float(any(e.literal_use and not e.figurative for e in query.entries)),
         "often_literal": float(literal_use == "common"),

@@ -32,5 +32,5 @@ FEATURES = Features(
     embedding,
     "What the sentence encoder makes of it.",
     Basis(needs=frozenset({"encoder"})),
-    vector_scales={"phrase": 8.0, "residual": 14.0},
+    vector_scales={"phrase": 2.5, "residual": 4.5},
 )

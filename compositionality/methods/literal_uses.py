@@ -52,5 +52,5 @@ FEATURES = Features(
     "Whether its uses in the corpus, and the bare phrase, read as literal.",
     Basis(occurrences=True, needs=frozenset({"uses"})),
     dict.fromkeys(("bare", "bare_vector"), Basis(needs=frozenset({"uses"}))),
-    {"bare_vector": 30.0},
+    {"bare_vector": 4.0},
 )

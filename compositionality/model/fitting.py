@@ -12,15 +12,18 @@ from compositionality.model.linear import CLIP, Direction, Linear, Term, trust
 from compositionality.model.observation import SHAPES, Observation
 from compositionality.model.weights import PHRASE_ODDS, Model
 
-PENALTY = 1000.0
+PENALTY = 400.0
 # A larger scale is a weaker penalty on the weights of that part.
-SHARED_SCALE = 0.5
+SHARED_SCALE = 0.7
 LISTED_SCALE = 0.7
 VECTOR_SCALES = {
     f"{features.name}.{name}": scale
     for features in FEATURES.values()
     for name, scale in features.vector_scales.items()
 }
+APART = "verb_object"
+APART_SCALE = 2.5
+"""This shape also has directions of its own. Its raters count light verbs as idiomatic."""
 _FREE = 1000.0
 _FEWEST = 30
 _INNER_FOLDS = 5
@@ -72,15 +75,19 @@ def fit(ratings: Sequence[Rating], keep: Keep = lambda name: True) -> Model:
         SHARED_SCALE * table.values,
         LISTED_SCALE * table.values * listed[:, None],
         *vectors.values(),
+        *(APART_SCALE * each * kinds[SHAPES.index(APART)][:, None] for each in vectors.values()),
         _FREE * np.eye(sources.max() + 1)[sources],
     ]
     folds = np.array([rating.group for rating in ratings]) % _INNER_FOLDS
     solved, held_out = _ridge(blocks, values, weights, folds)
     *own, shared, if_listed = solved[: len(kinds) + 2]
 
+    common = solved[len(kinds) + 2 :][: len(vectors)]
+    apart = [a + APART_SCALE * b for a, b in zip(common, solved[-1 - len(vectors) :], strict=False)]
+
     linears, log_odds = [], np.zeros(len(ratings))
     graded = np.array([rating.graded for rating in ratings])
-    for rows, weight, scale, centre in zip(kinds, own, scales, centres, strict=True):
+    for shape, rows, weight, scale, centre in zip(SHAPES, kinds, own, scales, centres, strict=True):
         basis = next(b for b in (rows & graded, graded, graded | True) if b.any())
         slope, intercept = _curve(held_out[basis], values[basis], weights[basis])
         log_odds[rows] = slope * held_out[rows] + intercept
@@ -92,7 +99,7 @@ def fit(ratings: Sequence[Rating], keep: Keep = lambda name: True) -> Model:
                 _short(slope * centre[name] @ direction),
                 [_short(x) for x in slope * VECTOR_SCALES[name] * direction],
             )
-            for name, direction in zip(vectors, solved[len(kinds) + 2 :], strict=False)
+            for name, direction in zip(vectors, apart if shape == APART else common, strict=True)
         }
         linears.append(Linear(_short(intercept), terms, directions))
     return Model(dict(zip(SHAPES, linears, strict=True)), _fit_words(ratings, log_odds, keep))
