@@ -20,6 +20,13 @@ from compositionality.settings import Settings
 from indexer.readers import ReadOptions
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
+# These describe one run's input or action, or their variable means another thing elsewhere.
+FLAGS_ONLY = {
+    "annotate": ("format",),
+    "judge": ("start", "end"),
+    "check": ("format", "exclude", "stdin_filename", "write_baseline", "no_baseline", "no_cache"),
+    "dictionary": ("name", "replace"),
+}
 
 
 def rows_of(text):
@@ -42,11 +49,15 @@ def test_help_lists_the_commands_and_loads_no_heavy_library(run):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_every_setting_a_variable(name):
     assert f"  compositionality {name} " in _root.get_command(None, name).help
-    assert "index" in options_of(name)
-    for option in options_of(name).values():
-        if not option.hidden and option.name not in ("file", "text"):
-            assert option.help
-            assert option.envvar == f"COMPOSITIONALITY_{option.name.upper()}"
+    assert ("index" in options_of(name)) == (name not in ("judge", "dictionary"))
+    command = _root.get_command(None, name)
+    for each in (command, *getattr(command, "commands", {}).values()):
+        for option in each.params:
+            if isinstance(option, click.Option) and not option.hidden:
+                is_setting = option.name not in ("file", "text", *FLAGS_ONLY.get(name, ()))
+                variable = f"COMPOSITIONALITY_{option.name.upper()}"
+                assert option.help
+                assert option.envvar == (variable if is_setting else None)
 
 
 def test_the_options_have_the_librarys_names():
@@ -188,7 +199,8 @@ def test_doctor_passes_a_sound_index_and_names_a_missing_one(run, small_index, t
         "failed",
     ]
     assert "compositionality index" in checks["index"]["detail"]
-    assert not (tmp_path / "cache").exists()
+    # Trying the model of uses prepares it from an encoder that is already on the machine.
+    assert [path for path in tmp_path.glob("cache/*") if "use-model-" not in path.name] == []
 
 
 def test_doctor_calls_a_starter_index_pending_until_its_first_build_ends(run, tmp_path):

@@ -31,8 +31,10 @@ from indexer import build_index, segments, shard
 from indexer.executors import Executor
 
 IN_WORKERS = """
-import sys
+import signal, sys
 from indexer import build_index, shard
+# A shell that runs the tests in the background has SIGINT ignored, which children inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 shard.PART_BYTES = 1
 try:
     build_index(*sys.argv[1:], workers=2)
