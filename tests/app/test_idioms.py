@@ -125,7 +125,7 @@ def test_the_table_says_when_wordnets_phrases_are_off(run, small_index, cache):
     assert shown.rstrip().endswith("|wordnet_phrases:off")
 
 
-def test_annotate_gives_the_routes_body_for_a_file(server, run, small_index, tmp_path):
+def test_annotate_gives_the_routes_body_and_places_for_a_file(server, run, small_index, tmp_path):
     file = tmp_path / "text.txt"
     file.write_bytes(TEXT.encode("utf-16"))
     lists = {"allow": ["red car"], "deny": ["kick the bucket"]}
@@ -133,6 +133,9 @@ def test_annotate_gives_the_routes_body_for_a_file(server, run, small_index, tmp
     body = json.loads(run("annotate", file, "--index", small_index, *options).stdout)
     served = server.http.post("/annotate", json={"text": TEXT, **lists}).json()
     assert body["signature"] == served["signature"]
+    names = ("words", "line", "column", "end_line", "end_column", "key")
+    places = [[span.pop(name) for name in names] for span in body["spans"]]
+    assert places == [["red car", 2, 5, 2, 12, None], ["red tape", 2, 29, 2, 37, None]]
     assert body["spans"] == [pytest.approx(span, abs=1e-4) for span in served["spans"]]
     assert [(s["start"], s["end"]) for s in body["spans"]] == [(12, 19), (36, 44)]
 
