@@ -23,7 +23,7 @@ from compositionality.errors import ResourceError
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases.contexts import context_of
-from compositionality.phrases.literalness import label_of, literalness, prior_of
+from compositionality.phrases.literalness import label_of, literalness, prior_of, strong_idioms
 from compositionality.phrases.passage import Passage, read_passage
 from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
 from compositionality.phrases.text_matching import PhraseList, phrase_list, places_of
@@ -159,7 +159,8 @@ class Annotator:
             passage = read_passage(text, self.lexicon.morphology)
             candidates = self._find(passage, book, *lists, wanted)
             passages.append(passage if candidates else None)
-            found.append([(each, context_of(passage, each.places)) for each in candidates])
+            idioms = _strong_idioms(passage, book) if candidates else set()
+            found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
         judged = self._judge(found, book)
         # A score costs more than a judgement, so only the uses that may be marked get one.
         if threshold is None and not literal:
@@ -184,7 +185,8 @@ class Annotator:
         """One judgement for each use, in order. One that cannot be judged has its `error` set."""
         if self.use_model is None:
             raise ResourceError(self.warnings[0].message)
-        look_up = functools.cache(self.phrasebook.chosen(dictionaries).look_up)
+        book = self.phrasebook.chosen(dictionaries)
+        look_up = functools.cache(book.look_up)
         results, contexts, entries = [], {}, {}
         for number, use in enumerate(uses):
             if fault := options.fault_of(use):
@@ -198,7 +200,7 @@ class Annotator:
                 continue
             start, end = passage.starts[places[0]], passage.ends[places[-1]]
             written = use.text[start:end]
-            contexts[number] = context_of(passage, places)
+            contexts[number] = context_of(passage, places, _strong_idioms(passage, book))
             # A caller's "lose head" is listed only as the text has it: "lost her head".
             entries[number] = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
             results.append(Judgement(use.phrase, start, end, written))
@@ -305,3 +307,7 @@ class Annotator:
             fit.definition if fit else None,
             fit.plain if fit else None,
         )
+
+
+def _strong_idioms(passage: Passage, book: Phrasebook) -> set[int]:
+    return strong_idioms((entry, match.places) for entry, match in book.find(passage))

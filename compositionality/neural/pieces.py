@@ -1,6 +1,6 @@
 """A use of a phrase, cut into the encoder's pieces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,8 @@ class Context:
     text: str
     spans: tuple[tuple[int, int], ...]
     """The offsets in `text` of the phrase's own words, ascending."""
+    cues: int = field(default=0, compare=False)
+    """How many other words could show a literal use. The model itself does not read this."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The words around a use, written plainly, as the model of uses reads them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from compositionality.english.grammar import OPEN_CLASSES
 from compositionality.neural.pieces import Context
 from compositionality.phrases.passage import SPACED_HYPHEN, Passage
 from compositionality.text import CAPITAL
@@ -18,14 +19,16 @@ _LOOSE_SPACE = re.compile(r" (?=[,.;:!?)\]%])|(?<=[(\[$£]) ")
 _FINAL_MARK = re.compile(r"\s?[.!?]")
 
 
-def context_of(passage: Passage, places: Sequence[int]) -> Context:
+def context_of(passage: Passage, places: Sequence[int], idioms: Container[int] = ()) -> Context:
     """The context of the tokens at these places. Tokenised text gives that of ordinary text.
+
+    `idioms` are the tokens of other idioms, whose words are no cue to this one's reading.
 
     >>> from compositionality.english.lexicon import open_lexicon
     >>> from compositionality.phrases.passage import read_passage
     >>> passage = read_passage("Well , we did n't cut the RED TAPE .", open_lexicon().morphology)
     >>> context_of(passage, [5, 6])
-    Context(text="Well, we didn't cut the red tape.", spans=((24, 27), (28, 32)))
+    Context(text="Well, we didn't cut the red tape.", spans=((24, 27), (28, 32)), cues=2)
     """
     first = max(places[0] - REACH, passage.sentence_of(places[0]).start)
     last = passage.sentence_of(places[-1]).stop
@@ -50,7 +53,8 @@ def context_of(passage: Passage, places: Sequence[int]) -> Context:
         text += word
     if stop == last and (mark := _FINAL_MARK.match(passage.text, passage.ends[stop - 1])):
         text += mark[0].strip()
-    return Context(text, tuple(spans))
+    others = (at for at in range(first, stop) if at not in own and at not in idioms)
+    return Context(text, tuple(spans), sum(passage.tag(at) in OPEN_CLASSES for at in others))
 
 
 def _plain(gap: str) -> str:

@@ -1,6 +1,6 @@
 """A use's literalness: what the model makes of its sentence, and what the dictionaries know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from compositionality.dictionaries import Entry
 from compositionality.neural.odds import log_odds, logistic
@@ -9,10 +9,10 @@ from compositionality.neural.uses import UseModel
 from compositionality.results import UseLabel
 
 LITERAL_FROM = 0.5
-PRIVATE_SENSE = -3.2
+PRIVATE_SENSE = -4.0
 """Log odds. The model takes a phrase that it does not know for a plain one. Where a glossary or a
 corpus knows better, only a use that is clearly literal counts as such."""
-_BY_LITERAL_USE = {"common": -0.2, "rare": -1.1, "never": -2.0}
+_BY_LITERAL_USE = {"common": -0.2, "rare": -1.6, "never": -2.2}
 _UNLISTED = -1.2
 """The model leans to literal for an idiom that is new to it, and whoever asks suspects one."""
 
@@ -33,4 +33,26 @@ def literalness(
 ) -> list[float]:
     """`priors` are what is known of each phrase beforehand, as log odds of a literal use."""
     alone = map(log_odds, model.literalness(contexts))
-    return [logistic(own + prior) for own, prior in zip(alone, priors, strict=True)]
+    return [
+        logistic(prior + (_supported(own, context) if is_seldom_literal(prior) else own))
+        for own, context, prior in zip(alone, contexts, priors, strict=True)
+    ]
+
+
+def is_seldom_literal(prior: float) -> bool:
+    return prior <= _BY_LITERAL_USE["rare"]
+
+
+def _supported(odds: float, context: Context) -> float:
+    """The model reads concrete words as literal, but a strong idiom needs others to show it."""
+    return min(odds, odds * context.cues / (context.cues + 1))
+
+
+def strong_idioms(found: Iterable[tuple[Entry | None, Sequence[int]]]) -> set[int]:
+    """Of these matches, the tokens of those that are seldom literal."""
+    return {
+        at
+        for entry, places in found
+        if entry and entry.kind != "phrasal_verb" and is_seldom_literal(prior_of([entry]))
+        for at in places
+    }
