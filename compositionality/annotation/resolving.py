@@ -28,8 +28,9 @@ class Judged:
 
     @property
     def is_figurative(self) -> bool:
-        """A verb and a particle often meet by chance, so such a use has to be clearer."""
-        if self.found.kind == "phrasal_verb" and self.literalness is not None:
+        """A phrasal verb or a term is often plain, so its use has to be clearer."""
+        is_term = self.found.kind == "term" and not self.found.vouched
+        if (is_term or self.found.kind == "phrasal_verb") and self.literalness is not None:
             return self.literalness < _CLEARLY_FIGURATIVE
         return not self.is_literal
 

@@ -14,7 +14,7 @@ from compositionality.annotation import annotate
 from compositionality.annotation.markup import mask
 from compositionality.errors import SettingError
 
-PARAGRAPH = "😀 Café\u0301 👩‍👩‍👧: the red car was stuck in red tape until it kicked the bucket."
+PARAGRAPH = "😀 Café\u0301 👩‍👩‍👧: our new law was stuck in red tape until it kicked the bucket."
 
 
 def marked(scorer, text, **choices):
