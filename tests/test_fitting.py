@@ -57,13 +57,11 @@ def test_the_sum_on_paper():
 @pytest.mark.parametrize(
     ("documents", "listed", "score", "level"),
     [
-        (0, True, 0.1, "high"),
-        (0, False, 0.7, "low"),
-        (0, False, 0.9, "low"),
-        (1, False, 0.7, "medium"),
-        (4, False, 0.9, "medium"),
-        (5, False, 0.9, "high"),
-        (500, True, 0.6, "low"),
+        (0, True, 0.05, "high"),
+        (0, False, 0.99, "low"),
+        (1, False, 0.75, "medium"),
+        (1, False, 0.95, "high"),
+        (500, True, 0.65, "low"),
     ],
 )
 def test_confidence(documents, listed, score, level):

@@ -8,7 +8,7 @@ from compositionality.english.grammar import CLOSED_CLASSES
 from compositionality.neural.pieces import Context
 from compositionality.phrases.literalness import LITERAL_FROM
 
-_CLEARLY_FIGURATIVE = 0.15
+_CLEARLY_FIGURATIVE = 0.25
 _SURELY_FIGURATIVE = 0.02
 
 

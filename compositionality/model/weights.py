@@ -21,9 +21,8 @@ from compositionality.results import Confidence, Contribution, Label
 WEIGHTS = Path(__file__).with_name("weights.json")
 IDIOMATIC_BELOW = 0.4
 LITERAL_FROM = 0.6
-_CLEAR = 0.3
-_LEANING = 0.15
-_WELL_SEEN = 5
+_CLEAR = 0.4
+_LEANING = 0.2
 PHRASE_ODDS = "phrase.log_odds"
 """The feature through which the phrase's own score bears on each word's literalness."""
 
@@ -124,10 +123,8 @@ def label(score: float) -> Label:
 
 def confidence(seen: Observation, score: float) -> Confidence:
     """How far the score is from the middle, and whether a corpus or dictionary has the phrase."""
-    lead = abs(score - 0.5)
-    if lead >= _CLEAR and (seen.documents >= _WELL_SEEN or seen.listed or seen.vouched):
-        return "high"
-    return "medium" if lead >= _LEANING and _is_attested(seen) else "low"
+    lead = abs(score - 0.5) if _is_attested(seen) else 0
+    return "high" if lead >= _CLEAR else "medium" if lead >= _LEANING else "low"
 
 
 def label_of(seen: Observation, score: float) -> Label:

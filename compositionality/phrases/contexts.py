@@ -60,5 +60,6 @@ def context_of(passage: Passage, places: Sequence[int], idioms: Container[int] =
 def _plain(gap: str) -> str:
     if gap == " ":
         return gap
-    spaced = re.sub(r"\s+", " ", gap.translate(_PLAIN))
+    # The encoder's tokenizer refuses half a surrogate pair, so that is a space too.
+    spaced = re.sub(r"[\s\ud800-\udfff]+", " ", gap.translate(_PLAIN))
     return _LOOSE_SPACE.sub("", _REPEATED.sub(r"\1", spaced))[:_LONGEST_GAP] or " "

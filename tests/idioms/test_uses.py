@@ -58,10 +58,11 @@ def test_a_span_tells_its_kind_source_and_meaning(annotator):
 
 def test_the_meaning_fits_the_sentence(annotator):
     texts = (
-        "Do not bring up politics in this discussion.",
-        "His aunt brought up the orphaned child.",
+        "She turned down the job offer.",
+        "The investigation turned up no evidence.",
+        "He finally turned up an hour late.",
     )
-    assert [annotator.annotate(text)[0].plain for text in texts] == ["mention", "raise"]
+    assert [annotator.annotate(text)[0].plain for text in texts] == ["reject", "discover", "appear"]
 
 
 @pytest.mark.parametrize(
