@@ -66,7 +66,7 @@ def cell(value: Cell) -> str:
         case int():
             return f"{value:,}"
         case float():
-            return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
+            return f"{value:.2e}" if 0 < abs(value) < 0.0005 else f"{value:,.3f}"
     return one_line(value)
 
 
