@@ -159,7 +159,7 @@ class Annotator:
             passage = read_passage(text, self.lexicon.morphology)
             candidates = self._find(passage, book, *lists, wanted)
             passages.append(passage if candidates else None)
-            idioms = _strong_idioms(passage, book) if candidates else set()
+            idioms = _strong_idioms(passage, book) if candidates else []
             found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
         judged = self._judge(found, book)
         # A score costs more than a judgement, so only the uses that may be marked get one.
@@ -309,5 +309,5 @@ class Annotator:
         )
 
 
-def _strong_idioms(passage: Passage, book: Phrasebook) -> set[int]:
+def _strong_idioms(passage: Passage, book: Phrasebook) -> list[tuple[int, ...]]:
     return strong_idioms((entry, match.places) for entry, match in book.find(passage))

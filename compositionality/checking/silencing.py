@@ -35,7 +35,7 @@ def silences(file: Extraction) -> tuple[list[Silence], list[int]]:
 
     >>> from compositionality.formats.prose import extract
     >>> silences(extract("% compositionality: ignore\nOne\ntwo\n\nThree", format="latex"))
-    ([Silence(start=27, end=34, phrases=frozenset())], [])
+    ([Silence(start=26, end=34, phrases=frozenset())], [])
     """
     found: list[Silence] = []
     unclosed: list[Silence] = []

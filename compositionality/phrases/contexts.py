@@ -1,7 +1,9 @@
 """The words around a use, written plainly, as the model of uses reads them."""
 
 import re
-from collections.abc import Container, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import takewhile
 
 from compositionality.english.grammar import OPEN_CLASSES
 from compositionality.neural.pieces import Context
@@ -11,6 +13,7 @@ from compositionality.text import CAPITAL
 REACH = 14
 """Words on each side. None is taken from another sentence, so a text may be split at any."""
 
+_NEAR = 64
 _LONGEST_WORD = 40
 _LONGEST_GAP = 12
 _PLAIN = str.maketrans("‘’`“”‐‑|", "'''\"\"--…", "*_\u00ad")
@@ -19,10 +22,13 @@ _LOOSE_SPACE = re.compile(r" (?=[,.;:!?)\]%])|(?<=[(\[$£]) ")
 _FINAL_MARK = re.compile(r"\s?[.!?]")
 
 
-def context_of(passage: Passage, places: Sequence[int], idioms: Container[int] = ()) -> Context:
+def context_of(
+    passage: Passage, places: Sequence[int], idioms: Sequence[Sequence[int]] = ()
+) -> Context:
     """The context of the tokens at these places. Tokenised text gives that of ordinary text.
 
-    `idioms` are the tokens of other idioms, whose words are no cue to this one's reading.
+    `idioms` are the places of the passage's idioms, in order. The context ends at a neighbouring
+    one, since the model would take its concrete words for signs of a literal use.
 
     >>> from compositionality.english.lexicon import open_lexicon
     >>> from compositionality.phrases.passage import read_passage
@@ -33,6 +39,12 @@ def context_of(passage: Passage, places: Sequence[int], idioms: Container[int] =
     first = max(places[0] - REACH, passage.sentence_of(places[0]).start)
     last = passage.sentence_of(places[-1]).stop
     stop = min(places[-1] + 1 + REACH, last)
+    at = bisect_left(idioms, first - REACH, key=lambda other: other[0])
+    for other in takewhile(lambda other: other[0] < places[-1] + REACH, idioms[at : at + _NEAR]):
+        if other[-1] < places[0]:
+            first = max(first, other[-1] + 1)
+        elif other[0] > places[-1]:
+            stop = min(stop, other[0])
     # The capitals of a heading make no name of the phrase.
     heading = passage.flags[places[-1]] & CAPITAL and passage.heading_of(places[-1])
     if heading and places[0] in heading:
@@ -53,7 +65,7 @@ def context_of(passage: Passage, places: Sequence[int], idioms: Container[int] =
         text += word
     if stop == last and (mark := _FINAL_MARK.match(passage.text, passage.ends[stop - 1])):
         text += mark[0].strip()
-    others = (at for at in range(first, stop) if at not in own and at not in idioms)
+    others = (at for at in range(first, stop) if at not in own)
     return Context(text, tuple(spans), sum(passage.tag(at) in OPEN_CLASSES for at in others))
 
 

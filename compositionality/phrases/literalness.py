@@ -48,11 +48,10 @@ def _supported(odds: float, context: Context) -> float:
     return min(odds, odds * context.cues / (context.cues + 1))
 
 
-def strong_idioms(found: Iterable[tuple[Entry | None, Sequence[int]]]) -> set[int]:
-    """Of these matches, the tokens of those that are seldom literal."""
-    return {
-        at
+def strong_idioms(found: Iterable[tuple[Entry, Sequence[int]]]) -> list[tuple[int, ...]]:
+    """Of these matches, the places of those that are seldom literal, in order."""
+    return sorted(
+        tuple(places)
         for entry, places in found
-        if entry and entry.kind != "phrasal_verb" and is_seldom_literal(prior_of([entry]))
-        for at in places
-    }
+        if entry.kind != "phrasal_verb" and is_seldom_literal(prior_of([entry]))
+    )

@@ -69,6 +69,10 @@ def test_the_meaning_fits_the_sentence(annotator):
     ("text", "expected"),
     [
         ("It is a long-running test, and it has been slow.", []),
+        (
+            "He kicked the bucket, and she spilled the beans.",
+            ["kicked the bucket", "spilled the beans"],
+        ),
         ("We were in kind of a hurry.", []),
         ("The library works out of the box.", ["out of the box"]),
         ("We cut the RED TAPE.", ["RED TAPE"]),
