@@ -114,7 +114,7 @@ def command_facts():
 
 def output_facts(scratch):
     """The outer fields of each command's JSON. The records within are among the Python facts."""
-    (scratch / "text.txt").write_text("After a long illness the old man kicked the bucket.")
+    (scratch / "text.txt").write_text("The old man kicked the bucket, and she spilled the beans.")
     (scratch / "gold.csv").write_text("phrase,rating\nred tape,0\nred car,5\nblue car,4\n")
     index = ["--index", str(INDEX)]
     runs = {
