@@ -60,9 +60,13 @@ def test_the_meaning_fits_the_sentence(annotator):
     texts = (
         "She turned down the job offer.",
         "The investigation turned up no evidence.",
-        "He finally turned up an hour late.",
+        "Her career took off after that film.",
     )
-    assert [annotator.annotate(text)[0].plain for text in texts] == ["reject", "discover", "appear"]
+    assert [annotator.annotate(text)[0].plain for text in texts] == [
+        "reject",
+        "discover",
+        "flourish",
+    ]
 
 
 @pytest.mark.parametrize(
