@@ -16,12 +16,14 @@ from compositionality.annotation.markup import mask
 from compositionality.annotation.meanings import fitting_meaning
 from compositionality.annotation.resolving import Judged
 from compositionality.annotation.syntax import stands_as_phrase
+from compositionality.dictionaries import Entry
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.english.phrase_rules import WARM_UP_PHRASES
 from compositionality.errors import ResourceError
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
+from compositionality.phrases.alignment import Match
 from compositionality.phrases.contexts import context_of
 from compositionality.phrases.literalness import label_of, literalness, prior_of, strong_idioms
 from compositionality.phrases.passage import Passage, read_passage
@@ -157,9 +159,10 @@ class Annotator:
         passages, found = [], []
         for text in options.checked_texts(texts):
             passage = read_passage(text, self.lexicon.morphology)
-            candidates = self._find(passage, book, *lists, wanted)
+            matches = list(book.find(passage))
+            candidates = self._find(passage, matches, book, *lists, wanted)
             passages.append(passage if candidates else None)
-            idioms = _strong_idioms(passage, book) if candidates else []
+            idioms = strong_idioms(matches)
             found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
         judged = self._judge(found, book)
         # A score costs more than a judgement, so only the uses that may be marked get one.
@@ -200,7 +203,7 @@ class Annotator:
                 continue
             start, end = passage.starts[places[0]], passage.ends[places[-1]]
             written = use.text[start:end]
-            contexts[number] = context_of(passage, places, _strong_idioms(passage, book))
+            contexts[number] = context_of(passage, places, strong_idioms(book.find(passage)))
             # A caller's "lose head" is listed only as the text has it: "lost her head".
             entries[number] = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
             results.append(Judgement(use.phrase, start, end, written))
@@ -230,6 +233,7 @@ class Annotator:
     def _find(
         self,
         passage: Passage,
+        matches: Iterable[tuple[Entry, Match]],
         book: Phrasebook,
         allow: PhraseList,
         deny: PhraseList,
@@ -242,7 +246,7 @@ class Annotator:
 
         found = [
             each
-            for each in finding.find(passage, book, self._corpus)
+            for each in finding.find(passage, matches, self._corpus)
             if is_wanted(each)
             and stands_as_phrase(each, passage, self.lexicon.wordnet)
             and not deny.holds(each.phrase)
@@ -307,7 +311,3 @@ class Annotator:
             fit.definition if fit else None,
             fit.plain if fit else None,
         )
-
-
-def _strong_idioms(passage: Passage, book: Phrasebook) -> list[tuple[int, ...]]:
-    return strong_idioms((entry, match.places) for entry, match in book.find(passage))

@@ -1,6 +1,6 @@
 """The first step of annotating: the places in a text where an idiom may stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -56,10 +56,12 @@ class Candidate:
 InContext = tuple[Candidate, Context]
 
 
-def find(passage: Passage, book: Phrasebook, corpus: "CorpusIdioms | None") -> list[Candidate]:
+def find(
+    passage: Passage, matches: Iterable[tuple[Entry, Match]], corpus: "CorpusIdioms | None"
+) -> list[Candidate]:
     """One candidate for each set of tokens that a dictionary or the corpus knows as a phrase."""
     found: dict[tuple[int, ...], Candidate] = {}
-    for entry, match in book.find(passage):
+    for entry, match in matches:
         new, old = _matched(entry.phrase, match, entry), found.get(match.places)
         if old is None or _is_better(new, old):
             found[match.places] = new

@@ -6,6 +6,7 @@ from compositionality.dictionaries import Entry
 from compositionality.neural.odds import log_odds, logistic
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import UseModel
+from compositionality.phrases.alignment import Match
 from compositionality.results import UseLabel
 
 LITERAL_FROM = 0.5
@@ -48,10 +49,10 @@ def _supported(odds: float, context: Context) -> float:
     return min(odds, odds * context.cues / (context.cues + 1))
 
 
-def strong_idioms(found: Iterable[tuple[Entry, Sequence[int]]]) -> list[tuple[int, ...]]:
+def strong_idioms(found: Iterable[tuple[Entry, Match]]) -> list[tuple[int, ...]]:
     """Of these matches, the places of those that are seldom literal, in order."""
     return sorted(
-        tuple(places)
-        for entry, places in found
+        match.places
+        for entry, match in found
         if entry.kind != "phrasal_verb" and is_seldom_literal(prior_of([entry]))
     )
