@@ -36,11 +36,7 @@ def contexts_in(index: Index, matches: Matches, morphology: Morphology) -> Itera
     """The index's tokens keep capitals and the places of punctuation, which is enough here."""
     flags = index.corpus.flags
     for start, stop in zip(matches.starts.tolist(), matches.stops.tolist(), strict=True):
-        left, right = start, stop
-        while not flags[left] & SENTENCE and start - left < _REACH:
-            left -= 1
-        while right < len(flags) and not flags[right] & SENTENCE and right - stop < _REACH:
-            right += 1
+        left, right = index.corpus.sentence_around(start, stop, _REACH)
         written = [_written(index, at, at == left) for at in range(left, right)]
         ends = right == len(flags) or bool(flags[right] & SENTENCE)
         passage = read_passage("".join(written) + "." * ends, morphology)

@@ -5,7 +5,7 @@ import numpy as np
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.results import Example, Form
 from compositionality.store.index import Index
-from compositionality.text import CAPITAL, SENTENCE, tokenize
+from compositionality.text import CAPITAL, tokenize
 
 EXAMPLES = 5
 _CONSIDERED = 60
@@ -38,11 +38,7 @@ def examples(index: Index, matches: Matches, most: int = EXAMPLES) -> list[Examp
     for at in np.unique(np.linspace(0, len(first) - 1, min(len(first), _CONSIDERED), dtype=int)):
         start = int(sample.starts[first[at]])
         stop = start + int(sample.lengths[first[at]])
-        left, right = start, stop
-        while not corpus.flags[left] & SENTENCE and start - left < _REACH:
-            left -= 1
-        while right < len(corpus) and not corpus.flags[right] & SENTENCE and right - stop < _REACH:
-            right += 1
+        left, right = corpus.sentence_around(start, stop, _REACH)
         rank = (bool(corpus.flags[stop - 1] & CAPITAL), abs(right - left - 20) // 8)
         options.append((rank, int(documents[at]), (left, start, stop, right)))
     return [_quote(index, document, span) for _, document, span in sorted(options)[:most]]
