@@ -21,7 +21,7 @@ from training.uses.labelled import LabelledUse, Reserved
 _MOST_FIGURATIVE = 7
 _MOST_LITERAL = 12
 _PLAIN_AN_EPOCH = 1800
-_PLAIN = 6000
+_SENTENCES_FOR_PLAIN = 12000
 _PLAIN_TARGET = 0.9
 _LETTERS = {
     Tag.NOUN: "N",
@@ -82,7 +82,7 @@ def _plain(
 ) -> Iterator[Example]:
     """Ordinary phrases from the rest of the sentences. Nearly all of them are meant literally."""
     chance, known = random.Random(0), PhraseList(sorted(idioms), lexicon, "idioms")
-    sample = chance.sample(uses, min(len(uses), 2 * _PLAIN))
+    sample = chance.sample(uses, min(len(uses), _SENTENCES_FOR_PLAIN))
     for use in sample:
         passage = read_passage(use.text, lexicon.morphology)
         taken = set(passage.between(*use.offsets or (0, 0)))
