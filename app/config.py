@@ -64,6 +64,7 @@ class Config:
     client_timeout: int = _setting(
         30, POSITIVE, "Seconds that a client has to send its body, or to read on in an answer."
     )
+    reading_timeout: int = _setting(30, POSITIVE, "Seconds that reading an uploaded file may take.")
     preset: Preset = _setting(  # noqa: RUF009
         Settings.preset,
         click.Choice(get_args(Preset)),

@@ -15,6 +15,7 @@ from app.service.dictionaries import on_offer
 from app.service.idiom_lists import IdiomLists
 from app.service.lanes import Lane
 from app.service.monitoring import CACHE_BYTES, RELOADS, log
+from app.service.reader import Reader
 from app.starter import index_or_starter
 from compositionality import Annotator, Scorer
 from compositionality.dictionaries import Dictionary
@@ -78,6 +79,7 @@ class Engine:
         )
         self.lists = Lane("lists", threads=1, places=places, retry_after=2)
         self.files = Lane("files", threads=1, places=places, retry_after=2)
+        self.reader = Reader(self.files, config.reading_timeout)
 
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
@@ -92,6 +94,7 @@ class Engine:
         finally:
             watcher.cancel()
             await self.idioms.close()
+            self.reader.close()
             for lane in (self.small, self.batches, self.texts, self.lists, self.files):
                 lane.close()
 

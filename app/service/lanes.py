@@ -2,9 +2,9 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
 from fastapi import Request
@@ -43,12 +43,22 @@ class Lane:
             self._capacity += weight
             self._pending.dec()
 
-    async def step(self, request: Request, work: Callable[[], T]) -> T:
-        """Runs one piece of a request that has a place, in its turn, if its client still waits."""
+    @asynccontextmanager
+    async def turn(self, request: Request) -> AsyncIterator[None]:
+        """Holds a thread for a request that has a place, if its client still waits by then."""
         async with self._turn:
             if await request.is_disconnected():
                 raise client_gone()
-            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+            yield
+
+    def start(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        """Starts work within a turn."""
+        return asyncio.get_running_loop().run_in_executor(self._pool, work)
+
+    async def step(self, request: Request, work: Callable[[], T]) -> T:
+        """Runs one piece of a request that has a place, in its turn."""
+        async with self.turn(request):
+            return await self.start(work)
 
     async def run(self, request: Request, work: Callable[[], T], weight: int = 0) -> T:
         """Runs a request that is all one piece."""

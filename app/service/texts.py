@@ -80,7 +80,7 @@ async def annotate_text(request: Request) -> Response:
     texts, where = asked.all_texts(), "text" if asked.texts is None else "texts"
     length = sum(map(len, texts))
     check_count(len(texts), engine.config.max_phrases, where)
-    check_length(length, engine.config.max_text_characters, where)
+    _check_length(length, engine.config.max_text_characters, where)
     current = engine.current
     dictionaries = chosen(current.dictionaries, asked.dictionaries)
     mark = partial(current.annotator.mark, **asked.choices(), dictionaries=dictionaries)
@@ -141,7 +141,7 @@ async def judge_uses(request: Request) -> Response:
     asked = parse(JudgeRequest, await request.body())
     check_count(len(asked.uses), engine.config.max_phrases, "uses")
     longest = max((len(use.text) for use in asked.uses), default=0)
-    check_length(longest, engine.config.max_text_characters, "uses")
+    _check_length(longest, engine.config.max_text_characters, "uses")
     annotator = engine.current.annotator
     dictionaries = chosen(engine.current.dictionaries, asked.dictionaries)
     if annotator.use_model is None:
@@ -161,7 +161,7 @@ async def judge_uses(request: Request) -> Response:
         )
 
 
-def check_length(length: int, limit: int, *where: str) -> None:
+def _check_length(length: int, limit: int, *where: str) -> None:
     if length > limit:
         message = f"The text is over {limit:,} characters. Send it a few paragraphs at a time."
         raise refuse_field("text_too_long", message, *where)

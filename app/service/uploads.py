@@ -1,8 +1,5 @@
 """The routes whose body is a file: a phrase list, or a document to annotate."""
 
-import contextlib
-import io
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -14,25 +11,21 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.service.dictionaries import chosen
 from app.service.engine import engine_of
 from app.service.openapi import LONG_ADDRESS, WITH_BODY, file_body, responses
+from app.service.parsers import TooLongError, read_document
 from app.service.refusals import Fault, RefusalError
 from app.service.replies import json_reply
 from app.service.schemas import Phrases, Terms, check_count, refuse_field
-from app.service.texts import check_length, mark_in_turns
+from app.service.texts import mark_in_turns
 from compositionality import tables
 from compositionality.annotation import PlacedSpan
 from compositionality.annotation.documents import distinct_texts, placed_spans
 from compositionality.errors import InputError
 from compositionality.formats.not_text import ZIP, kind_of
-from compositionality.formats.prose import FORMATS, Extraction, extract
+from compositionality.formats.prose import FORMATS, Extraction
 from compositionality.results import Kind, Notice, Record
 from compositionality.tables import PhraseList
 
 T = TypeVar("T")
-
-MARKUP = 5
-"""A file of text may have this many bytes for each character that the limit on its prose allows."""
-WORD_MARKUP = 50
-"""The same for the XML within a Word document."""
 
 Name = Annotated[str, Field(max_length=255)]
 if TYPE_CHECKING:
@@ -94,13 +87,10 @@ async def annotate_upload(request: Request, query: Annotated[FileQuery, Query()]
     dictionaries = chosen(engine.current.dictionaries, query.dictionaries or None)
     mark = partial(annotator.mark, **query.choices(), dictionaries=dictionaries)
 
-    def read(content: bytes) -> tuple[Extraction, list[str]]:
-        _check_markup(content, query.name, limit)
-        file = extract(content, name=query.name, format=query.format)
-        check_length(sum(len(passage.text) for passage in file.passages), limit)
-        return file, distinct_texts([file])
-
-    file, texts = await _read(request, read)
+    read = partial(read_document, name=query.name, format=query.format, characters=limit)
+    with engine.files.place():
+        file = await _read(request, read)
+        texts = await engine.files.step(request, partial(distinct_texts, [file]))
 
     def reply() -> Response:
         spans = placed_spans(file, dict(zip(texts, marks, strict=True)))
@@ -111,21 +101,6 @@ async def annotate_upload(request: Request, query: Annotated[FileQuery, Query()]
     with engine.texts.place(sum(map(len, texts))):
         marks = await mark_in_turns(request, engine.texts, texts, mark)
         return await engine.texts.step(request, reply)
-
-
-def _check_markup(content: bytes, name: str, characters: int) -> None:
-    """A parser cannot be stopped midway, so its input is bounded."""
-    size, limit = len(content), MARKUP * characters
-    if kind_of(content) not in (None, ZIP):
-        return
-    if ZIP.opens(content):
-        size, limit = 0, WORD_MARKUP * characters
-        # The reader of Word documents says what is wrong with a damaged one.
-        with contextlib.suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(p.file_size for p in archive.infolist() if p.filename.endswith(".xml"))
-    if size > limit:
-        message = f"{name} has over {limit:,} bytes of text and markup. Send it in parts."
-        raise refuse_field("text_too_long", message)
 
 
 def _doubts(file: Extraction, name: str) -> list[Notice]:
@@ -155,19 +130,20 @@ async def read_phrase_list(
     ] = False,
 ) -> Response:
     """The phrases of a text, CSV, TSV or Excel file, as `score --file` reads them."""
-    limit = engine_of(request).config.max_phrases
-
-    def read(content: bytes) -> Response:
-        try:
-            found = tables.read_phrase_list(
-                content, name=name, column=column or None, sheet=sheet or None, max_rows=limit
-            )
-        except tables.TooLargeError as error:
-            raise refuse_field("too_many_phrases", str(error)) from None
+    engine = engine_of(request)
+    limit = engine.config.max_phrases
+    read = partial(
+        tables.read_phrase_list,
+        name=name,
+        column=column or None,
+        sheet=sheet or None,
+        max_rows=limit,
+    )
+    with engine.files.place():
+        found = await _read(request, read)
         check_count(len(found.phrases), limit, "phrases")
-        return json_reply(found if rows else Phrases(found.phrases))
-
-    return await _read(request, read)
+        reply = partial(json_reply, found if rows else Phrases(found.phrases))
+        return await engine.files.step(request, reply)
 
 
 async def _read(request: Request, read: Callable[[bytes], T]) -> T:
@@ -175,7 +151,11 @@ async def _read(request: Request, read: Callable[[bytes], T]) -> T:
         raise refuse_field("unreadable_file", "Send the file itself as the body, not a form.")
     content = await request.body()
     try:
-        return await engine_of(request).files.run(request, partial(read, content))
+        return await engine_of(request).reader.run(request, partial(read, content))
+    except TooLongError as error:
+        raise refuse_field("text_too_long", str(error)) from None
+    except tables.TooLargeError as error:
+        raise refuse_field("too_many_phrases", str(error)) from None
     except InputError as error:
         cause = "unreadable_file" if kind_of(content) in (None, ZIP) else "not_text"
         detail = [Fault(["body"], str(error), cause)]

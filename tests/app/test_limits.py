@@ -5,6 +5,7 @@ import socket
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 
 KEY = "open-sesame"
@@ -24,7 +25,7 @@ def strict(start, small_index):
         "COMPOSITIONALITY_MAX_PENDING": 100,
     }
     flags = ["--max-pending", 1, "--answer-cache-bytes", 40_000, "--client-timeout", 1]
-    flags += ["--max-body-bytes", 30_000_000, "--no-request-log"]
+    flags += ["--max-body-bytes", 30_000_000, "--no-request-log", "--reading-timeout", 2]
     return start(*flags, env=env, headers={"X-API-Key": KEY})
 
 
@@ -148,6 +149,15 @@ def test_texts_and_uses_past_a_limit_are_refused(server, path, body, code):
     assert (response.status_code, response.json()["error"]["code"]) == (422, code)
 
 
+@pytest.mark.parametrize(
+    "query", [{"limit": 100_001}, {"contains": "a" * 201}, {"dictionaries": ["idioms"] * 21}]
+)
+def test_terms_past_a_limit_are_refused_before_any_search(strict, query):
+    response = strict.http.get("/idioms", params={"method": "terms", **query})
+    assert (response.status_code, response.json()["error"]["code"]) == (422, "invalid_request")
+    assert "Searching" not in strict.log()
+
+
 @pytest.mark.parametrize("route", ["annotate", "judge"])
 def test_work_on_texts_takes_turns_and_stops_when_its_client_has_gone(server, until, route):
     # One endless sentence, in which no two uses have the same words around them.
@@ -172,6 +182,34 @@ def test_work_on_texts_takes_turns_and_stops_when_its_client_has_gone(server, un
     assert server.metric(counter) - before < whole / 2
 
 
+# Within the limits on size, and the parser would need hours for it.
+SLOW_UPLOAD = b"*a " * 300_000
+
+
+def reading_process(server):
+    children = psutil.Process(server.process.pid).children()
+    return next((c for c in children if "spawn_main" in " ".join(c.cmdline())), None)
+
+
+def test_reading_an_upload_stops_when_its_client_has_gone(strict, until):
+    before = strict.metric("requests_total", status="499")
+    strict.http.post("/phrases", content=b"red tape").raise_for_status()
+    process = reading_process(strict)
+    idle = process.cpu_times().user
+    with unfinished_post(strict, SLOW_UPLOAD, path="/annotate/file?name=a.rst"):
+        until(lambda: process.cpu_times().user > idle + 0.05)
+    until(lambda: strict.metric("pending_requests", queue="files") == 0)
+    assert not process.is_running()
+    assert strict.metric("requests_total", status="499") == before + 1
+
+
+def test_an_upload_that_is_slow_to_read_is_refused_and_the_next_is_read(strict):
+    error = strict.http.post("/annotate/file?name=a.rst", content=SLOW_UPLOAD).json()["error"]
+    assert (error["code"], "over 2 s" in error["message"]) == ("too_slow_to_read", True)
+    assert strict.http.post("/phrases", content=b"red tape").json() == {"phrases": ["red tape"]}
+    assert "Traceback" not in strict.log()
+
+
 def test_a_body_that_never_ends_times_out(strict):
     with unfinished_post(strict, b'{"phrase"', length=100) as connection:
         assert connection.recv(12) == b"HTTP/1.1 408"
@@ -180,10 +218,14 @@ def test_a_body_that_never_ends_times_out(strict):
 def test_the_key_guards_all_but_health_and_the_pages(strict):
     assert strict.score(phrase="red tape").status_code == 200
     with httpx.Client(base_url=strict.url, trust_env=False) as stranger:
-        for path in ("/index", "/methods", "/idioms", "/metrics"):
-            assert stranger.get(path).status_code == 401
-        for path in ("/compositionality", "/annotate", "/annotate/file", "/judge", "/phrases"):
-            assert stranger.post(path, json={"phrase": "red tape"}).status_code == 401
+        paths = stranger.get("/openapi.json").json()["paths"]
+        statuses = {
+            path: stranger.request(method, path).status_code
+            for path, methods in paths.items()
+            for method in methods
+        }
+        assert statuses == dict.fromkeys(paths, 401) | {"/health": 200}
+        assert {"/judge", "/annotate/file", "/concordance", "/idioms", "/metrics"} <= paths.keys()
         for path in ("/health", "/docs", "/openapi.json", "/docs/assets/swagger-ui.css"):
             assert stranger.get(path).status_code == 200
         assert stranger.get("/").status_code != 401
