@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -13,6 +14,7 @@ from compositionality.array_types import Flags
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english import digest, lexicon
+from compositionality.english.language import TELLING_WORDS, is_unlike_english
 from compositionality.english.phrase_rules import POSSESSIVE_ENDING, WARM_UP_PHRASES
 from compositionality.errors import SettingError
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
@@ -49,6 +51,10 @@ _NO_ENCODER = Notice(
 )
 _PUNCTUATED = Notice(
     "punctuation_optional", "The phrase is counted both with its punctuation and without."
+)
+_NOT_ENGLISH = Notice(
+    "corpus_not_english",
+    "The corpus does not read like English prose, and scores hold for English only.",
 )
 _OTHER_ENCODER = Notice(
     "other_encoder",
@@ -181,6 +187,12 @@ class Scorer:
         methods = (FEATURES[name].method for name in sources)
         return observe(query, _consult(query, methods)) if _has_evidence(query) else None
 
+    @cached_property
+    def _is_unlike_english(self) -> bool:
+        corpus = self.index.corpus
+        telling = corpus.counts(corpus.vocabulary.known(list(TELLING_WORDS)))
+        return is_unlike_english(len(corpus), int(telling.sum()))
+
     def _result(self, phrase: str, settings: Settings) -> Result:
         if not isinstance(phrase, str):
             raise SettingError(f"A phrase is a string, not {phrase!r}.")
@@ -219,6 +231,8 @@ class Scorer:
         )
         for method in dict.fromkeys(metric.method for metric in metrics):
             result.warnings.extend(findings[method].warnings)
+        if self._is_unlike_english:
+            result.warnings.append(_NOT_ENGLISH)
         if not self._knows_encoder:
             result.warnings.append(_NO_ENCODER if self.encoder is None else _OTHER_ENCODER)
         if self.use_model is None and SCORE in names:

@@ -51,6 +51,15 @@ def test_a_degenerate_corpus_gives_finite_values_or_reasons(make_index, texts, p
         assert result.label == "unknown" if result.score is None else 0 <= result.score <= 1
 
 
+def test_every_score_from_a_french_corpus_has_a_warning(make_index, scorer):
+    def codes(scorer):
+        return [warning.code for warning in scorer.score("mettre en place").warnings]
+
+    texts = [f"Il faut mettre en place la loi {n}, car on a perdu le dossier." for n in range(5)]
+    assert "corpus_not_english" in codes(Scorer.open(make_index(texts)))
+    assert "corpus_not_english" not in codes(scorer)
+
+
 @pytest.fixture(scope="module")
 def counted(make_index):
     """Phrases seen 4, 5 and 6 times, of adjectives common enough to have a thesaurus entry."""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SLICE = 100
 SIDE_BY_SIDE = 5
 """Up to this many phrases are the columns of the table of metrics. More are its rows."""
-LACKS = ("no_encoder", "other_encoder", "no_use_model")
+LACKS = ("no_encoder", "other_encoder", "no_use_model", "corpus_not_english")
 """The warnings that are about the installation, and not about one phrase."""
 
 
@@ -108,7 +108,7 @@ def _in_slices(
 
 
 def _telling_what_lacks(slices: Iterator[list[Result]]) -> Iterator[list[Result]]:
-    """A missing model changes every score, and nobody reads a long file's column of warnings."""
+    """These bear on every score, and nobody reads a long file's column of warnings."""
     untold = set(LACKS)
     for results in slices:
         for warning in (warning for result in results for warning in result.warnings):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from compositionality.english.corpus_words import MARKS_OF_PROSE
-from compositionality.english.grammar import CLOSED_CLASSES
+from compositionality.english.language import TELLING_WORDS, is_unlike_english
 from indexer.readers import names
 from indexer.readers.document import Document
 from indexer.readers.streams import HEAD_BYTES
@@ -13,11 +13,7 @@ from indexer.readers.streams import HEAD_BYTES
 # A file's opening is looked at, and after that one character in a hundred.
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLED_SHARE = 0.01
-# Shorter ones, such as "in", "a" and "so", are words of other languages too.
-_FUNCTION_WORDS = frozenset(word for word in CLOSED_CLASSES if len(word) > 2)
-_LEAST_FUNCTION_WORDS = 0.08
 _WORDS_TO_JUDGE_A_FILE = 100
-_WORDS_TO_JUDGE_A_KIND = 20
 _LEAST_KEPT = 0.25
 _MARKS_TO_JUDGE = 5
 
@@ -58,7 +54,7 @@ def count_document(audit: FileAudit, document: Document) -> None:
         # Cut at spaces only, so that a word with a tag or markup on it counts as none.
         words = sample.lower().split()
         audit["words"] += len(words)
-        audit["function_words"] += sum(map(_FUNCTION_WORDS.__contains__, words))
+        audit["function_words"] += sum(map(TELLING_WORDS.__contains__, words))
         # As much as of the file itself, so that the two counts are of the same text.
         audit["sampled"] += len(text[:HEAD_BYTES])
         audit["marks"] += _marks(text[:HEAD_BYTES])
@@ -96,8 +92,7 @@ def warnings_of(audits: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
 
 def _unless_prose(files: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
     words = sum(file["words"] for file in files)
-    share = sum(file["function_words"] for file in files) / words
-    if words >= _WORDS_TO_JUDGE_A_KIND and share < _LEAST_FUNCTION_WORDS:
+    if is_unlike_english(words, sum(file["function_words"] for file in files)):
         yield (
             files[0]["name"] + (f" and {len(files) - 1:,} more" if files[1:] else ""),
             f"read as {files[0]['format']}, it does not read like English prose. "
