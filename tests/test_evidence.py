@@ -129,6 +129,17 @@ def test_substitution_follows_from_its_counts(scorer, phrase):
     assert result.metrics["substitution"].parts == pytest.approx(expected)
 
 
+def test_a_verbs_variant_has_the_frequency_that_it_gets_when_it_is_scored(make_index):
+    wordings = ["a book", "a book", "a story", "the old story", "an essay", "her essay"]
+    texts = [f"She read {what} in room {n} at night." for what in wordings for n in range(8)]
+    scorer = Scorer.open(make_index([*TEXTS, *texts]))
+    variants = scorer.score("read a book", explain=True).evidence.substitutes
+    counts = {each.phrase: (each.count, each.in_any_wording) for each in variants}
+    assert counts["read a story"] == counts["read an essay"] == (8, 16)
+    scored = scorer.score_many(counts, metrics=[])
+    assert [result.frequency for result in scored] == [exact for exact, _ in counts.values()]
+
+
 def test_gloss_is_the_encoders_cosine_with_the_definition(scorer):
     result = scorer.score("red tape", explain=True)
     assert result.evidence.definition == "needlessly time-consuming procedure"

@@ -38,7 +38,7 @@ def test_a_phrase_that_the_corpus_lacks_is_no_idiom_for_that(scorer, phrase):
     assert "phrase_not_in_corpus" in [warning.code for warning in result.warnings]
 
 
-@pytest.mark.parametrize("phrase", ["zorb quenk", "of the"])
+@pytest.mark.parametrize("phrase", ["zorb quenk", "of the", "red tpae"])
 def test_no_evidence_gives_no_score(scorer, phrase):
     result = scorer.score(phrase)
     assert (result.score, result.label, result.error) == (None, "unknown", None)
@@ -68,8 +68,12 @@ def test_a_phrase_scores_the_same_in_any_batch(scorer):
     assert scores(scorer, PLAIN + IDIOMS)[4:6] == pytest.approx(alone, abs=1e-5)
 
 
-def test_without_the_encoder_the_rest_works_and_says_so(small_index, monkeypatch):
-    monkeypatch.setenv("COMPOSITIONALITY_ENCODER", "off")
+@pytest.mark.parametrize("is_cut", [False, True], ids=["off", "cut"])
+def test_without_the_encoder_the_rest_works_and_says_so(small_index, monkeypatch, tmp_path, is_cut):
+    for name in ("model.onnx", "tokenizer.json"):
+        with (encoder_dir() / name).open("rb") as file:
+            (tmp_path / name).write_bytes(file.read(2**20))
+    monkeypatch.setenv("COMPOSITIONALITY_ENCODER", str(tmp_path) if is_cut else "off")
     scorer = Scorer.open(small_index)
     tape, car = scorer.score_many(["red tape", "red car"], explain=True)
     assert tape.score + 0.2 < car.score

@@ -90,6 +90,15 @@ def test_near_misses_names_and_everyday_phrases(annotator, text, expected):
     assert marked(annotator, text) == expected
 
 
+@pytest.mark.parametrize(
+    ("phrase", "use"), [("bear in mind", "bore in mind"), ("lie in wait", "lay in wait")]
+)
+def test_an_irregular_past_is_found_with_or_without_allow(annotator, phrase, use):
+    for choice in ({"literal": True}, {"allow": [phrase], "dictionaries": "none"}):
+        (span,) = annotator.annotate(f"All that winter they {use}, as told.", **choice)
+        assert (span.phrase, span.text) == (phrase, use)
+
+
 def test_kinds_threshold_and_lists(annotator):
     text = "She gave up, since it was no piece of cake to find a red car."
     assert marked(annotator, text, kinds=["idiom"]) == ["piece of cake"]

@@ -110,6 +110,7 @@ def test_lins_intervals_are_drawn_to_their_ruler(visit, server):
     assert len(wanted) > 1
     table = visit("#phrases", {"q": "grey hat"}).get_by_role("table", name="Lin’s intervals")
     expect(table.locator("tbody th .phrase")).to_have_text([row["phrase"] for row in wanted])
+    expect(table.page.get_by_text("Lin’s table below tries other words")).to_be_visible()
     ticks = table.locator(".ruler span").all()
     (low, left), (high, right) = (
         (number(tick.inner_text()), (box := tick.bounding_box())["x"] + box["width"] / 2)
