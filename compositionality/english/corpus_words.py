@@ -40,3 +40,12 @@ FEDERAL_REGISTER_LABELS = re.compile(
 
 MARKS_OF_PROSE = (" the ", " of ", " and ", " to ", " in ", " a ", " is ", " was ", " that ")
 """Running text has these, and markup and code seldom do."""
+
+MAIL_ATTRIBUTION = re.compile(
+    r"^(?:On [^\n]{0,200}\n[^\n]{0,200}|[^\n]{0,200})\b(?:wrote|writes):\s*+(?=>|\Z)", re.MULTILINE
+)
+"""The line with which a mail program introduces a quotation."""
+MAIL_HISTORY = re.compile(
+    r"^ *+(?:-{2,}+ ?Original Message ?--|From: [^\n]*+\n *+Sent: )", re.MULTILINE | re.IGNORECASE
+)
+"""Outlook puts the earlier messages under this, with no marks on their lines."""

@@ -16,6 +16,11 @@ _SAMPLED_SHARE = 0.01
 _WORDS_TO_JUDGE_A_FILE = 100
 _LEAST_KEPT = 0.25
 _MARKS_TO_JUDGE = 5
+# End tags, tags with a value, the few that stand alone, and entities. Prose may name a <thing>.
+_MARKUP = re.compile(
+    r"</[a-z]\w*+>|<[a-z][^<>=#]{0,40}+[=#][^<>]{0,200}+>|<p>|<br ?/?>|&[a-z]{2,6};"
+)
+_MOST_MARKUP = 0.01
 
 
 class FileAudit(TypedDict):
@@ -32,6 +37,8 @@ class FileAudit(TypedDict):
     words: int
     """A sample of those that were kept."""
     function_words: int
+    markup: int
+    """Tags and entities among them."""
     marks_in_file: int
     """An estimate of those in the whole file; 0 unless it was read to its end."""
 
@@ -39,7 +46,7 @@ class FileAudit(TypedDict):
 def new_audit(name: str, format: str) -> FileAudit:
     return FileAudit(
         name=name, format=format, documents=0, characters=0, sampled=0, words=0,
-        function_words=0, marks=0, marks_in_file=0,
+        function_words=0, markup=0, marks=0, marks_in_file=0,
     )  # fmt: skip
 
 
@@ -52,7 +59,8 @@ def count_document(audit: FileAudit, document: Document) -> None:
         start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
         sample = text[start : start + _SAMPLE_CHARACTERS]
         # Cut at spaces only, so that a word with a tag or markup on it counts as none.
-        words = sample.lower().split()
+        words = (sample := sample.lower()).split()
+        audit["markup"] += len(_MARKUP.findall(sample)) if "<" in sample or "&" in sample else 0
         audit["words"] += len(words)
         audit["function_words"] += sum(map(TELLING_WORDS.__contains__, words))
         # As much as of the file itself, so that the two counts are of the same text.
@@ -92,9 +100,16 @@ def warnings_of(audits: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
 
 def _unless_prose(files: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
     words = sum(file["words"] for file in files)
+    name = files[0]["name"] + (f" and {len(files) - 1:,} more" if files[1:] else "")
+    if sum(file["markup"] for file in files) >= max(_MARKS_TO_JUDGE, _MOST_MARKUP * words):
+        yield (
+            name,
+            f"read as {files[0]['format']}, it holds markup such as <p> or &amp;, which is indexed "
+            "as words. Take the markup out, or check --format.",
+        )
     if is_unlike_english(words, sum(file["function_words"] for file in files)):
         yield (
-            files[0]["name"] + (f" and {len(files) - 1:,} more" if files[1:] else ""),
+            name,
             f"read as {files[0]['format']}, it does not read like English prose. "
             "Scores hold for English only; if it is English, check --format.",
         )

@@ -66,7 +66,8 @@ def unpacking(packing: str) -> Iterator[None]:
     except Exception as error:
         if is_full_disk(error):
             raise
-        state = "cut short" if isinstance(error, EOFError) else f"damaged or cut short ({error})"
+        cause = " ".join(str(error).split())[:200]
+        state = "cut short" if isinstance(error, EOFError) else f"damaged or cut short ({cause})"
         raise PackingError(f"the {packing} data is {state}. Copy or fetch it again") from None
 
 

@@ -21,6 +21,7 @@ from indexer.readers import (
     table_layout,
     tagged,
     text,
+    tokenized,
     trec,
     vertical,
     warc,
@@ -96,6 +97,7 @@ FORMATS: dict[str, Format] = {
         Format("csv", delimited.read_table, (".csv",), suggests=table_layout.is_table),
         Format("tsv", delimited.read_table, (".tsv", ".tab")),
         Format("tagged", tagged.read_tagged, suggests=tagged.is_tagged),
+        Format("tokenized", tokenized.read_tokenized, suggests=tokenized.is_tokenized),
         Format("text", text.read_text),
     )
 }

@@ -1,7 +1,7 @@
 """HTML: one page is one document, without its scripts, styles and navigation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from indexer.readers.document import Document, titled, wrapped_paragraphs
 from indexer.readers.gutenberg import book_lines, is_gutenberg
@@ -43,15 +43,15 @@ def read_html(source: Source) -> Iterator[Document]:
     yield Document(source.name, paragraphs)
 
 
-def page_paragraphs(markup: str) -> tuple[str, ...]:
-    """The title and the blocks of text that a reader of the page sees.
+def page_paragraphs(markup: str, unseen: Iterable[str] = ()) -> tuple[str, ...]:
+    """The title and the blocks of text that a reader of the page sees, less `unseen` elements.
 
     >>> page_paragraphs("<title>Red</title><p>t<b>ap</b>e<script>x</script><p>caf&eacute;")
     ('Red', 'tape', 'café')
     """
     from lxml import etree
 
-    page = _Page()
+    page = _Page(_UNSEEN.union(unseen))
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     parser.feed(markup.encode(errors="replace") or b" ")
     parser.close()
@@ -62,14 +62,15 @@ def page_paragraphs(markup: str) -> tuple[str, ...]:
 class _Page:
     """Receives the parser's events, which are balanced however the markup is written."""
 
-    def __init__(self) -> None:
+    def __init__(self, left_out: frozenset[str]) -> None:
+        self._left_out = left_out
         self.title: list[str] = []
         self.body: list[str] = []
         self._unseen = self._preformatted = 0
         self._in_title = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if self._unseen or tag in _UNSEEN or "hidden" in attributes:
+        if self._unseen or tag in self._left_out or "hidden" in attributes:
             self._unseen += 1
             return
         self._in_title = tag == "title"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from email.message import Message
 from typing import cast
 
+from compositionality.english.corpus_words import MAIL_ATTRIBUTION, MAIL_HISTORY
 from indexer.readers.document import Document, wrapped_paragraphs
 from indexer.readers.faults import UnreadableError
 from indexer.readers.html import page_paragraphs
@@ -15,13 +16,17 @@ from indexer.readers.source import Source
 _HEADERS = re.compile(r"\s*+(From [^\n]*+\n)?((?:[-\w]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++)(?:\n|$)")
 # A memo has From and To as well, but none of these.
 _WRITTEN_BY_MAILER = re.compile(
-    r"^(?:message-id|mime-version|received|newsgroups|content-type):", re.IGNORECASE | re.MULTILINE
+    r"^(?:message-id|mime-version|received|newsgroups|content-type|nntp-posting-host):"
+    r"|^lines: \d+$",
+    re.IGNORECASE | re.MULTILINE,
 )
 # Not every line that opens with the word: many programs leave those in a message unescaped.
 _ENVELOPE = re.compile(
     rb"From (?:.{0,200}? \w{3},? +\w{1,3} +\w{1,3} +[\d ]{1,7}:\d\d|(?:[^\s@]+@\S+|-?\d*)\s*$)"
 )
-_QUOTED = re.compile(r"^>.*", re.MULTILINE)
+_QUOTED = re.compile(r"^ {0,3}\|?>.*", re.MULTILINE)
+_SIGNATURE = re.compile(r"^-- \n(?:[^\n]*+\n?){0,12}+\s*+\Z", re.MULTILINE)
+_LEFT_OUT = "its messages' signatures, and the lines in which they quote others"
 
 
 def is_mail(head: str, _: ReadOptions) -> bool:
@@ -76,12 +81,20 @@ def _paragraphs(part: Message, source: Source) -> Iterator[str]:
     elif kind in ("text/plain", "text/html"):
         text = source.decode(cast(bytes, part.get_payload(decode=True)), part.get_content_charset())
         if kind == "text/html":
-            yield from page_paragraphs(text)
-            return
+            if "<blockquote" in text.lower():
+                source.leave_out(_LEFT_OUT)
+            text = "\n\n".join(page_paragraphs(text, unseen={"blockquote"}))
         text = text.replace("\r\n", "\n")
+        if (own := _own_words(text)) != text:
+            source.leave_out(_LEFT_OUT)
         if str(part.get_param("delsp")).lower() == "yes":
-            text = text.replace(" \n", "")
-        text, quoted = _QUOTED.subn("", text)
-        if quoted:
-            source.leave_out("the lines in which its messages quote others")
-        yield from wrapped_paragraphs(text)
+            own = own.replace(" \n", "")
+        yield from wrapped_paragraphs(own)
+
+
+def _own_words(text: str) -> str:
+    """What is repeated in message after message would swell the counts of its phrases."""
+    text = MAIL_HISTORY.split(text, 1)[0]
+    for repeated in (MAIL_ATTRIBUTION, _QUOTED, _SIGNATURE):
+        text = repeated.sub("", text)
+    return text

@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, cast
 
 from compositionality.english.table_words import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
+from compositionality.english.tagged_text import from_tokens
 from indexer.readers.document import Document, field_paragraphs, titled
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
+from indexer.readers.text import nearly_all
 
 _PUNCTUATION = re.compile(r"[\s_\-\ufeff]")
 _KEYS_SHOWN = 12
@@ -53,9 +55,12 @@ def find_fields(keys: tuple[str, ...], options: ReadOptions) -> Fields:
 
 
 def missing_field(keys: tuple[str, ...], wanted: str, flag: str) -> UnreadableError:
-    shown = ", ".join(repr(key[:40]) for key in keys[:_KEYS_SHOWN]) or "none"
     missing = f"field {wanted!r}" if wanted else "text field"
-    return UnreadableError(f"no {missing}; the fields are {shown}. Name one with {flag}")
+    return UnreadableError(f"no {missing}; the fields are {_shown(keys)}. Name one with {flag}")
+
+
+def _shown(keys: Sequence[str]) -> str:
+    return ", ".join(repr(key[:40]) for key in keys[:_KEYS_SHOWN]) or "none"
 
 
 def has_text(keys: Iterable[str], options: ReadOptions) -> bool:
@@ -121,12 +126,14 @@ def _field(record: dict[str, Any], path: Keys, needed: bool = False) -> str:
 
 
 def _within(value: object, path: Keys, depth: int, lists: int = 0) -> str:
-    """The text at the rest of a path. Each item of a list is a paragraph."""
+    """The text at the rest of a path. Each item of a list is a paragraph, or else a token."""
     if isinstance(value, list) and lists < _DEEPEST_LISTS:
         texts = [_within(item, path, depth, lists + 1) for item in value]
-        # An inner list of strings holds a paragraph's sentences, or a sentence's tokens.
-        is_inner = lists and all(isinstance(item, str) for item in value)
-        return (" " if is_inner and len(path) == 1 else "\n\n").join(texts)
+        are_strings = all(isinstance(item, str) for item in value)
+        if are_strings and value[2:] and nearly_all([len(text.split()) < 2 for text in texts]):
+            return from_tokens(" ".join(texts))
+        # An inner list of longer strings holds a paragraph's sentences.
+        return (" " if lists and are_strings and len(path) == 1 else "\n\n").join(texts)
     if value is not None and path[depth:]:
         if isinstance(value, dict) and path[depth] in value:
             return _within(value[path[depth]], path, depth + 1, lists)
@@ -135,9 +142,10 @@ def _within(value: object, path: Keys, depth: int, lists: int = 0) -> str:
     if is_item and (inner := _find(tuple(cast(dict[str, Any], value)), "", TEXT_FIELDS)):
         return _within(value, path + inner, depth, lists)
     if isinstance(value, dict | list):
+        outer, keys = ".".join(path), list(value) if isinstance(value, dict) else []
         raise UnreadableError(
-            f"the field {'.'.join(path)!r} holds more fields, not text. "
-            "Name the text with --text-field, as in outer.inner"
+            f"the field {outer!r} holds more fields, not text: {_shown(keys)}. "
+            f"Name the text with --text-field, as in {outer}.{keys[0][:40] if keys else 'text'}"
         )
     return _text(value)
 

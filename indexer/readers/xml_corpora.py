@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from xml.parsers import expat
 
 from compositionality.english.tagged_text import detokenize
@@ -47,9 +48,11 @@ class Vocabulary:
 
 
 TEI = Vocabulary(
-    root=r"<(?:(?:tei:)?(?:TEI(?:\.2)?|teiCorpus(?:\.2)?)[\s>]|text[\s>].*?<(?:body|w)[\s>])",
+    # The Spoken BNC2014 opens with <text>, and OPUS with <text> or <document>.
+    root=r"<(?:(?:tei:)?(?:TEI(?:\.2)?|teiCorpus(?:\.2)?)[\s>]|text[\s>].*?<(?:body|w|u|s)[\s>]"
+    r"|document[\s>].*?<s[\s>])",
     documents=_tags("TEI TEI.2"),
-    bodies=_tags("text"),
+    bodies=_tags("text document"),
     blocks=_tags(
         "text body div div1 div2 div3 div4 p ab s u sp lg head list item label table row cell "
         "stage opener closer salute signed trailer byline dateline epigraph argument"
@@ -57,7 +60,7 @@ TEI = Vocabulary(
     asides=_tags("note figure"),
     spaces=_tags("lb pb cb l space pause"),
     gaps=_tags("gap formula code eg egXML"),
-    unseen=_tags("teiHeader front back fw del rdg figDesc speaker desc index listBibl"),
+    unseen=_tags("teiHeader header meta front back fw del rdg figDesc speaker desc index listBibl"),
 )
 BNC = replace(
     TEI,
@@ -92,6 +95,8 @@ def _paragraphs(vocabulary: Vocabulary, source: Source) -> Iterator[Start | str]
     parser.buffer_text = True
     # Entities of a DTD that is not at hand are then reported, and no error.
     parser.UseForeignDTD(True)
+    parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
+    parser.ExternalEntityRefHandler = partial(_unfetched, parser, source)
     parser.SkippedEntityHandler = lambda name, _: walk.text(unescape(f"&{name};"))
     parser.StartElementHandler, parser.EndElementHandler = walk.start, walk.end
     parser.CharacterDataHandler = walk.text
@@ -115,6 +120,15 @@ def _paragraphs(vocabulary: Vocabulary, source: Source) -> Iterator[Start | str]
     yield from walk.found
 
 
+def _unfetched(parser: expat.XMLParserType, source: Source, context: str | None, *_: object) -> int:
+    """Take another file for empty. Expat would ignore the entities declared after an unread one."""
+    if context is None:
+        parser.ExternalEntityParserCreate(None).Parse("", True)
+    else:
+        source.leave_out("the files that its entities stand for")
+    return 1
+
+
 class _Walk:
     """Receives the parser's events, and collects documents' starts and paragraphs in `found`."""
 
@@ -124,13 +138,14 @@ class _Walk:
         self._open = [""]
         self._paragraphs: list[list[str]] = [[]]
         self._bodies = self._unseen = self._size = 0
-        self._is_tokenized = False
+        self._is_tokenized = self._is_empty = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag, words = tag.rpartition(":")[2], self._words
         is_citation = tag == "xref" and attributes.get("ref-type") in ("bibr", "fn")
         is_unseen = tag in words.unseen or (tag in _AS_WRITTEN and self._open[-1] == "choice")
         self._open.append(tag)
+        self._is_empty = True
         if tag in words.gaps:
             self.text(_GAP)
         if self._unseen or is_unseen or is_citation or tag in words.gaps:
@@ -145,6 +160,8 @@ class _Walk:
             self._paragraphs.append([])
         elif tag in words.spaces:
             self.text(_JOINT if attributes.get("break") == "no" else " ")
+        elif tag == "seg" and self._open[-2] == "u":
+            self.text(" ")
         elif tag == "w":
             self._is_tokenized = True
             self.text("" if words.spaced_words else " ")
@@ -154,6 +171,8 @@ class _Walk:
         if self._unseen:
             self._unseen -= 1
             return
+        if tag == "unclear" and self._is_empty:
+            self.text(_GAP)  # Words that the transcriber could not make out.
         self._bodies -= tag in words.bodies
         if tag in words.blocks or tag in words.asides or tag in words.bodies:
             self._end_paragraph()
@@ -161,6 +180,7 @@ class _Walk:
             self._paragraphs.pop()
 
     def text(self, text: str) -> None:
+        self._is_empty = False
         if (
             self._bodies
             and not self._unseen

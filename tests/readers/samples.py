@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import quopri
+import re
 
 import pyarrow
 from prose_samples import docx
@@ -57,6 +58,8 @@ def parquet_of(**columns):
 
 _MIME = "Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: "
 _VERTICAL = each("<s>\n{}</s>\n", "{0}\t{1}\tzebra\n")
+_COCA = each("7\t0\t<p>\t\tnull\n{}", "7\t{n}\t{0}\tzebra\t{1}\n")
+_OPUS = "<document>" + each("<s>{}</s>\n", "<w>{0}</w>") + "<meta>zebra</meta></document>\n"
 _TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><p>zebra</p></teiHeader>\n<text><body>{}</body></text></TEI>\n'
 _ESCAPED = TEXT.replace("red tape", '&lt;a href="zebra"&gt;red&lt;/a&gt; tape')
 
@@ -103,6 +106,33 @@ SAMPLES = [
     ("tree.txt", "vertical", each("{}", "{0}\t{1}\tzebra\n")),
     ("words.vrt", "vertical", each("<s>\n{}</s>\n", "{0}\n")),
     ("ner.conll", "vertical", "-DOCSTART- -X- O\n\n" + each("{}\n", "{0} {1} O\n")),
+    (
+        "korp.vrt",
+        "vertical",
+        "<!-- #vrt positional-attributes: lemma word pos -->\n"
+        + each("<sentence>\n{}</sentence>\n", "zebra\t{0}\t{1}\n"),
+    ),
+    (
+        "wlp_news.txt",
+        "vertical",
+        "7\t0\t@@7\t\tfo\n"
+        + re.sub(r"\S+$", lambda tag: tag[0].lower(), _COCA, flags=re.MULTILINE),
+    ),
+    (
+        "a.gold_conll",
+        "vertical",
+        "#begin document (zebra); part 000\n"
+        + each("{}\n", "nw/zebra  0  {n}  {0}  {1}  *  -\n")
+        + "#end document\n",
+    ),
+    ("text_news.txt", "tokenized", "@@7 " + each("<p> {} ", "{0}", " ") + "\n"),
+    ("train.tokens", "tokenized", each("{}\n", "{0}", " ")),
+    (
+        "tokens.jsonl",
+        "jsonl",
+        "".join(json.dumps({"sentence": [word for word, _ in row]}) + "\n" for row in TOKENS),
+    ),
+    ("opus.xml", "tei", _OPUS),
     ("penn.txt", "tagged", each("{}\n", "{0}_{1}", " ")),
     ("ca01", "tagged", "".join(f"\t{line.lower().capitalize()}\n\n" for line in TAGGED)),
     ("lemmas.txt", "tagged", each("{}\n", "{0}/{1}/zebra", " ")),

@@ -117,3 +117,87 @@ def test_an_entity_fetches_no_file(tmp_path):
     other = write(tmp_path / "other", "zebra")
     page = f'<!DOCTYPE TEI [<!ENTITY a SYSTEM "{other.as_uri()}">]><TEI><text>Red &a;</text></TEI>'
     assert read_all(write(tmp_path / "c", page)).texts == [("Red",)]
+
+
+def page(body, *headers, **fields):
+    return response(body, headers="\r\n".join(headers or ["Age: 1"]), **fields)
+
+
+BROTLI = ("Content-Type: text/html", "Content-Encoding: br")
+ENTITIES = '<!DOCTYPE TEI [<!ENTITY % a SYSTEM "a.ent"> %a; <!ENTITY b "tape">]>'
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (
+            "<s>\nIn\nNew York\n</s></p>\n<p><s>\n" + "Red\ntape\n" * 9,
+            [("In New York", "Red tape " * 8 + "Red tape")],
+        ),
+        ("01 010 Red 93 JJ\n01 020 tape 93 NN1\n", [("Red tape",)]),
+        ("1984\tCD\n2001\tCD\nRed\tJJ\ntape\tNN\nhere\tRB\n", [("1984 2001 Red tape here",)]),
+        ("# id = 1\nRed\tO\ntape\tO\n<3\tO\n", [("Red tape <3",)]),
+        ("@@1 Red @ @ @ tape . <h> Hot\n@@2 Dog .\n", [("Red … tape.", "Hot"), ("Dog.",)]),
+        ("Mr. Li is red @-@ hot ,\nand <unk> .", [("Mr. Li is red-hot, and ….",)]),
+        ("Use n't, as in do n't. It is short.", [("Use n't, as in do n't. It is short.",)]),
+        (f"{ENTITIES}<TEI><text>Red &b; caf&eacute;</text></TEI>", [("Red tape café",)]),
+        (
+            "<text><header>zebra</header><u><seg>Red</seg><seg>tape</seg></u></text>",
+            [("Red tape",)],
+        ),
+        ("<stext><s><w>red </w><unclear/><w>tape</w></s></stext>", [("red … tape",)]),
+        (page(b"<html><p>Red <b>tape"), [("Red tape",)]),
+        (page(b"<p>Red", *BROTLI), [("Red",)]),
+        (page(b"Red\r\nTape", "Content-Type: text/plain"), [("Red Tape",)]),
+        (warc_record("conversion", b"red\ntape"), [("red", "tape")]),
+        (page(b"zebra", uri="http://example.org/robots.txt"), []),
+        (warc_record("resource", b"zebra", uri="metadata://example.org/wget.log"), []),
+        (message("On Monday, Ann\n<ann@example.org> wrote:\n\n> zebra\n\nRed"), [("Red",)]),
+        (
+            message("Red\nAnn writes:\n > zebra\n\nShe wrote:\n\nTape"),
+            [("Red", "She wrote:", "Tape")],
+        ),
+        (message("Red\n--\ntape\n-- \nzebra"), [("Red -- tape",)]),
+        (message("Red\n -----Original Message-----\nzebra"), [("Red",)]),
+        (message("Red\n\nFrom: Ann\nSent: Monday\n\nzebra"), [("Red",)]),
+        (
+            message("Red<p>On Monday Ann wrote:<blockquote>zebra", "Content-Type: text/html"),
+            [("Red",)],
+        ),
+        ("From: ann@example.org\nSubject: zebra\nLines: 1\n\nRed\n", [("Red",)]),
+    ],
+)
+def test_what_the_fields_tools_add_is_not_text(tmp_path, content, texts):
+    assert read_all(write(tmp_path / "c", content)).texts == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "part"),
+    [
+        (message("Red\n-- \nAnn"), "signatures"),
+        (message("Red<blockquote>Tape", "Content-Type: text/html"), "quote others"),
+        ('<!DOCTYPE TEI [<!ENTITY a SYSTEM "a.xml">]><TEI><text>&a;</text></TEI>', "entities"),
+    ],
+)
+def test_what_is_left_out_is_reported(tmp_path, content, part):
+    [(_, reason)] = read_all(write(tmp_path / "c", content)).tally.passed_over
+    assert part in reason
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("c.vert", "We cut the red tape.\nAnd more.\n", "not a word and its tags"),
+        (
+            "c.vert",
+            "w1\tRed\tJJ\nw2\ttape\tNN\n" * 5 + "w3\n",
+            "line 11: a line has no word in column 2",
+        ),
+        ("c", page(b"\x1b\x03\x00\xf8", *BROTLI), "compressed with br"),
+        ("c.warc", "Red tape\n", r"first line: Red tape\)"),
+        ("c.json", '{"paragraphs": [{"context": "Red"}]}', "as in paragraphs.context"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_all(write(tmp_path / name, content))

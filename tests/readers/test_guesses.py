@@ -137,6 +137,16 @@ def test_what_is_not_english_prose_gets_a_warning(tmp_path, content, options):
     assert (name, "does not read like English prose" in reason) == ("other.txt", True)
 
 
+@pytest.mark.parametrize("markup", ["<p>", "</i>", '<a href="b">', "&amp;", "<S1A-001 #1:A>"])
+def test_markup_among_the_words_gets_a_warning(tmp_path, markup):
+    files = {
+        "a.jsonl": json.dumps({"text": f"{TEXT} {markup} " * 9}),
+        "b.txt": f"{TEXT} Type <name> if a < b & b > c; " * 9,
+    }
+    [(name, reason)] = warnings(write_tree(tmp_path, files))
+    assert (name, "holds markup" in reason) == ("a.jsonl", True)
+
+
 def test_a_list_in_the_middle_of_a_text_is_no_lost_text(tmp_path):
     path = write(tmp_path / "c", f"{TEXT}\n" * 50 + "the-list with\n" * 2000)
     assert warnings(path) == []

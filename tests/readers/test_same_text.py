@@ -40,7 +40,7 @@ def test_all_readers_give_the_same_counts(tmp_path):
     assert info.tokens == len(tokens_of(TEXT)) * len(SAMPLES)
     assert info.warnings == []
     taken = {(row.suffix, row.format): (row.files, row.records) for row in info.formats}
-    assert (taken[".xml", "tei"], taken[".mbox", "mbox"]) == ((2, 2), (2, 3))
+    assert (taken[".xml", "tei"], taken[".mbox", "mbox"]) == ((3, 3), (2, 3))
     assert read_info(tmp_path / "index") == info
 
 

@@ -27,6 +27,12 @@ _PROSE_FENCE = re.compile(
 )
 _ADMONITION = ("!!! ", "??? ", "???+ ", '=== "')
 _JSX_COMMENT = re.compile(r"\{/\*(.*)\*/\}", re.DOTALL)
+# Beyond CommonMark: a footnote's mark, a task's box, the kind of an alert, a heading's anchor.
+_UNSEEN = re.compile(
+    r"\[\^[^\]\s]{1,80}+\]:?|^\[[ xX]\] |^\[![A-Za-z]++\]|^(?:!!!|\?\?\?\+?) [\w-]++|\{#[\w:-]++\}"
+)
+# As in Pandoc, so that two prices are no formula.
+_FORMULA = re.compile(r"\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
 _DEEPEST = 100
 
 
@@ -94,6 +100,8 @@ def _parser() -> MarkdownIt:
     for name in ("link", "image", "autolink", "html_inline", "entity", "escape"):
         parser.inline.ruler.at(name, _placed(getattr(rules_inline, name)))
     parser.inline.ruler.at("backticks", _placed(rules_inline.backtick))
+    parser.inline.ruler.before("text", "extension", _placed(_extension))
+    parser.block.ruler.at("reference", _reference)
     parser.block.ruler.at(
         "fence", _fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
     )
@@ -111,6 +119,24 @@ def _placed(rule: _Rule) -> _Rule:
         return matched
 
     return place
+
+
+def _extension(state: StateInline, silent: bool) -> bool:
+    """What the usual dialects add. The parser would hand it on as text."""
+    for pattern, kind in ((_UNSEEN, "text_special"), (_FORMULA, "code_inline")):
+        found = pattern.match(state.src, state.pos, state.posMax)
+        if found and not (found[0][0] == "[" and state.src.startswith("(", found.end())):
+            if not silent:
+                state.push(kind, "", 0)
+            state.pos = found.end()
+            return True
+    return False
+
+
+def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A link's definition, unless it is a footnote, whose text would be taken for an address."""
+    is_footnote = state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
+    return not is_footnote and rules_block.reference(state, line, end, silent)
 
 
 def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
