@@ -41,12 +41,12 @@ def over_http(setting: Setting, report: Report) -> None:
     built, body = setting.large, setting.work / "body.json"
     # Neither side logs its requests.
     serve = [*PRODUCT, "serve", "--index", built.index, "--no-request-log", "--port"]
-    with _started(serve, setting.work) as ours:
+    with started(serve, setting.work) as ours:
         name = f"Start of `serve` to its first answer, {built.label}"
         report.add(name, ours.seconds_to_answer, "s", Target(None, 5))
         body.write_bytes(ours.first_answer)
         bare = [sys.executable, "-m", "benchmarks.speed.constant", body]
-        with _started(bare, setting.work) as constant:
+        with started(bare, setting.work) as constant:
             seconds = max(setting.seconds // 2, 1)
             rounds = [
                 [_throughput(server.port, seconds, setting.work) for server in (ours, constant)]
@@ -61,7 +61,7 @@ def over_http(setting: Setting, report: Report) -> None:
             f"{own:,.0f} / {theirs:,.0f} requests a second, {CONNECTIONS} connections, by "
             + ("wrk" if shutil.which("wrk") else "asyncio"),
         )
-        with _started(serve, setting.work) as second:
+        with started(serve, setting.work) as second:
             batch = json.dumps({"phrases": read_phrases(setting.phrases)[:50]})
             for server in (ours, second):
                 _ask(server.port, batch)
@@ -82,7 +82,7 @@ def _shared_pages(pid: int, index: Path, report: Report) -> None:
 
 
 @contextmanager
-def _started(command: Sequence[object], work: Path) -> Iterator[Server]:
+def started(command: Sequence[object], work: Path) -> Iterator[Server]:
     """Start a server whose command ends in its port, and ask until it answers."""
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
