@@ -142,9 +142,9 @@ def start(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(small_index, tmp_path_factory):
-    """A server with the default settings."""
+    """A server with the default settings, but for a reference that spares the starter index."""
     log_file = tmp_path_factory.mktemp("server") / "log"
-    arguments = ("serve", "--index", small_index)
+    arguments = ("serve", "--index", small_index, "--reference", small_index)
     with _serving(log_file, arguments, {"PYTHONHASHSEED": 1}, COMMAND, None) as server:
         yield server
 

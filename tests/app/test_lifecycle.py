@@ -138,7 +138,9 @@ def test_prometheus_counts_the_requests_of_all_workers(workers, until):
 
 
 def test_sigterm_ends_every_worker_after_its_requests(workers):
-    children = psutil.Process(workers.process.pid).children()
+    # An upload starts one more process.
+    workers.http.post("/phrases", content=b"red tape").raise_for_status()
+    children = psutil.Process(workers.process.pid).children(recursive=True)
     assert_sigterm_finishes_a_batch(workers)
     alive = psutil.wait_procs(children, timeout=2)[1]
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
