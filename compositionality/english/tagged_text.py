@@ -15,7 +15,7 @@ _MARKS = "_/|"
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _BRACKET = re.compile("|".join(_BRACKETS))
 _CLITIC = r"(?:s|t|d|m|re|ve|ll)\b"
-SPLIT_CLITIC = re.compile(rf" (?:n['’]t\b|['’] ?{_CLITIC})")
+SPLIT_CLITIC = re.compile(rf"[^\S\n](?:n['’]t\b|['’] ?{_CLITIC})")
 _JOINS = tuple(
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (

@@ -25,7 +25,7 @@ def is_tokenized(head: str, _: ReadOptions) -> bool:
         return False
     # Abbreviations keep their full stops, and are short.
     marks = [found for found in _PUNCTUATION.finditer(head) if not _is_abbreviation(found)]
-    return nearly_all([found[1] == " " for found in marks])
+    return nearly_all([found[1].isspace() for found in marks])
 
 
 def read_tokenized(source: Source) -> Iterator[Document]:

@@ -59,8 +59,10 @@ def _rows(lines: list[str]) -> list[list[str]]:
 
 
 def _has_tags(rows: list[list[str]]) -> bool:
+    # In a headline of capitals, "IN" and "TO" are words.
+    has_lower_case = any(field != field.upper() for row in rows for field in row)
     if mostly([any(map(_is_tag, row[1:])) for row in rows]):
-        return True
+        return has_lower_case
     # COCA's tags are in lower case, where a few, such as "at", could be words.
     last = [row[-1] for row in rows if row[2:]]
     return len(set(last)) >= _LEAST_KINDS_OF_TAG and 2 * sum(map(is_tag, last)) > len(rows)
@@ -71,16 +73,15 @@ def _is_tag(field: str) -> bool:
 
 
 def _word_column(head: str, rows: list[list[str]]) -> int:
-    """The first that neither numbers the words nor names their text."""
+    """The first that does not number the words, tag them or name their text."""
     if declared := _DECLARED_COLUMNS.search(head):
         return len(declared[1].split())
     for column in range(min(max(map(len, rows), default=0), _LAST_WORD_COLUMN)):
         cells = [row[column] for row in rows if row[column:]]
         is_numbered = nearly_all([any(map(str.isdigit, cell)) for cell in cells])
         is_constant = nearly_all([a == b for a, b in pairwise(cells)])
-        if not (is_numbered or is_constant):
-            # If these are the tags already, the words before them were merely few.
-            return 0 if 2 * len(cells) < len(rows) or nearly_all([*map(_is_tag, cells)]) else column
+        if not (is_numbered or is_constant or nearly_all([*map(_is_tag, cells)])):
+            return column if 2 * len(cells) > len(rows) else 0
     return 0
 
 

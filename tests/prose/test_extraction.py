@@ -42,6 +42,8 @@ def keyed(content, name):
         ("a.md", "---\n\nText\n\n---\nMore", ["Text", "More"]),
         ("a.md", "!!! note\n\n    A b\n\n```{tip}\nC d\n```", ["A b", "C d"]),
         ("a.md", "A[^1] b[^n] [^c](d)\n\n[^1]: Note.\n\n[e]: f", ["A b ^c", "Note."]),
+        ("a.md", "[0 " * 9 + "[a [b]](c) d", ["[0 " * 9 + "a [b] d"]),
+        ("a.tex", "\\(a \\(b\n\nC \\(d\\)", ["…a …b", "C …"]),
         ("a.md", "# A {#b}\n- [x] C\n\n> [!NOTE]\n> D", ["A", "C", "D"]),
         ("a.md", "A $\\frac{b}{c}$ costs $5 or $6", ["A … costs $5 or $6"]),
         ("a.md", "Use dry_run, --dry-run or dry-run.sh", ["Use …, … or …"]),
@@ -294,3 +296,18 @@ def test_a_parser_is_imported_only_for_its_format():
         "print({'numba', 'docutils', 'yaml', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'markdown_it'}\n"
+
+
+def test_a_paragraph_too_long_for_the_parser_of_rest_still_loses_its_markup():
+    assert prose("A *b* ``c`` " * 300 + "*d " * 9999, "a.rst") == [
+        "A b … " * 300 + "d " * 9998 + "d"
+    ]
+
+
+@pytest.mark.parametrize("opening", ["<a ", '<a b="', "<!--", "<?"])
+def test_html_that_leaves_tag_after_tag_open_is_not_searched_for_each(opening):
+    # Newer Pythons drop the rest of the file, as browsers do.
+    try:
+        assert prose("<p>A</p>" + opening * 99, "a.html") == ["A"]
+    except InputError as error:
+        assert "never closed on line 1" in str(error)  # noqa: PT017

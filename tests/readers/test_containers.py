@@ -134,6 +134,8 @@ ENTITIES = '<!DOCTYPE TEI [<!ENTITY % a SYSTEM "a.ent"> %a; <!ENTITY b "tape">]>
             "<s>\nIn\nNew York\n</s></p>\n<p><s>\n" + "Red\ntape\n" * 9,
             [("In New York", "Red tape " * 8 + "Red tape")],
         ),
+        ("<s>\nJJ\tRed\nNN\ttape\n</s>\n", [("Red tape",)]),
+        ("do\u00a0n't\u00a0.", [("don't.",)]),
         ("01 010 Red 93 JJ\n01 020 tape 93 NN1\n", [("Red tape",)]),
         ("1984\tCD\n2001\tCD\nRed\tJJ\ntape\tNN\nhere\tRB\n", [("1984 2001 Red tape here",)]),
         ("# id = 1\nRed\tO\ntape\tO\n<3\tO\n", [("Red tape <3",)]),

@@ -69,6 +69,7 @@ def test_a_heading_among_rows_with_ids_is_text(tmp_path, name, place):
         f"{TEXT}\n" * 4 + "\nid,text\n1,red\n2,tape\n",
         "From: Ann\nTo: Bob\n\nCut the red tape.",
         "Use and/or or his/her\nat home/in town",
+        "RIOTS IN THE CITY\n\n  TALKS IN THE TOWN\n",
         "1\t2\tred\n2\t7\ttape\n",
         "Red\ntape\nis\nall\naround\nus",
     ],

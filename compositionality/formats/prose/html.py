@@ -18,6 +18,7 @@ _OBJECTS = frozenset({"img", "input", "q"})
 _SHOWN_ATTRIBUTES = frozenset({"alt", "title", "placeholder", "aria-label"})
 _SHOWN_METADATA = re.compile(r"""(?:name|property)\s*=\s*["']?(?:\w+:)?(?:description|title)\b""")
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
+_MOST_LEFT_OPEN = 20
 _RENDERED = re.compile(r"&\#?\w{1,32};?|[ \t\r\n]{2,}")
 
 
@@ -103,19 +104,30 @@ def _events(source: Excerpt, start: int, end: int) -> Iterator[tuple[str, str, i
     try:
         parser.feed(source.text[start:end])
         parser.close()
-    except (AssertionError, ValueError):
+    except (AssertionError, ValueError, _LeftOpenError) as error:
         at = source.span(start + parser.at(), start + parser.at())[0]
+        if isinstance(error, _LeftOpenError):
+            raise MalformedError("tags or comments are never closed", at) from None
         raise MalformedError("a declaration or character reference is damaged", at) from None
     for (event, name, first), (_, _, stop) in pairwise([*parser.events, ("", "", end - start)]):
         yield event, name, start + first, start + stop
+
+
+class _LeftOpenError(Exception):
+    pass
 
 
 class _Parser(HTMLParser):
     def __init__(self, text: str) -> None:
         super().__init__()
         self.events: list[tuple[str, str, int]] = []
+        self._is_closing, self._left_open = False, 0
         # The parser counts only line feeds.
         self._lines = [0, *(end.end() for end in re.finditer("\n", text))]
+
+    def close(self) -> None:
+        self._is_closing = True
+        super().close()
 
     def at(self) -> int:
         line, column = self.getpos()
@@ -134,6 +146,10 @@ class _Parser(HTMLParser):
         self._note("end", tag)
 
     def handle_data(self, data: str) -> None:
+        # The parser gives up on an open tag or comment only after a search to the file's end.
+        self._left_open += self._is_closing and len(data) > 1 and data[0] == "<"
+        if self._left_open > _MOST_LEFT_OPEN:
+            raise _LeftOpenError
         self._note("text")
 
     def handle_comment(self, data: str) -> None:

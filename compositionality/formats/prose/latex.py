@@ -80,7 +80,9 @@ class _Reader:
         self._source, self._text, self._found = source, source.text, found
         self._group_ends = _group_ends(source.text)
         self._blank_lines = [blank.start() for blank in _BLANK_LINE.finditer(source.text)]
+        # What a search did not find is not searched for again, or the time would be quadratic.
         self._never_closed: set[str] = set()
+        self._open_until: dict[str, int] = {}
 
     def read(self, at: int, end: int) -> None:
         writer = Writer(self._source)
@@ -112,7 +114,9 @@ class _Reader:
         else:
             if closing := _CLOSE_MATH.get(token["math"]):
                 limit = self._blank_lines[bisect_left(self._blank_lines, end)]
-                close = self._text.find(closing, end, limit)
+                is_open = self._open_until.get(closing) == limit
+                if (close := -1 if is_open else self._text.find(closing, end, limit)) < 0:
+                    self._open_until[closing] = limit
                 end = end if close < 0 else close + len(closing)
             writer.gap(start, end)
         return end

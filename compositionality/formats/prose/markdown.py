@@ -34,6 +34,7 @@ _UNSEEN = re.compile(
 # As in Pandoc, so that two prices are no formula.
 _FORMULA = re.compile(r"\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
 _DEEPEST = 100
+_DEEPEST_BRACKETS = 6
 
 
 def read_markdown(source: Excerpt, found: Collector) -> None:
@@ -101,6 +102,7 @@ def _parser() -> MarkdownIt:
         parser.inline.ruler.at(name, _placed(getattr(rules_inline, name)))
     parser.inline.ruler.at("backticks", _placed(rules_inline.backtick))
     parser.inline.ruler.before("text", "extension", _placed(_extension))
+    parser.inline.ruler.before("text", "open_brackets", _open_brackets)
     parser.block.ruler.at("reference", _reference)
     parser.block.ruler.at(
         "fence", _fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
@@ -119,6 +121,13 @@ def _placed(rule: _Rule) -> _Rule:
         return matched
 
     return place
+
+
+def _open_brackets(state: StateInline, silent: bool) -> bool:
+    """Ends the search for a link's end early. Each open bracket would scan all that follow."""
+    if is_hopeless := silent and state.level > _DEEPEST_BRACKETS:
+        state.pos = state.posMax
+    return is_hopeless
 
 
 def _extension(state: StateInline, silent: bool) -> bool:

@@ -37,6 +37,8 @@ _ESCAPE = re.compile(r"\\(\\)|\\\s?")
 _SIGN_OF_MARKUP = re.compile(r"[*`|_]")
 # The parser's line for a table's cell or a title may be off by a few.
 _SHIFTS = (0, -1, 1, -2, 2, -3, 3)
+_LONGEST_PARSED = 3000
+"""The parser takes quadratic time in a paragraph, so a longer one is read as plain text."""
 _BODY: Any = states.Body
 
 
@@ -94,6 +96,9 @@ class _Hooks:
 
     def inline_text(self: Any, text: str, lineno: int) -> tuple[list[nodes.Node], list[Any]]:
         block = self.document.reading.locate(text, lineno)
+        if len(text) > _LONGEST_PARSED:
+            self.document.reading.found.text(block, names=False)
+            return [nodes.Text(text)], []
         if _SIGN_OF_MARKUP.search(text):
             block = _without_markup(
                 block, self.inliner.parse(text, lineno, self.memo, self.parent)[0]

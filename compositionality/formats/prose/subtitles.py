@@ -54,7 +54,7 @@ def _read(source: Excerpt, found: Collector, is_vtt: bool) -> None:
         if _seconds(cue.start) - ended > _LONGEST_PAUSE:
             end_passage()
             before = []
-        shown = [_CUE_MARKUP.sub("", line.text).strip() for line in cue.lines]
+        shown = [" ".join(_CUE_MARKUP.sub("", line.text).split()) for line in cue.lines]
         # Captions that roll up begin with the last cue's last lines.
         repeated = max(n for n in range(len(before) + 1) if before[len(before) - n :] == shown[:n])
         for line, words in list(zip(cue.lines, shown, strict=True))[repeated:]:
