@@ -21,6 +21,15 @@ from indexer.readers.text import nearly_all, sample_lines
 _XML = re.compile(r"\s*<(\?xml|svg|!DOCTYPE)\s")
 _TAG = re.compile(r"\s*<[A-Za-z][-\w:.]*[\s>]")
 
+# As plain text or a table, their codes would be indexed as words.
+_WITHOUT_READER = {
+    r"\[Script Info\]": "SubStation subtitles. Convert them to SRT",
+    r"\d:\d\d:\d\d\.\d+,\d:\d\d:\d\d\.\d+\n": "SubViewer subtitles. Convert them to SRT",
+    r"(?:@\w[^\n]*+\n){0,9}@Begin\b": "a CHAT transcript. Export its utterances as plain text",
+    r'File type = "ooTextFile': "a file of Praat. Export its words as plain text",
+    r"\( ?(?:ROOT|TOP)?\s*+\([A-Z][-=A-Z\d]*+\s*+\(": "a bracketed treebank. Convert it to CoNLL-U",
+}
+
 
 def why_foreign(name: str, head: bytes, options: ReadOptions) -> str | None:
     """What a file is, if it is sound but no corpus. Damage is not foreign: it must not pass."""
@@ -60,11 +69,13 @@ def _text_format(name: str, head: str, options: ReadOptions) -> Format:
     if by_name and by_name.quotes_others:
         return by_name
     rows = FORMATS.values()
-    found = (
-        next((row for row in rows if row.proves and row.proves(head, options)), None)
-        or by_name
-        or next((row for row in rows if row.suggests and row.suggests(head, options)), None)
-    )
+    proven = next((row for row in rows if row.proves and row.proves(head, options)), None)
+    if known := proven or by_name:
+        return known
+    for opening, kind in _WITHOUT_READER.items():
+        if re.match(rf"\s*+{opening}", head):
+            raise ForeignError(f"{kind}, or use --format text")
+    found = next((row for row in rows if row.suggests and row.suggests(head, options)), None)
     if found is None and _is_xml(name, head):
         raise ForeignError("XML of an unknown kind. To read all its text, use --format html")
     return found or FORMATS["text"]

@@ -33,17 +33,20 @@ def is_vertical(head: str, options: ReadOptions) -> bool:
     """Whether nearly every line has one word, and either tags beside it or a structure around."""
     lines = sample_lines(head)
     rows = _rows(lines)
-    if options.text_field or not nearly_all([bool(_WORD.fullmatch(row[0])) for row in rows]):
+    if not nearly_all([bool(_WORD.fullmatch(row[0])) for row in rows]):
         return False
     structures = {tag[2].lower() for line in lines if (tag := _STRUCTURE.fullmatch(line))}
     if structures & _BLOCKS and nearly_all([" " not in line for line in lines if line[0] != "<"]):
         return len(rows) > 4 or all(row[1:] for row in rows)
+    if options.text_field:
+        return False
     # Prose has spaces too, but its lines differ in length. OntoNotes' differ between sentences.
     alike = [len(row) == len(above) for above, row in pairwise(rows)]
     unspaced = [not any(" " in field for field in row) for row in rows]
     column = _word_column(head, rows)
     has_words = mostly([any(map(str.isalpha, row[column])) for row in rows if row[column:]])
-    return has_words and _has_tags(rows) and nearly_all(alike) and nearly_all(unspaced)
+    is_annotated = _has_tags(rows) or ("\t" in head and _has_lemmas(rows, column))
+    return has_words and is_annotated and nearly_all(alike) and nearly_all(unspaced)
 
 
 def read_vertical(source: Source) -> Iterator[Document]:
@@ -66,6 +69,13 @@ def _has_tags(rows: list[list[str]]) -> bool:
     # COCA's tags are in lower case, where a few, such as "at", could be words.
     last = [row[-1] for row in rows if row[2:]]
     return len(set(last)) >= _LEAST_KINDS_OF_TAG and 2 * sum(map(is_tag, last)) > len(rows)
+
+
+def _has_lemmas(rows: list[list[str]], column: int) -> bool:
+    """Whatever the tag set, most words are their own lemma."""
+    return len(rows) > 4 and mostly(
+        [len(row) > column + 2 and row[column].lower() in row[column + 1 :] for row in rows]
+    )
 
 
 def _is_tag(field: str) -> bool:

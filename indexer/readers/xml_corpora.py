@@ -48,9 +48,10 @@ class Vocabulary:
 
 
 TEI = Vocabulary(
-    # The Spoken BNC2014 opens with <text>, and OPUS with <text> or <document>.
-    root=r"<(?:(?:tei:)?(?:TEI(?:\.2)?|teiCorpus(?:\.2)?)[\s>]|text[\s>].*?<(?:body|w|u|s)[\s>]"
-    r"|document[\s>].*?<s[\s>])",
+    # The Spoken BNC2014 opens with <text>, and OPUS with <text> or <document>. In vertical
+    # text, <s> and <u> have a line to themselves.
+    root=r"<(?:(?:tei:)?(?:TEI(?:\.2)?|teiCorpus(?:\.2)?)[\s>]"
+    r"|text[\s>].*?<(?:(?:body|w)[\s>]|[us](?: [^<>]*+)?> *+\S)|document[\s>].*?<s[\s>])",
     documents=_tags("TEI TEI.2"),
     bodies=_tags("text document"),
     blocks=_tags(

@@ -136,6 +136,7 @@ ENTITIES = '<!DOCTYPE TEI [<!ENTITY % a SYSTEM "a.ent"> %a; <!ENTITY b "tape">]>
         ),
         ("<s>\nJJ\tRed\nNN\ttape\n</s>\n", [("Red tape",)]),
         ("do\u00a0n't\u00a0.", [("don't.",)]),
+        ("".join(f"{w}\t{w.lower()}\tq\n" for w in "ABCDE"), [("A B C D E",)]),
         ("01 010 Red 93 JJ\n01 020 tape 93 NN1\n", [("Red tape",)]),
         ("1984\tCD\n2001\tCD\nRed\tJJ\ntape\tNN\nhere\tRB\n", [("1984 2001 Red tape here",)]),
         ("# id = 1\nRed\tO\ntape\tO\n<3\tO\n", [("Red tape <3",)]),

@@ -182,3 +182,29 @@ def test_keeping_little_of_a_files_text_gets_a_warning(tmp_path, times):
 def test_a_word_that_is_broken_at_a_lines_end(tmp_path, broken, mended):
     files = {"a.txt": broken, "b.jsonl": json.dumps({"text": broken})}
     assert read_all(write_tree(tmp_path, files)).texts == [(mended,)] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("[Script Info]\n\n[Events]\nFormat: Start, Text\nDialogue: 0,red\\Ntape\n", "SubStation"),
+        ("0:00:01.000,0:00:02.000\nred\n\n0:00:02.000,0:00:03.000\ntape\n", "SubViewer"),
+        ("@UTF8\n@Begin\n*MOT:\tred tape .\n@End\n", "CHAT"),
+        ('File type = "ooTextFile"\ntext = "red tape"\n', "Praat"),
+        ("( (NP-SBJ (JJ red)\n  (NN tape)))\n", "treebank"),
+        ("(ROOT\n  (NP (JJ red) (NN tape)))\n", "treebank"),
+    ],
+)
+def test_a_format_without_a_reader_is_named_and_not_taken_for_text(tmp_path, content, kind):
+    write(tmp_path / "c.txt", content)
+    outcome = read_all(tmp_path)
+    [(_, reason)] = outcome.tally.passed_over
+    assert (outcome.texts, kind in reason) == ([], True)
+    assert "tape" in read_all(tmp_path, format="text").texts[0][-1]
+
+
+@pytest.mark.parametrize("name", ["b.vrt", "b.txt", "b.xml"])
+def test_a_field_that_is_named_for_one_file_leaves_vertical_text_as_it_is(tmp_path, name):
+    files = {"a.jsonl": '{"story": "Hot"}', name: "<text>\n<s>\nRed\tJJ\ntape\tNN\n</s>\n</text>\n"}
+    outcome = read_all(write_tree(tmp_path, files), text_field="story")
+    assert outcome.texts == [("Hot",), ("Red tape",)]
