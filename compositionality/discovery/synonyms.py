@@ -14,7 +14,7 @@ from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.errors import InputError
-from compositionality.phrases.variants import Variants, all_variants, variants_of
+from compositionality.phrases.variants import Variants, variants_of
 from compositionality.results import Idiom
 
 _HEADER = "# Each rule turns the forms of one phrase into a single token."
@@ -23,6 +23,7 @@ _ARROW = "=>"
 _CURLY = "’"
 _COMMA = re.compile(r"(?<!\\),")
 _JOINED = re.compile(r"\w+_\w+")
+_NOUN_PHRASES = ("noun-noun", "adjective-noun", "noun-phrase")
 _TYPICAL = 8
 """So many of a rule's first forms are searched for the phrases of other rules."""
 
@@ -51,7 +52,7 @@ def synonyms_file(
 
     >>> idiom = Idiom("at bay", 0.2, 9, 5, "prepositional", False, ["at bay"])
     >>> synonyms_file([idiom]).splitlines()[1]
-    "at bay, at bays, at bay's, at bay’s => at_bay"
+    'at bay, at bays => at_bay'
     >>> synonyms_file([idiom], keep_words=True).splitlines()[1:3]
     ['at bay => at_bay, at bay', 'at bays => at_bay, at bays']
     """
@@ -98,30 +99,43 @@ def forms_of(idiom: Idiom, lexicon: Lexicon) -> Iterator[str]:
     words = spelling(idiom.phrase).split()
     # A determiner put between may change the meaning: "make no sense", "take his place".
     forms = [words, *(f for form in idiom.forms if len(f := spelling(form).split()) == len(words))]
-    own = variants_of(words, idiom.pattern.startswith("verb"), lexicon)
-    for variants in dict.fromkeys([own, *all_variants(words, lexicon)]):
-        slots = [_alike(variants, at, lexicon) for at in range(len(words))]
-        forms += map(list, product(*slots))
-        if variants.pattern == "verb-particle":
-            forms += map(list, product(slots[0], variants.gap_words, *slots[1:]))
+    variants = variants_of(words, idiom.pattern.startswith("verb"), lexicon)
+    slots = [_spellings(variants, at, lexicon) for at in range(len(words))]
+    forms += map(list, product(*slots))
+    if variants.pattern == "verb-particle":
+        forms += map(list, product(slots[0], variants.gap_words, *slots[1:]))
+    forms += ([*words[:-1], last] for last in _last_words(variants, lexicon))
     for form in map(" ".join, forms):
         yield form
         if "'" in form:
             yield form.replace("'", _CURLY)
 
 
-def _alike(variants: Variants, at: int, lexicon: Lexicon) -> list[str]:
-    """A word's forms in the phrase, and those that a search engine's stemmer takes for the same."""
-    word, tag, morphology = variants.words[at], variants.tags[at], lexicon.morphology
+def _spellings(variants: Variants, at: int, lexicon: Lexicon) -> list[str]:
+    """A word's forms in the phrase. An engine's tokenizer reads "devils' advocate" as "devils"."""
+    word = variants.words[at]
     forms = [word, *variants.forms[at]]
-    if tag in rules.NOMINAL:
+    if variants.tags[at] in rules.NOMINAL and word.endswith(rules.POSSESSIVE_ENDING):
         noun = word.removesuffix(rules.POSSESSIVE_ENDING)
-        forms += morphology.forms(noun, Tag.NOUN if morphology.analyses(noun) else Tag.UNKNOWN)
-        if at + 1 == len(variants.words):
-            if variants.content == (0, 1) and not variants.is_verbal:
-                forms += morphology.forms(noun, Tag.VERB)
-            forms.append((morphology.lemma(noun, Tag.NOUN) or noun) + rules.POSSESSIVE_ENDING)
+        forms += (form for form in _as_noun(noun, lexicon) if form != noun)
     return list(dict.fromkeys(forms))
+
+
+def _as_noun(word: str, lexicon: Lexicon) -> list[str]:
+    morphology = lexicon.morphology
+    return morphology.forms(word, Tag.NOUN if morphology.analyses(word) else Tag.UNKNOWN)
+
+
+def _last_words(variants: Variants, lexicon: Lexicon) -> Iterator[str]:
+    """A noun phrase has a possessive, and a compound may be made a verb, as in "red taped".
+
+    An engine's stemmer takes both for the phrase, so a rule without them would lose hits.
+    """
+    last = variants.words[-1]
+    if variants.pattern in _NOUN_PHRASES and not last.endswith(rules.POSSESSIVE_ENDING):
+        if variants.content == (0, 1):
+            yield from lexicon.morphology.forms(last, Tag.VERB)
+        yield (lexicon.morphology.lemma(last, Tag.NOUN) or last) + rules.POSSESSIVE_ENDING
 
 
 def _inner_tokens(forms: Sequence[str], tokens: Mapping[str, str]) -> list[str]:

@@ -119,6 +119,22 @@ def test_names_and_forms_with_a_determiner_put_between_get_no_rule():
     assert "no sense" not in rules
 
 
+@pytest.mark.parametrize(
+    ("phrase", "pattern", "junk"),
+    [
+        ("rule of thumb", "noun-phrase", ["rules of thumb's", "ruled of thumb"]),
+        ("kick the bucket", "verb-object", ["kick the bucket's", "kicked the bucket's"]),
+        ("at bay", "prepositional", ["at bay's"]),
+        ("speed bump", "noun-noun", ["speeds bump", "sped bump", "speeding bumped"]),
+        ("devil's advocate", "noun-noun", ["devil advocate", "devils advocated"]),
+    ],
+)
+def test_a_rule_has_no_form_that_nobody_writes(phrase, pattern, junk):
+    forms = synonyms_file([idiom(phrase, pattern)]).splitlines()[1].partition(" =>")[0].split(", ")
+    assert forms[0] == phrase
+    assert not set(junk) & set(forms)
+
+
 @pytest.mark.parametrize("keep_words", [False, True])
 def test_a_previous_files_lines_stay_and_the_changes_are_listed(keep_words):
     old = ["# Ours", "tv, television", "hot dog => hot_dog", "red tape => red_tape"]
