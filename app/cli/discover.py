@@ -20,7 +20,7 @@ from app.cli.options import (
     terms,
     terms_options,
 )
-from app.cli.terminal import note, show, show_json, table, write
+from app.cli.terminal import in_context, note, show, show_json, table, write
 from app.config import POSITIVE
 from app.exports import Cell, idioms_file, lists_literal
 from app.starter import index_or_starter
@@ -29,8 +29,10 @@ from compositionality.discovery import Filters
 from compositionality.discovery.synonyms import revised
 from compositionality.formats.decoding import decode
 from compositionality.phrases.tagging import PATTERNS
-from compositionality.results import Example, Idiom
+from compositionality.results import Idiom
 from compositionality.store import read_info
+
+_WORDS_AROUND = 4
 
 
 @click.command()
@@ -110,7 +112,7 @@ def discover(
             note("The corpus is its own reference, so keyness plays no part. See --reference.")
     idioms = discovery.discover(scorer, top=top, progress=progress, **choices)
     if not idioms:
-        note("No phrase passes the filters. Loosen them, or index more text.")
+        note(_advice(scorer.info.documents, choices["min_count"], choices["min_documents"]))
     if not examples:
         idioms = [replace(idiom, example=None) for idiom in idioms]
     signature = discovery.signature(scorer, **choices)
@@ -119,7 +121,8 @@ def discover(
         show_json({"signature": signature, "cut_off": cut_off, "results": idioms})
     elif output == "table":
         last = "example" if ranks_terms else "other forms"
-        header = ("rank", "phrase", "score", "label", "frequency", "documents", "pattern", last)
+        header = ["rank", "phrase", *(["termhood"] if ranks_terms else []), "score", "label"]
+        header += ["frequency", "documents", "pattern", last]
         rows = (_row(rank, idiom) for rank, idiom in enumerate(idioms, 1))
         footer = [f"cut-off    {cut_off:g}"] if cut_off < 1 else []
         show(table(header, rows), *footer, f"signature  {signature}")
@@ -130,6 +133,18 @@ def discover(
         note(f"Rules: {counts}. The file's first comments list them.")
     else:
         write(idioms_file(output, idioms, keep_words=keep_words))
+
+
+def _advice(documents: int, min_count: int, min_documents: int) -> str:
+    if documents < min_documents:
+        return (
+            f"A phrase must stand in {min_documents:,} documents, and the index has {documents:,}. "
+            "Give --min-documents 1, or index the text again with --split paragraph."
+        )
+    return (
+        f"No phrase passes the filters, which include --min-count {min_count} and --min-documents "
+        f"{min_documents}. Loosen them, or index more text."
+    )
 
 
 def _read_rules(file: Path) -> str:
@@ -143,11 +158,14 @@ def _row(rank: int, idiom: Idiom) -> tuple[Cell, ...]:
     kind = f"{idiom.pattern} (name)" if idiom.name else idiom.pattern
     if idiom.termhood is None:
         last = ", ".join([form for form in idiom.forms if form != idiom.phrase][:3])
+    elif example := idiom.example:
+        last = in_context(example.text, example.start, example.end, _WORDS_AROUND)
     else:
-        last = _around(idiom.example) if idiom.example else ""
+        last = ""
     return (
         rank,
         idiom.phrase,
+        *(() if idiom.termhood is None else (idiom.termhood,)),
         idiom.score,
         idiom.label,
         idiom.frequency,
@@ -155,10 +173,3 @@ def _row(rank: int, idiom: Idiom) -> tuple[Cell, ...]:
         kind,
         last,
     )
-
-
-def _around(example: Example) -> str:
-    """The phrase with a few words on each side, which is all that a table has room for."""
-    before, after = example.text[: example.start].split(" "), example.text[example.end :].split(" ")
-    phrase = example.text[example.start : example.end]
-    return " ".join((" ".join(before[-4:]) + phrase + " ".join(after[:4])).split())

@@ -12,6 +12,7 @@ from app.exports import Cell, harmless, to_csv, to_json
 _JSON_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
 _NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]\d+)?%?|-|")
 _NARROWEST_TEXT = 30
+_CHARACTERS_A_WORD = 15
 
 
 def write(data: bytes) -> None:
@@ -52,6 +53,25 @@ def one_line(text: str) -> str:
     return harmless(re.sub(r"\r\n|[\t\r\n]", " ", text))
 
 
+def in_context(text: str, start: int, end: int, words: int) -> str:
+    """A use in square brackets, with at most so many words on each side.
+
+    >>> in_context('They call it "red tape", and they hate it.', 14, 22, 2)
+    '…call it "[red tape]", and they…'
+    """
+    reach = words * _CHARACTERS_A_WORD
+    before, after = text[:start].lstrip(), text[end:].rstrip()
+    left = _opening(before[::-1][:reach], words)[::-1]
+    right = _opening(after[:reach], words)
+    opens, closes = "…" * (left != before), "…" * (right != after)
+    return " ".join(f"{opens}{left}[{text[start:end]}]{right}{closes}".split())
+
+
+def _opening(text: str, words: int) -> str:
+    found = re.match(rf"\S*(?:\s+\S+){{,{words}}}", text)
+    return found[0] if found else ""
+
+
 def cell(value: Cell) -> str:
     """A value as a table shows it.
 
@@ -70,7 +90,7 @@ def cell(value: Cell) -> str:
     return one_line(value)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, wrap: bool = True) -> str:
     """Aligned columns, numbers to the right; nothing if there is no row.
 
     >>> print(table(["phrase", "count"], [["red tape", 7], ["red car", 1200]]))
@@ -89,7 +109,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     columns = zip(*([header, *body] if header else body), strict=True)
     indent = sum(max(map(width, column)) + 2 for column in list(columns)[:-1])
     room = max(shutil.get_terminal_size().columns - indent - 3, _NARROWEST_TEXT)
-    if sys.stdout.isatty():
+    if wrap and sys.stdout.isatty():
         for row in body:
             row[-1] = textwrap.fill(row[-1], room, break_long_words=False, break_on_hyphens=False)
     tabulate.MIN_PADDING = 0

@@ -19,7 +19,7 @@ from compositionality.discovery import weights
 from compositionality.discovery.candidate import Candidate
 from compositionality.results import Example, Idiom
 
-VERSION = 7
+VERSION = 8
 """Rises with every change to the code that changes what a search finds."""
 MOST_BYTES = 256 * 2**20
 

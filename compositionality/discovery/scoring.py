@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from compositionality.dictionaries.kinds import kind_by_shape
 from compositionality.discovery.candidate import Candidate, query_for
+from compositionality.discovery.terms.example import term_example
 from compositionality.methods.base import Query
 from compositionality.methods.lin import judge
 from compositionality.methods.lin_links import links
@@ -54,7 +55,9 @@ def rows(
             figurative=result.label == "idiomatic",
             sources=list(dict.fromkeys(entry.source for entry in result.entries)),
             termhood=each.worth if terms else None,
-            example=next(iter(occurrences.examples(scorer.index, matches, 1)), None),
+            example=term_example(scorer.index, matches)
+            if terms
+            else next(iter(occurrences.examples(scorer.index, matches, 1)), None),
         )
         yield each.phrase, idiom
 

@@ -3,11 +3,15 @@
 import itertools
 import math
 import random
+import re
 
 import pytest
+from click.testing import CliRunner
 
+from app.cli.discover import discover as command
 from app.exports import idioms_file, to_json
 from compositionality import Scorer
+from compositionality.dictionaries.base import spelling
 from compositionality.dictionaries.glossary_reading import read_glossary
 from compositionality.discovery import discover, is_cached, signature
 from compositionality.discovery.terms.ranking import keyness
@@ -16,6 +20,10 @@ from compositionality.errors import BadIndexError
 pytestmark = pytest.mark.usefixtures("manual", "scorer", "own_cache")
 
 TERMS = ["escape hatch", "type inference", "named pipe", "zorb buffer", "global interpreter lock"]
+SPELLED = ["write-ahead log", "ZQL cursor"]
+SYNTAX = (
+    "\n\nSHOW [ the zorb buffer ] of { the name | all of them } [ with the size = n ] in the list"
+)
 OTHERS = [
     "red car",
     "following example",
@@ -36,10 +44,11 @@ def manual(make_index):
         sentences = [
             f"A {chance.choice(NOUNS)} that {chance.choice(VERBS)} the {phrase} "
             f"{chance.choice(LINKS)} a {chance.choice(NOUNS)} is {chance.choice(['fast', 'rare'])}."
-            for phrase in [*TERMS, *OTHERS, "zorb buffers"]
+            for phrase in [*TERMS, *SPELLED, *OTHERS, "zorb buffers"]
         ]
         footer = "This page is under the sample licence of the project."
         texts.append("\n\n".join(["Release notes", " ".join(sentences), "x = open file", footer]))
+    texts.insert(0, SYNTAX)
     return Scorer.open(make_index(texts))
 
 
@@ -50,13 +59,13 @@ def terms(manual, small_index):
 
 def test_terms_lead_and_names_code_headings_and_fragments_stay_out(terms):
     found = [term.phrase for term in terms(top=0)]
-    assert set(found[:6]) == {*TERMS, "left hand side"}
+    assert set(found[:8]) == {*TERMS, *SPELLED, "left-hand side"}
     assert "red car" in found
     unwanted = ["following example", "queue size", "max queue size", "ada quenk", "alter table"]
     unwanted += ["release notes", "open file", "sample licence", "zorb buffers"]
     unwanted += ["interpreter lock", "global interpreter", "hand side", "left hand"]
-    assert not set(unwanted) & set(found)
-    assert [term.phrase for term in terms(names="only")] == ["ada quenk"]
+    assert not set(unwanted) & set(map(spelling, found))
+    assert [term.phrase for term in terms(names="only")] == ["Ada Quenk"]
 
 
 def test_a_term_has_its_score_and_an_example_and_filters_only_take_rows_away(terms, manual):
@@ -69,11 +78,29 @@ def test_a_term_has_its_score_and_an_example_and_filters_only_take_rows_away(ter
             result.frequency,
         )
         quoted = term.example.text[term.example.start : term.example.end]
-        assert quoted.replace("-", " ") in term.forms
+        assert spelling(quoted) in term.forms
+        assert term.example.text.startswith("A ")
     new = terms(top=0, unlisted=True)
     assert new == [term for term in whole if not term.sources]
     assert {term.phrase for term in new} & {"escape hatch", "zorb buffer"} == {"zorb buffer"}
     assert terms(top=2) == whole[:2]
+
+
+def test_a_term_is_a_noun_phrase_though_it_opens_with_a_verb(terms):
+    patterns = {term.phrase: term.pattern for term in terms(top=0)}
+    assert patterns["write-ahead log"] == "noun-phrase"
+    assert (patterns["named pipe"], patterns["type inference"]) == ("adjective-noun", "noun-noun")
+
+
+def test_the_table_has_the_termhood(terms, manual, small_index, monkeypatch):
+    # Opening a scorer anew would fetch the models into this module's empty cache.
+    monkeypatch.setattr(Scorer, "open", lambda *_, **__: manual)
+    choices = ["--method", "terms", "--index", small_index, "--reference", small_index]
+    shown = CliRunner().invoke(command, list(map(str, choices)), catch_exceptions=False).stdout
+    header, _, first = (re.split("  +", line.strip()) for line in shown.splitlines()[:3])
+    row, best = dict(zip(header, first, strict=True)), terms()[0]
+    assert (row["phrase"], row["termhood"]) == (best.phrase, f"{best.termhood:.3f}")
+    assert f"the [{best.phrase}" in row["example"]
 
 
 def test_the_list_is_a_glossary_that_takes_no_plain_term_for_an_idiom(terms):

@@ -15,12 +15,17 @@ _LEAST_FUNCTION_WORDS = 2
 
 def in_prose(index: Index, runs: Runs) -> Runs:
     """The same runs, with only those of their occurrences."""
-    corpus, counts = index.corpus, runs.counts
+    counts = runs.counts
     before = np.cumsum(counts) - counts
     starts = runs.starts[np.repeat(runs.slices[:, 0] - before, counts) + np.arange(counts.sum())]
-    kept = _in_prose(corpus.tokens, corpus.flags, index.words.tags, starts, runs.length)
+    kept = are_in_prose(index, starts, runs.length)
     ends = np.concatenate([[0], np.cumsum(kept)])
     return Runs(runs.stems, starts[kept], np.column_stack([ends[before], ends[before + counts]]))
+
+
+def are_in_prose(index: Index, starts: Ints, length: int) -> Bools:
+    corpus = index.corpus
+    return _in_prose(corpus.tokens, corpus.flags, index.words.tags, starts, length)
 
 
 @kernel

@@ -5,7 +5,8 @@ The shapes are those of noun phrases: adjectives and nouns before a noun, or two
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from compositionality.english import phrase_rules as rules
 from compositionality.english.discovery_words import UNSPECIFIC_MODIFIERS
 from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
+from compositionality.phrases.tagging import Pattern, tag_words
 from compositionality.phrases.variants import variants_of
 from compositionality.scorer import Scorer
 from compositionality.store.index import Index
@@ -71,21 +73,33 @@ def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> 
             terms.append(_Term(float(termhood), " ".join(words), run))
     terms = sorted(terms, key=lambda term: (-term.termhood, term.phrase))[:_SPELLED]
     samples = [np.unique(term.run["sample"]) for term in terms]
-    written = spellings(index, samples, [int(term.run["length"]) for term in terms])
+    written = spellings(index, samples, [term.phrase for term in terms])
     found = []
-    for term, code, title in zip(terms, written.code, written.title, strict=True):
+    for term, phrase, code, title in zip(
+        terms, written.phrases, written.code, written.title, strict=True
+    ):
         if code < _MOST_CODE:
             senses = lexicon.wordnet.senses(term.phrase)
             # In lower-cased text, only WordNet shows a name.
             is_name = title > MOSTLY or (bool(senses) and all(sense.proper for sense in senses))
             termhood = term.termhood + float(weigh(TERMHOOD, {"code": code}))
-            found.append((termhood, term.phrase, is_name))
+            found.append((termhood, phrase, is_name))
     candidates = []
     for termhood, phrase, is_name in sorted(found, key=lambda row: -row[0])[:MOST_TERMS]:
         query = query_for(scorer, phrase)
         role: Role = "name" if is_name else "plain"
-        candidates.append(candidate(phrase, query, role, termhood, listed=bool(query.entries)))
+        each = candidate(phrase, query, role, termhood, listed=bool(query.entries))
+        candidates.append(replace(each, pattern=_pattern(query.phrase.words, lexicon)))
     return candidates
+
+
+def _pattern(words: Sequence[str], lexicon: Lexicon) -> Pattern:
+    """A term is a noun phrase, even where its words alone read as a verb's: "write-ahead log"."""
+    if len(words) > 2:
+        return "noun-phrase"
+    first = tag_words(words, False, lexicon)[0]
+    is_participle = first == Tag.VERB and words[0].endswith(rules.PARTICIPLE_ENDINGS)
+    return "adjective-noun" if first == Tag.ADJECTIVE or is_participle else "noun-noun"
 
 
 def keyness(
