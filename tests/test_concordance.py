@@ -25,6 +25,7 @@ OWN = [
     "They gave it up. We give up, he spilled the beans; spill beans. Red. Tape.",
     "x" * 5000 + " lonely " + "=" * 5000 + " end",
     *CAKE,
+    "A B-tree, a b-tree, a B tree and two B trees. Lock,\n stock and barrel.",
 ]
 ALL = [*OWN, *TEXTS[:15]]
 WORDS = [re.findall(r"\w+(?:’s)?", text.lower()) for text in ALL]
@@ -83,6 +84,14 @@ def test_a_word_has_its_inflections_and_a_form_narrows_them(own):
     assert [line.text for line in narrowed.results] == ["gave it up"]
     assert narrowed.frequency > narrowed.total == 1
     assert own.concordance("give up", form="zzz up").warnings[0].code == "form_not_in_corpus"
+
+
+def test_a_form_has_the_marks_that_it_is_mostly_written_with(own):
+    forms = own.concordance("b tree").forms
+    assert [(each.form, each.count) for each in forms] == [("b-tree", 3), ("b trees", 1)]
+    assert own.concordance("b tree", form=forms[0].form).total == 3
+    (saying,) = own.concordance("lock, stock and barrel").forms
+    assert saying.form == "lock, stock and barrel"
 
 
 @pytest.mark.parametrize("phrase", ["zzz", "zzz tape"])

@@ -21,7 +21,8 @@ from compositionality.results import UseLabel
 
 _SHOWN = 10
 _NARROWEST_SIDE = 15
-_MARGINS = 9
+_MARGINS = 5
+_LONGEST_ID = 24
 
 
 @click.command()
@@ -106,25 +107,29 @@ def _lines(lines: Sequence[ConcordanceLine], judged: bool) -> str:
     """The uses one above the other. Only a terminal has their contexts cut to its width."""
     if not lines:
         return ""
-    header = ["document", *(["literalness"] if judged else []), "left", "text", "right"]
-    room = sys.maxsize
+    header = ["document", *(["literalness"] if judged else []), "use"]
+    documents, room = [one_line(line.document) for line in lines], sys.maxsize
     if sys.stdout.isatty():
-        taken = max(width(one_line(name)) for name in (header[0], *(x.document for x in lines)))
+        documents = [_ending(name) for name in documents]
+        taken = max(map(width, (header[0], *documents)))
         taken += max(width(one_line(line.text)) for line in lines) + (len(header[1]) + 2) * judged
         room = max((shutil.get_terminal_size().columns - taken - _MARGINS) // 2, _NARROWEST_SIDE)
-    lefts = [_cut(one_line(line.left).rstrip()[::-1], room)[::-1] for line in lines]
+    lefts = [_cut(one_line(line.left)[::-1], room)[::-1] for line in lines]
     widest = max(map(width, lefts))
     rows: list[list[Cell]] = [
         [
-            line.document,
+            document,
             *([line.literalness] if judged else []),
-            " " * (widest - width(left)) + left,
-            line.text,
-            _cut(one_line(line.right).lstrip(), room),
+            f"{' ' * (widest - width(left))}{left}[{line.text}]{_cut(one_line(line.right), room)}",
         ]
-        for line, left in zip(lines, lefts, strict=True)
+        for line, document, left in zip(lines, documents, lefts, strict=True)
     ]
-    return table(header, rows)
+    return table(header, rows, wrap=False)
+
+
+def _ending(name: str) -> str:
+    """Ids mostly differ at their ends."""
+    return name if len(name) <= _LONGEST_ID else "…" + name[1 - _LONGEST_ID :]
 
 
 def _cut(text: str, columns: int) -> str:
@@ -154,10 +159,13 @@ def _summary(page: Concordance) -> list[str]:
     documents = ((each.document, each.count) for each in spread.top_documents)
     collocates = ((each.word, each.count, each.log_dice) for each in page.collocates[:_SHOWN])
     sampled = f", around {page.collocates_from:,} uses" * (page.collocates_from < page.frequency)
+    forms = [(each.form, each.count) for each in page.forms[:_SHOWN]]
+    if rest := page.forms[_SHOWN:]:
+        forms.append((f"({len(rest):,} more)", sum(each.count for each in rest)))
     return [
         section("Spread", table((), counts)),
         section("Documents with the most uses", table((), documents)),
-        section("Forms", table((), ((each.form, each.count) for each in page.forms[:_SHOWN]))),
+        section("Forms", table((), forms)),
         section(f"Collocates{sampled}", table(("word", "count", "logDice"), collocates)),
         f"signature  {page.signature}",
     ]

@@ -37,8 +37,12 @@ def test_the_route_the_command_and_the_library_agree(server, scorer, run, small_
 def test_the_table_has_the_uses_one_above_the_other(scorer, run, small_index):
     shown = run("concordance", "red", "tape", "--index", small_index, "--limit", 5).stdout
     lines = shown.lower().splitlines()
-    assert all(line[lines[0].index("text") :].startswith("red tape") for line in lines[2:7])
-    total = scorer.concordance("red tape").total
+    assert len({line.index("[red tape]") for line in lines[2:7]}) == 1
+    page = scorer.concordance("red tape", limit=5)
+    for line, use in zip(shown.splitlines()[2:7], page.results, strict=True):
+        assert line.endswith(f"{use.left}[{use.text}]{use.right}")
+    assert "[red tape]." in shown
+    total = page.total
     assert f"Lines 1 to 5 of {total}. For the next page, give --offset 5." in shown
     assert "logDice" in shown
 

@@ -1,6 +1,7 @@
 """A phrase's uses taken together: their spread, their forms and their collocates."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from compositionality.array_types import Ints
 from compositionality.english.grammar import Tag
 from compositionality.phrases import occurrences
 from compositionality.phrases.concordance.records import Collocate, DocumentCount, Spread
-from compositionality.phrases.concordance.selecting import Side, edges_of, step_out
+from compositionality.phrases.concordance.selecting import Side, edges_of, in_form, step_out
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.phrases.reading import Phrase
 from compositionality.results import Form
 from compositionality.store.corpus import Corpus
 from compositionality.store.index import Index
-from compositionality.text import DOCUMENT, SENTENCE
+from compositionality.text import BREAK, DOCUMENT, HYPHEN, SENTENCE, tokenize
 
 TOP_DOCUMENTS = 10
 PARTS = 20
@@ -39,7 +40,8 @@ class Summary:
 def summarise(index: Index, phrase: Phrase, uses: Matches) -> Summary:
     sample = uses.sample(COLLOCATES_FROM)
     collocates = _collocates(index, phrase, sample, len(uses)) if len(uses) else []
-    return Summary(_spread(index, uses), _forms(index, phrase, uses), collocates, len(sample))
+    forms = [_punctuated(index, form, sample) for form in _forms(index, phrase, uses)]
+    return Summary(_spread(index, uses), forms, collocates, len(sample))
 
 
 def _spread(index: Index, uses: Matches) -> Spread:
@@ -72,6 +74,28 @@ def _forms(index: Index, phrase: Phrase, uses: Matches) -> list[Form]:
     if len(uses) and not len(phrase.gap) and all(len(slot) == 1 for slot in phrase.slots):
         return [Form(" ".join(index.vocabulary[slot[0]] for slot in phrase.slots), len(uses))]
     return occurrences.forms(index, uses)
+
+
+def _punctuated(index: Index, form: Form, sample: Matches) -> Form:
+    """The form with the hyphens and other marks that it is most often written with."""
+    corpus, words = index.corpus, form.form.split(" ")
+    if len(words) < 2 or not len(starts := in_form(corpus, sample, words).starts):
+        return form
+    marks = corpus.flags[starts[:, None] + np.arange(1, len(words))] & (HYPHEN | BREAK)
+    if not marks.any():
+        return form
+    ways, firsts, counts = np.unique(marks, axis=0, return_index=True, return_counts=True)
+    if not ways[counts.argmax()].any():
+        return form
+    position = starts[firsts[counts.argmax()], None]
+    (number,) = corpus.document_of(position).tolist()
+    text = index.lucene.document(number)[1]
+    tokens, first = tokenize(text), int(position[0] - corpus.bounds[number])
+    written = words[0]
+    for at, (word, mark) in enumerate(zip(words[1:], ways[counts.argmax()], strict=True), first):
+        between = text[tokens.ends[at] : tokens.starts[at + 1]]
+        written += ("-" if mark & HYPHEN else re.sub(r"\s+", " ", between) if mark else " ") + word
+    return replace(form, form=written)
 
 
 def _collocates(index: Index, phrase: Phrase, sample: Matches, frequency: int) -> list[Collocate]:
