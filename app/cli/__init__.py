@@ -1,6 +1,7 @@
 """The `compositionality` command."""
 
 import contextlib
+import difflib
 import importlib
 import io
 import os
@@ -20,12 +21,12 @@ COMMANDS = {
     "info": "Describe an index.",
     "score": "Score phrases, from idiomatic to literal.",
     "concordance": "List every use of a phrase or a word.",
-    "discover": "Rank the corpus's own idioms.",
+    "discover": "Rank the corpus's own idioms or terms.",
     "annotate": "Mark the idioms of a text.",
     "judge": "Tell how literal one use of a phrase is.",
     "check": "Find the idioms in a project's documents and translation files.",
     "dictionary": "List, add, remove and export dictionaries.",
-    "evaluate": "Correlate the score and every metric with human ratings.",
+    "evaluate": "Measure agreement with your ratings of phrases or labels of uses.",
     "serve": "Run the HTTP service and its page.",
     "methods": "List the metrics.",
     "doctor": "Check Java, the resources and the index.",
@@ -51,6 +52,13 @@ class _Commands(click.Group):
         )
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and (near := difflib.get_close_matches(args[0], COMMANDS, 1)):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
@@ -63,14 +71,16 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="compositionality")
 def _root() -> None:
-    """Tell how far an English phrase means what its words mean, from the evidence of a corpus.
+    """Tell how literal an English phrase is, and find the idioms of a text or a corpus.
 
     \b
       compositionality score "red tape" "red car"
+      compositionality check README.md docs/
       compositionality index my-corpus/ --index my-index
       compositionality serve --index my-index
 
-    Where no index is named, the starter index is used, and built on first use.
+    `check`, `annotate` and `judge` need no index. Where the others are given none, they use the
+    starter index, which is built on first use.
     """
 
 

@@ -1,5 +1,6 @@
 """`compositionality annotate`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -20,10 +21,14 @@ from compositionality.results import Span
 
 _TAGGED = ("conllu", "bio")
 _ATTRIBUTE = "Idiom"
+_ADVICE = dict.fromkeys(
+    ("--accept", "--reject"), "A phrase of --allow is always marked, and one of --deny never is."
+)
+_FOR_A_TEXT = 'To annotate a text itself, put it in quotes after --text: --text "…"'
 
 
-@click.command()
-@click.argument("file", type=options.PATH, required=False)
+@click.command(cls=options.Advising, advice=_ADVICE)
+@click.argument("files", nargs=-1, type=options.PATH, metavar="[FILE]")
 @click.option("--text", type=options.TEXT, help="The text itself, in place of FILE.")
 @options.option(
     "--index",
@@ -45,7 +50,7 @@ _ATTRIBUTE = "Idiom"
 @options.terms_options("deny", "A phrase never to mark.")
 @prose_options.file_options
 def annotate(
-    file: Path | None,
+    files: Sequence[Path],
     text: str | None,
     index: Path | None,
     output: str,
@@ -72,6 +77,7 @@ def annotate(
       compositionality annotate messages.xml --deny-file approved.txt --kinds idiom,proverb
       compositionality annotate treebank.conllu > tagged.conllu
     """
+    file = _one_file(files)
     if (file is None) == (text is None):
         raise click.UsageError("Give either FILE or --text.")
     checked_kinds(kinds)
@@ -106,7 +112,17 @@ def annotate(
         show(_table(spans, literal), f"signature  {annotator.signature()}")
 
 
+def _one_file(files: Sequence[Path]) -> Path | None:
+    if len(files) > 1 or any(map(os.path.isdir, files)):
+        several = "For a folder or several files, use `compositionality check`."
+        advice = several if all(map(os.path.exists, files)) else _FOR_A_TEXT
+        raise click.UsageError(f"`annotate` reads one file. {advice}")
+    return files[0] if files else None
+
+
 def _read(file: Path, format: str | None, encoding: str | None) -> Extraction:
+    if " " in str(file) and not os.path.exists(file):
+        raise InputError(f"There is no file {file}. Check the path. {_FOR_A_TEXT}")
     content, name = options.read_bytes(file), options.name_of(file)
     try:
         prose = extract(content, name=name, format=format, encoding=encoding)

@@ -18,9 +18,15 @@ from compositionality.checking import CheckSettings, Finding, Report, reports
 from compositionality.checking.baseline import write_baseline as save_baseline
 
 CLEAN, FOUND, FAILED = 0, 1, 2
+_PHRASE_LISTS = "A phrase of --accept is never reported, and one of --reject always is."
+_ADVICE = {
+    "--text": "To check a text, give it on standard input with - as the path, or use `annotate`.",
+    "--allow": _PHRASE_LISTS,
+    "--deny": _PHRASE_LISTS,
+}
 
 
-@click.command()
+@click.command(cls=options.Advising, advice=_ADVICE)
 @click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...")
 @options.option(
     "--output",
@@ -95,7 +101,7 @@ def check(
         settings,
         format=format,
         stdin_filename=stdin_filename,
-        use_baseline=not (write_baseline or no_baseline),
+        baseline=not (write_baseline or no_baseline),
         cache=not no_cache,
     )
     for warning in report.warnings:

@@ -95,6 +95,11 @@ def evaluate(
       compositionality evaluate ratings.tsv --preset phrase --against preset=paper
       compositionality evaluate uses.jsonl --split dev
     """
+    if given["split"] and context.get_parameter_source("split") != _TYPED:
+        from indexer.readers.options import Split
+
+        # `index` reads this variable too, and its values name no part of a set.
+        given["split"] = None if given["split"] in get_args(Split) else given["split"]
     if given["metrics"]:  # The baselines are always reported.
         given["metrics"] = tuple(m for m in given["metrics"] if m not in ratings.BASELINES)
     side = {name: given.pop(name) for name in list(given) if name in {"index", *_SETTINGS}}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.cli.terminal import cell, section, table
+from app.cli.terminal import cell, in_context, section, table
 from app.exports import Cell
 from compositionality.evaluation.comparison import Comparison
 from compositionality.evaluation.labels import JudgedUse, UseReport
@@ -10,7 +10,7 @@ from compositionality.evaluation.ratings import Extreme, Report
 
 Interval = tuple[float, float] | None
 _NOT_FOUND_SHOWN = 10
-_QUOTED = 50
+_WORDS_AROUND = 8
 
 
 def csv_rows(report: Report | UseReport, comparison: Comparison | None) -> list[list[Cell]]:
@@ -130,7 +130,4 @@ def _listed(extremes: Iterable[Extreme]) -> str:
 
 
 def _quoted(use: JudgedUse) -> str:
-    before, after = use.text[: use.start], use.text[use.end :]
-    left = "…" * (len(before) > _QUOTED) + before[-_QUOTED:]
-    right = after[:_QUOTED] + "…" * (len(after) > _QUOTED)
-    return f"{left}[{use.text[use.start : use.end]}]{right}"
+    return in_context(use.text, use.start or 0, use.end or 0, _WORDS_AROUND)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from app.cli.info import show_info
+from app.cli.info import show_addition, show_info
 from app.cli.options import PATH, TEXT, option, output_option, switch
 from app.cli.terminal import note
 from app.config import POSITIVE
@@ -79,6 +79,7 @@ def index(
       compositionality index enwiki --max-words 100000000 --index wiki-index
     """
     from compositionality.resources import starter_index_dir
+    from compositionality.store import read_info
     from indexer import build_index
 
     if index is None and sources != ("starter",):
@@ -87,11 +88,15 @@ def index(
         )
     on_replace = (lambda _: None) if replace else _warn_and_ask
     folder = index or starter_index_dir()
+    before = read_info(folder.expanduser()) if choices["append"] else None
     info = build_index(list(sources), folder, on_replace=on_replace, **choices)
-    show_info(info, output)
-    if info.warnings:
-        more = f" The report lists {len(info.warnings) - 1:,} more." if info.warnings[1:] else ""
-        note(f"Warning: {info.warnings[0].name}: {info.warnings[0].reason}{more}")
+    if before and output == "table":
+        show_addition(before, info)
+    else:
+        show_info(info, output)
+    if warnings := info.warnings[len(before.warnings) if before else 0 :]:
+        more = f" The report lists {len(warnings) - 1:,} more." if warnings[1:] else ""
+        note(f"Warning: {warnings[0].name}: {warnings[0].reason}{more}")
 
 
 def _warn_and_ask(warning: str) -> None:

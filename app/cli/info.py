@@ -1,7 +1,7 @@
 """`compositionality info`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from compositionality.store import IndexInfo
 
 LISTED = 20
+_COUNTS = ("documents", "tokens", "terms", "read", "empty", "duplicates", "skipped")
+_LISTS = ("sources", "warnings", "skipped_files", "passed_over", "fallback_decodings")
 
 
 @click.command()
@@ -47,32 +49,57 @@ def show_info(info: "IndexInfo", output: str) -> None:
     elif output == "csv":
         show_csv([("field", "value"), *_flat("", asdict(info))])
     else:
-        show(
-            _summary(info),
-            _collections(info),
-            table(
-                ("suffix", "read as", "files", "records"),
-                [
-                    (row.suffix or "none", row.format, row.files, row.records)
-                    for row in info.formats
-                ],
-            ),
-            _files("Warnings", [[f.name, f.reason] for f in info.warnings]),
-            _files("Skipped as damaged", [[f.name, f.reason] for f in info.skipped_files]),
-            _files("Passed over", [[f.name, f.reason] for f in info.passed_over]),
-            _files("Not UTF-8, read as Windows-1252", [[name] for name in info.fallback_decodings]),
-        )
+        show(_summary(info), _collections(info), *_reading(info))
+
+
+def show_addition(before: "IndexInfo", info: "IndexInfo") -> None:
+    """The counts beside the index's totals, and how the new sources alone were read."""
+    old = {(row.suffix, row.format): row for row in before.formats}
+    formats = [
+        replace(row, files=row.files - was.files, records=row.records - was.records)
+        if (was := old.get((row.suffix, row.format)))
+        else row
+        for row in info.formats
+    ]
+    lists = {name: getattr(info, name)[len(getattr(before, name)) :] for name in _LISTS}
+    added = replace(info, formats=[row for row in formats if row.files], **lists)
+    totals = {name: getattr(info, name) for name in _COUNTS}
+    counts = ((name, total - getattr(before, name), total) for name, total in totals.items())
+    facts = [
+        ("added from", _sources(added) or None),
+        ("total size", _size(info)),
+        ("fingerprint", info.fingerprint),
+    ]
+    show(table(("", "added", "total"), counts), table((), facts), *_reading(added))
+
+
+def _reading(info: "IndexInfo") -> list[str]:
+    formats = ((row.suffix or "none", row.format, row.files, row.records) for row in info.formats)
+    return [
+        table(("suffix", "read as", "files", "records"), formats),
+        _files("Warnings", [[f.name, f.reason] for f in info.warnings]),
+        _files("Skipped as damaged", [[f.name, f.reason] for f in info.skipped_files]),
+        _files("Passed over", [[f.name, f.reason] for f in info.passed_over]),
+        _files("Not UTF-8, read as Windows-1252", [[name] for name in info.fallback_decodings]),
+    ]
+
+
+def _sources(info: "IndexInfo") -> str:
+    more = len(info.sources) - LISTED
+    return ", ".join(info.sources[:LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _size(info: "IndexInfo") -> str:
+    return f"{info.bytes / 1e6:,.1f} MB" if info.bytes >= 1e6 else f"{info.bytes / 1e3:.0f} kB"
 
 
 def _summary(info: "IndexInfo") -> str:
-    counts = ("documents", "tokens", "terms", "read", "empty", "duplicates", "skipped")
-    more = len(info.sources) - LISTED
     rows = [
-        *((name, cell(getattr(info, name))) for name in counts),
-        ("sources", ", ".join(info.sources[:LISTED]) + (f" and {more:,} more" if more > 0 else "")),
+        *((name, cell(getattr(info, name))) for name in _COUNTS),
+        ("sources", _sources(info)),
         ("window", str(info.window)),
         ("triples", info.triples),
-        ("size", f"{info.bytes / 1e6:,.1f} MB"),
+        ("size", _size(info)),
         ("created", info.created),
         ("format", str(info.format)),
         ("fingerprint", info.fingerprint),

@@ -1,5 +1,6 @@
 """`compositionality judge`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -8,28 +9,34 @@ import click
 from tqdm import tqdm
 
 from app.cli import options
-from app.cli.terminal import note, show, show_csv, show_json, table
+from app.cli.terminal import in_context, note, show, show_csv, show_json, table
 from app.exports import Cell
 from compositionality.annotation import Annotator
 from compositionality.results import Judgement, Use
 
 _USES_A_STEP = 512
+_WORDS_AROUND = 3
 _OFFSET = click.IntRange(min=0)
 
 
 @click.command()
-@click.argument("phrase", type=options.TEXT, required=False)
-@click.option("--text", type=options.TEXT, help="The sentence or paragraph that uses PHRASE.")
+@click.argument("given", nargs=-1, type=options.TEXT, metavar="[PHRASE]")
+@click.option(
+    "--text",
+    type=options.TEXT,
+    multiple=True,
+    help="The sentence or paragraph that uses PHRASE. Repeatable.",
+)
 @click.option("--start", type=_OFFSET, metavar="N", help="Where the use starts, in code points.")
 @click.option("--end", type=_OFFSET, metavar="N", help="Where it ends. Default: the first use.")
-@click.option("--file", type=options.PATH, help="A table of uses; - is standard input.")
+@click.option("--file", "-f", type=options.PATH, help="A table of uses; - is standard input.")
 @options.table_options
 @options.option("--text-column", type=options.TEXT, help="The texts' column.")
 @options.dictionaries_option
 @options.output_option()
 def judge(
-    phrase: str | None,
-    text: str | None,
+    given: Sequence[str],
+    text: Sequence[str],
     start: int | None,
     end: int | None,
     file: Path | None,
@@ -49,12 +56,12 @@ def judge(
       compositionality judge --file uses.csv --output csv > judged.csv
     """
     if file is None:
-        if phrase is None or text is None:
-            raise click.UsageError("Give PHRASE with --text, or --file.")
+        if len(given) != 1 or not text:
+            raise click.UsageError(_usage(given))
         if (start is None) != (end is None):
             raise click.UsageError("Give both --start and --end, or neither.")
-        uses = [Use(phrase, text, start, end)]
-    elif any(each is not None for each in (phrase, text, start, end)):
+        uses = [Use(given[0], each, start, end) for each in text]
+    elif given or text or start is not None or end is not None:
         raise click.UsageError("With --file, the file gives each phrase, text, start and end.")
     else:
         from compositionality.evaluation.uses import read_uses
@@ -76,20 +83,31 @@ def judge(
         )
         show_csv([[*names, "error", "signature"], *rows])
     else:
-        header = ("phrase", "text", "literalness", "label", "meaning")
-        show(table(header, map(_row, results)), f"signature  {signature}")
+        header = ("phrase", "use", "literalness", "label", "meaning")
+        show(table(header, map(_row, uses, results)), f"signature  {signature}")
+
+
+def _usage(given: Sequence[str]) -> str:
+    if len(given) == 1 and os.path.isfile(given[0]):
+        return f"To judge the uses in a file, give --file {given[0]}"
+    return (
+        "Give one phrase and, with --text, the sentence that uses it. Put each in quotes:\n"
+        '  compositionality judge "piece of cake" --text "Setup is a piece of cake."\n'
+        "For many uses, give a table with --file."
+    )
 
 
 def _judged(annotator: Annotator, uses: Sequence[Use]) -> list[Judgement]:
     results: list[Judgement] = []
     with tqdm(total=len(uses), unit=" uses", leave=False, disable=None, delay=2) as bar:
         for first in range(0, len(uses), _USES_A_STEP):
-            results += annotator.judge_all(uses[first : first + _USES_A_STEP])
+            results += annotator.judge_many(uses[first : first + _USES_A_STEP])
             bar.update(len(results) - first)
     return results
 
 
-def _row(result: Judgement) -> tuple[Cell, ...]:
+def _row(use: Use, result: Judgement) -> tuple[Cell, ...]:
     if result.error:
         return result.phrase, None, None, "error", result.error.message
-    return result.phrase, result.text, result.literalness, result.label, result.meaning
+    quoted = in_context(use.text, result.start or 0, result.end or 0, _WORDS_AROUND)
+    return result.phrase, quoted, result.literalness, result.label, result.meaning

@@ -1,7 +1,7 @@
 """The options that several commands share. Every setting has a COMPOSITIONALITY_* variable."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -47,6 +47,22 @@ class _Option(click.Option):
         if extra.get("range") == "x>=1":
             del extra["range"]
         return extra
+
+
+class Advising(click.Command):
+    """Answers a flag that only a neighbouring command has with what to do here."""
+
+    def __init__(self, *arguments: Any, advice: Mapping[str, str], **details: Any) -> None:
+        super().__init__(*arguments, **details)
+        self._advice = advice
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if advice := self._advice.get(error.option_name):
+                raise click.UsageError(f"{error.message} {advice}", ctx) from None
+            raise
 
 
 def option(flag: str, *names: str, **details: Any) -> Decorator:

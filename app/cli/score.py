@@ -1,5 +1,6 @@
 """`compositionality score`."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 from app.cli import options
 from app.cli.explain import explanation
 from app.cli.terminal import note, section, show, show_json, table, write, write_json_piece
-from app.exports import metric_names, scores_writer
+from app.exports import Cell, metric_names, scores_writer
 from app.starter import index_or_starter
 from compositionality.results import Result
 from compositionality.settings import Settings
@@ -23,6 +24,7 @@ SIDE_BY_SIDE = 5
 """Up to this many phrases are the columns of the table of metrics. More are its rows."""
 LACKS = ("no_encoder", "other_encoder", "no_use_model", "corpus_not_english")
 """The warnings that are about the installation, and not about one phrase."""
+_RARER_SENSE = "* It is mostly used literally, but a dictionary may give a rarer, figurative sense."
 
 
 @click.command()
@@ -70,6 +72,8 @@ def score(
     options.check_metrics(settings)
     if len(phrases) > 1 and all(phrase.isalnum() for phrase in phrases):
         note(f'Each argument is a phrase. For one phrase, add quotes: "{" ".join(phrases)}"')
+    for named in filter(os.path.isfile, phrases):
+        note(f"Each argument is a phrase. To score the phrases in a file, give --file {named}")
     if file is not None:
         content, name = options.read_bytes(file), options.name_of(file)
         phrases = [*phrases, *read_phrases(content, name=name, column=column, sheet=sheet)]
@@ -124,13 +128,19 @@ def _show_tables(signature: str, results: list[Result], settings: Settings) -> N
     columns += ["frequency", "documents"]
     scored = [result for result in results if result.error is None]
     show(
-        table(columns, ([getattr(result, name) for name in columns] for result in results)),
+        table(columns, (_row(result, columns) for result in results)),
         _metrics(scored, metric_names(settings)),
-        "" if settings.explain else section("Meanings", table((), _meanings(scored))),
+        "" if settings.explain else section("Meanings", _meanings(scored)),
         section("Notes", table((), (row for result in results for row in _notes(result)))),
         *map(explanation, scored),
         f"signature  {signature}",
     )
+
+
+def _row(result: Result, columns: Sequence[str]) -> list[Cell]:
+    """What was refused as a phrase was never counted, so its zeros would mislead."""
+    shown = ("phrase", "label") if result.error else columns
+    return [getattr(result, name) if name in shown else None for name in columns]
 
 
 def _metrics(results: list[Result], names: list[str]) -> str:
@@ -151,11 +161,15 @@ def _metrics(results: list[Result], names: list[str]) -> str:
     return table(["metric", "literal if", *(result.phrase for result in results)], rows)
 
 
-def _meanings(results: list[Result]) -> Iterator[tuple[str, str]]:
+def _meanings(results: list[Result]) -> str:
     """The first that a dictionary gives. `--explain` shows them all."""
+    rows, footnote = [], ""
     for result in results:
         if meanings := [meaning for entry in result.entries for meaning in entry.meanings]:
-            yield result.phrase[:40], meanings[0]
+            is_literal = result.label == "literal"
+            rows.append((result.phrase[:40] + " *" * is_literal, meanings[0]))
+            footnote = f"\n{_RARER_SENSE}" if is_literal else footnote
+    return table((), rows) + footnote
 
 
 def _notes(result: Result) -> list[tuple[str, str]]:

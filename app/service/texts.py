@@ -150,7 +150,7 @@ async def judge_uses(request: Request) -> Response:
     uses = [Use(use.phrase, use.text, use.start, use.end) for use in asked.uses]
     groups = in_groups(uses, lambda use: max(len(use.text), _USE), USES_A_STEP * _USE)
     lane = engine.small if len(groups) <= 1 and longest <= STEP else engine.batches
-    judge = partial(annotator.judge_all, dictionaries=dictionaries)
+    judge = partial(annotator.judge_many, dictionaries=dictionaries)
     results: list[Judgement] = []
     with lane.place(len(uses)):
         for group in groups:

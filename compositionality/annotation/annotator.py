@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cachetools import LRUCache
 
@@ -127,8 +127,8 @@ class Annotator:
         of `deny` never. `kinds` keeps only phrases of these kinds. `literal` keeps an idiom's
         literal uses too.
         """
-        (spans,) = self.mark(
-            [mask(options.checked_text(text))],
+        (spans,) = self.annotate_many(
+            [text],
             threshold=threshold,
             allow=allow,
             deny=deny,
@@ -136,7 +136,15 @@ class Annotator:
             literal=literal,
             dictionaries=dictionaries,
         )
-        return [replace(span, text=text[span.start : span.end]) for span in spans]
+        return spans
+
+    def annotate_many(self, texts: Iterable[str], **choices: Any) -> list[list[Span]]:
+        """What `annotate` gives for each text, with its keywords. It is faster than one by one."""
+        listed = options.checked_texts(texts)
+        return [
+            [replace(span, text=text[span.start : span.end]) for span in spans]
+            for text, spans in zip(listed, self.mark(map(mask, listed), **choices), strict=True)
+        ]
 
     def mark(
         self,
@@ -149,10 +157,7 @@ class Annotator:
         literal: bool = False,
         dictionaries: Choice = None,
     ) -> list[list[Span]]:
-        """The spans of each of many texts of plain prose. This is faster than one by one.
-
-        The keywords are those of `annotate`.
-        """
+        """As `annotate_many`, for plain prose: what looks like a tag or code is read as words."""
         options.check_threshold(threshold)
         wanted, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
         lists = phrase_list(allow, self.lexicon, "allow"), phrase_list(deny, self.lexicon, "deny")
@@ -179,12 +184,22 @@ class Annotator:
         ]
 
     def judge(
-        self, phrase: str, text: str, start: int | None = None, end: int | None = None
+        self,
+        phrase: str,
+        text: str,
+        start: int | None = None,
+        end: int | None = None,
+        *,
+        dictionaries: Choice = None,
     ) -> Judgement:
         """How literal the phrase's first use in the text is, or the one at these offsets."""
-        return self.judge_all([Use(phrase, text, start, end)])[0]
+        return self.judge_many([Use(phrase, text, start, end)], dictionaries=dictionaries)[0]
 
     def judge_all(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
+        """Another name for `judge_many`."""
+        return self.judge_many(uses, dictionaries=dictionaries)
+
+    def judge_many(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
         """One judgement for each use, in order. One that cannot be judged has its `error` set."""
         if self.use_model is None:
             raise ResourceError(self.warnings[0].message)

@@ -10,7 +10,7 @@ from compositionality.settings import MAX_CHARACTERS
 
 def checked_texts(texts: Iterable[str]) -> list[str]:
     if isinstance(texts, str):
-        raise SettingError("mark takes a list of texts. For one text, call annotate.")
+        raise SettingError("Give a list of texts. For one text, call annotate.")
     return list(map(checked_text, texts))
 
 

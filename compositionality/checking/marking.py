@@ -1,6 +1,6 @@
 """What a project's settings ask of the annotator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from compositionality.annotation import Annotator
@@ -10,7 +10,7 @@ from compositionality.checking.settings import CheckSettings
 from compositionality.dictionaries.base import spelling
 from compositionality.dictionaries.selection import open_dictionaries
 from compositionality.errors import SettingError
-from compositionality.results import Span
+from compositionality.results import Notice, Span
 from compositionality.settings import MAX_WORDS
 
 
@@ -31,7 +31,7 @@ class Marker:
         self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
         self._glossaries = open_dictionaries(files, annotator.lexicon)
         self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
-        self.warnings = annotator.warnings
+        self.warnings = [*annotator.warnings, *_lists_in_one(self._accept, annotator)]
         self.signature = annotator.signature(self._dictionaries)
         self.conditions = (
             self.signature,
@@ -62,6 +62,15 @@ class Marker:
     def _sourced(self, span: Span) -> Span:
         is_rejected = span.source == "allow" or spelling(span.phrase) in self._rejected
         return replace(span, source=REJECT) if is_rejected else span
+
+
+def _lists_in_one(phrases: Sequence[str], annotator: Annotator) -> Iterator[Notice]:
+    """A comma may belong to a phrase, as in "first come, first served", so none is split at."""
+    look_up = annotator.phrasebook.look_up
+    for phrase in phrases:
+        if "," in phrase and not look_up(phrase) and any(map(look_up, phrase.split(","))):
+            message = f"accept has {phrase!r}, which is read as one phrase. Give each on its own."
+            yield Notice("several_phrases", message)
 
 
 def _joined(spans: list[Span], more: list[Span]) -> list[Span]:

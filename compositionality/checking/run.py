@@ -42,22 +42,24 @@ def check(
     *,
     format: str | None = None,
     stdin_filename: str | None = None,
-    use_baseline: bool = True,
+    baseline: bool = True,
     cache: bool = True,
+    use_baseline: bool = True,
 ) -> Report:
     """Find the idioms in these files and folders; `-` is standard input.
 
     By default the `settings` are those of the project that holds the paths. `format` overrides the
-    format of every file, and `stdin_filename` gives standard input a name. With `use_baseline` off,
+    format of every file, and `stdin_filename` gives standard input a name. With `baseline` off,
     the baseline's findings are reported too. With `cache` off, no results are read or kept.
+    `use_baseline` is another name for `baseline`.
 
     A file that cannot be read is among the report's `errors`, and the others are still checked.
     """
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     settings = settings or find_settings(names)
-    baseline = None
-    if use_baseline and (settings.baseline or settings.baseline_file.exists()):
-        baseline = baselines.read_baseline(settings.baseline_file)
+    known = None
+    if baseline and use_baseline and (settings.baseline or settings.baseline_file.exists()):
+        known = baselines.read_baseline(settings.baseline_file)
     selection, marker = files.Selection(settings, format), Marker(settings)
     report = Report(marker.signature, warnings=[*marker.warnings])
     chosen = []
@@ -70,9 +72,9 @@ def check(
         outcomes = dict(_outcomes(chosen, settings, marker, results))
     for file in chosen:
         _add(report, file.name, outcomes[file])
-    if baseline is None:
+    if known is None:
         return report
-    return baselines.without_baseline(report, baseline, settings.baseline_file)
+    return baselines.without_baseline(report, known, settings.baseline_file)
 
 
 def _outcomes(

@@ -26,7 +26,7 @@ Verdicts = Sequence[UseLabel | None]
 class Judge(Protocol):
     """An `Annotator`, or a judge of your own."""
 
-    def judge_all(
+    def judge_many(
         self, uses: Iterable[Use], *, dictionaries: "Choice" = None
     ) -> list[Judgement]: ...
 
@@ -106,7 +106,9 @@ def evaluate_uses(
     truths = [row.label for row in gold.rows if row.label]
     if not truths or len(truths) < len(gold.rows):
         raise SettingError("Every use needs a label: read the file with labelled=True.")
-    judged = annotator.judge_all(gold.uses, dictionaries=dictionaries)
+    # A judge of the caller's own may have the method under its other name.
+    judge = getattr(annotator, "judge_all" if hasattr(annotator, "judge_all") else "judge_many")
+    judged: list[Judgement] = judge(gold.uses, dictionaries=dictionaries)
     uses = [
         JudgedUse(
             row.line, j.phrase, row.use.text, j.start, j.end, truth, j.label, j.literalness, j.error

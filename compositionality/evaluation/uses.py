@@ -38,7 +38,7 @@ class UseFile:
 
     @property
     def uses(self) -> list[Use]:
-        """What `Annotator.judge_all` takes."""
+        """What `Annotator.judge_many` takes."""
         return [row.use for row in self.rows]
 
 

@@ -1,6 +1,7 @@
 """The command line, run as a user runs it."""
 
 import csv
+import inspect
 import io
 import json
 import os
@@ -15,7 +16,8 @@ from app.cli import COMMANDS, _root
 from app.cli.info import show_info
 from app.cli.terminal import cell
 from app.config import Config
-from compositionality import METRICS
+from compositionality import METRICS, Annotator
+from compositionality.phrases.concordance.options import Options
 from compositionality.settings import Settings
 from indexer.readers import ReadOptions
 
@@ -70,6 +72,27 @@ def test_the_options_have_the_librarys_names():
         ("serve", Config),
     ):
         assert {field.name for field in fields(kind)} <= set(options_of(name))
+
+
+@pytest.mark.parametrize(
+    ("route", "name", "function"),
+    [
+        ("/annotate", "annotate", Annotator.annotate),
+        ("/judge", "judge", Annotator.judge),
+        ("/concordance", "concordance", Options),
+    ],
+)
+def test_a_request_has_the_names_of_the_flags_and_keywords(server, route, name, function):
+    schema = server.http.get("/openapi.json").json()
+    (operation,) = schema["paths"][route].values()
+    names = {parameter["name"] for parameter in operation.get("parameters", ())}
+    if body := operation.get("requestBody"):
+        model = body["content"]["application/json"]["schema"]
+        model = schema["components"]["schemas"].get(model.get("$ref", "").rpartition("/")[2], model)
+        names |= set(model["properties"])
+    names -= {"phrase", "texts", "uses", "output"}
+    assert "dictionaries" in names
+    assert names <= set(options_of(name)) & set(inspect.signature(function).parameters)
 
 
 def test_index_accounts_for_what_it_read_and_info_repeats_it(run, tmp_path):

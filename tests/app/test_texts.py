@@ -83,7 +83,7 @@ def test_each_use_gets_its_judgement_or_its_error(server, annotator):
         Use("red tape", "Red tape.", 5, 99),
     ] * 3
     body = server.http.post("/judge", json={"uses": list(map(asdict, uses))}).json()
-    for served, own in zip(body["results"], annotator.judge_all(uses), strict=True):
+    for served, own in zip(body["results"], annotator.judge_many(uses), strict=True):
         literalness = pytest.approx(own.literalness, abs=1e-4)
         assert served == asdict(own) | {"literalness": literalness}
     figurative, literal, absent, second, outside = body["results"][:5]
