@@ -61,8 +61,14 @@ def test_the_request_gives_what_is_shown(starter, start):
 
 
 @pytest.mark.parametrize(("command", "written"), shown("compositionality"))
-def test_the_commands_give_what_is_shown(starter, run, command, written):
-    output = run(*command[1:], env={"COMPOSITIONALITY_INDEX": starter}).stdout
+def test_the_commands_give_what_is_shown(starter, spawn, tmp_path, command, written):
+    for (_, text, _, name), _ in shown("echo"):
+        (tmp_path / name).write_text(f"{text}\n")
+    finds = command[1] == "check"
+    env = {} if finds else {"COMPOSITIONALITY_INDEX": starter}
+    with spawn(*command[1:], env=env, cwd=tmp_path) as process:
+        output, errors = (each.decode() for each in process.communicate())
+    assert process.returncode == finds, errors
     assert_same(output.partition("\nsignature")[0], written)
 
 
