@@ -79,10 +79,8 @@ def tokenize(text: str) -> Tokens:
     cut = _cut_compiled if _pays_to_compile(len(text)) else _cut_interpreted
     starts, ends, flags, spelling_ids, spellings = cut(text, codes)
     numbers: dict[str, int] = {}
-    term_ids = [
-        numbers.setdefault(term[:LONGEST_TERM], len(numbers))
-        for term in _normalise(spellings).split("\n")[:-1]
-    ]
+    terms = (w.lower() if w.isascii() else _normalise(w) for w in spellings.split("\n")[:-1])
+    term_ids = [numbers.setdefault(term[:LONGEST_TERM], len(numbers)) for term in terms]
     return Tokens(list(numbers), np.array(term_ids, np.uint32)[spelling_ids], flags, starts, ends)
 
 
@@ -224,11 +222,11 @@ def _scan(codes: Ints, classes: Ints) -> tuple[Ints, Ints, Flags]:
     return starts[:count], ends[:count], flags[:count]
 
 
-def _same(codes: Ints, start: int, end: int, other_start: int, other_end: int) -> bool:
-    if end - start != other_end - other_start:
+def _same(codes: Ints, start: int, end: int, kept: Ints, kept_start: int, kept_end: int) -> bool:
+    if end - start != kept_end - kept_start:
         return False
-    for offset in range(end - start):
-        if codes[start + offset] != codes[other_start + offset]:
+    for offset in range(end - start):  # noqa: SIM110 (numba has no generators)
+        if codes[start + offset] != kept[kept_start + offset]:
             return False
     return True
 
@@ -247,7 +245,9 @@ def _intern(codes: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints,
     """Number the distinct spellings, and list them one to a line."""
     # The table grows with the spellings, not the tokens, so that it stays in the processor's cache.
     table: Ints = np.zeros(16, np.uint32)
-    spellings = np.empty((len(starts), 3), np.uint32)  # Each one's hash, and its first offsets.
+    # For the same reason the spellings are copied together. A row has a hash, and a copy's start.
+    kept, spellings = np.empty(len(codes), np.uint32), np.empty((len(starts) + 1, 2), np.uint32)
+    spellings[0, 1] = 0
     ids = np.empty(len(starts), np.uint32)
     lines = np.empty(len(codes) + 1, np.uint32)
     count, used = 0, 0
@@ -263,16 +263,18 @@ def _intern(codes: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints,
         while table[slot]:
             known = table[slot] - 1
             if spellings[known, 0] == code and _same(
-                codes, start, end, spellings[known, 1], spellings[known, 2]
+                codes, start, end, kept, spellings[known, 1], spellings[known + 1, 1]
             ):
                 break
             slot = (slot + 1) & (len(table) - 1)
         if not table[slot]:
-            spellings[count, 0], spellings[count, 1], spellings[count, 2] = code, start, end
+            copy = spellings[count, 1]
+            spellings[count, 0], spellings[count + 1, 1] = code, copy + end - start
             count += 1
             table[slot] = count
             full = used + _LONGEST_SPELLING
             for at in range(start, end):
+                kept[at - int(start) + int(copy)] = codes[at]
                 kind = classes[codes[at]]
                 if kind != _INVISIBLE and used < full:
                     lines[used] = 39 if kind == _APOSTROPHE else codes[at]

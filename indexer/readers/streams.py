@@ -118,9 +118,8 @@ def _narrow_blocks(
     file: IO[bytes], declared: str | None, on_guess: Callable[[], None]
 ) -> Iterator[bytes]:
     """Each block is told apart, as the first byte beyond ASCII may come after gigabytes."""
-    rest = b""
-    # `read` would throw away what it had got before it met damage.
-    while data := rest + (more := cast(io.BufferedReader, file).read1(CHUNK_BYTES)):
+    rest, chunks = b"", _full_chunks(cast(io.BufferedReader, file))
+    while data := rest + (more := next(chunks, b"")):
         block = data.rstrip(_IN_CHARACTER) if more and len(rest) < CHUNK_BYTES else data
         rest = data[len(block) :]
         if not block:
@@ -129,6 +128,24 @@ def _narrow_blocks(
         if codec == LEGACY:
             codec = legacy_codec(declared, on_guess)
         yield block.decode(codec, "replace").encode()
+
+
+def _full_chunks(file: io.BufferedReader) -> Iterator[bytes]:
+    """Unpacking gives a few kB at a time, and chardet takes a millisecond however few they are."""
+    held = bytearray()
+    try:
+        # `read` would throw away what it had got before it met damage.
+        while more := file.read1(CHUNK_BYTES - len(held)):
+            held += more
+            if len(held) == CHUNK_BYTES:
+                yield bytes(held)
+                held.clear()
+    except UnreadableError:
+        if held:
+            yield bytes(held)
+        raise
+    if held:
+        yield bytes(held)
 
 
 def _recoder(file: IO[bytes], codec: str) -> Read:
