@@ -1,19 +1,22 @@
 """The last stage of a build: joins the runs into one generation, and derives its tables."""
 
-import functools
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import Any, TypeVar
 
 from compositionality.store import arrays
-from indexer import census, merge, segments
+from indexer import census, merge, postings, segments
 from indexer.appending import Base
 from indexer.invert import invert_shard, inverted
 from indexer.tables import steps
 from indexer.workspace import once
 
 _MOST_THREADS = 3
+_R = TypeVar("_R")
 
 
 def assemble(
@@ -22,18 +25,18 @@ def assemble(
     """Fill `job.generation` from `base`, if any, and these shards. Returns the fingerprint."""
     job.generation.mkdir()
     base_ids = census.number_terms(shards, job.generation, base.folder if base else None)
-    job.executor.map(invert_shard, [s for s in shards if not inverted(s).exists()], "Indexing")
-    runs = [inverted(shard) for shard in shards]
-    lucenes = [run / "lucene" for run in runs]
-    carry = None
+    # The arrays get one of the cores. A further Java would also spend seconds compiling itself.
+    for_lucene = replace(job.executor, workers=max(job.executor.workers - 1, 1))
+    planned = postings.plan_segments(shards, for_lucene)
+    runs, lucenes = list(map(inverted, shards)), list(map(postings.segment_of, planned))
+    makers: list[Callable[[], object]] = [partial(invert_shard, shard) for shard in shards]
     if base:
         runs.insert(0, job.work / "base")
         lucenes.insert(0, base.folder / "lucene")
-        carry = functools.partial(base.write_run, base_ids, base.lucene.identifiers())
+        carry = partial(base.write_run, base_ids, base.lucene.identifiers())
+        makers.insert(0, partial(once, runs[0], carry))
 
     def join_arrays() -> str:
-        if carry:
-            once(runs[0], carry)
         fingerprint = merge.merge_tokens(runs, job.generation, settings)
         starts = [0, *accumulate(len(arrays.load(run, "tokens")) for run in runs)]
         merge.merge_positions(runs, starts, job.generation)
@@ -41,34 +44,54 @@ def assemble(
             step(job)
         return fingerprint
 
+    def write_lucene() -> None:
+        lacking = [each for each in planned if not postings.segment_of(each).exists()]
+        for_lucene.map(postings.index_shards, lacking, "Indexing")
+
     def join_lucene() -> None:
         segments.merge_segments(lucenes, job.generation / "lucene")
 
-    fingerprint = _side_by_side(join_arrays, join_lucene, job)
+    fingerprint = _side_by_side(makers, join_arrays, write_lucene, join_lucene, job)
     for step in steps.LAST:
         step(job)
     return fingerprint
 
 
 def _side_by_side(
-    join_arrays: Callable[[], str], join_lucene: Callable[[], None], job: steps.Job
+    make_runs: Sequence[Callable[[], object]],
+    join_arrays: Callable[[], str],
+    write_lucene: Callable[[], None],
+    join_lucene: Callable[[], None],
+    job: steps.Job,
 ) -> str:
-    def after(needed: Sequence["Future[str] | Future[None]"], step: steps.Step) -> None:
-        for earlier in needed:
-            earlier.result()
-        step(job)
-
+    """Lucene's segments are written from this thread, where Ctrl-C stops their workers."""
     pool = ThreadPoolExecutor(min(max(job.executor.workers, 2), _MOST_THREADS))
+
+    def after(needed: Sequence[Future[Any]], work: Callable[[], _R]) -> Future[_R]:
+        def waiting() -> _R:
+            for earlier in needed:
+                earlier.result()
+            return work()
+
+        return pool.submit(waiting)
+
+    written: Future[None] = Future()
     try:
-        joined, lucene = pool.submit(join_arrays), pool.submit(join_lucene)
-        tasks: list[Future[str] | Future[None]] = [joined, lucene]
-        tasks += [pool.submit(after, [joined], step) for step in steps.SIDE_BY_SIDE]
-        tasks += [pool.submit(after, [joined, lucene], step) for step in steps.AFTER_LUCENE]
+        # First in the queue, so that its thread takes other work only once Lucene is done.
+        lucene = after([written], join_lucene)
+        joined = after([pool.submit(make) for make in make_runs], join_arrays)
+        tasks: list[Future[Any]] = [joined, lucene]
+        tasks += [after([joined], partial(step, job)) for step in steps.SIDE_BY_SIDE]
+        tasks += [after([joined, lucene], partial(step, job)) for step in steps.AFTER_LUCENE]
+        write_lucene()
+        written.set_result(None)
         for task in job.executor.bar(tasks, "Merging", len(tasks)):
             task.result()
     except KeyboardInterrupt:
         job.executor.say("Stopping once the steps that are being written have ended.")
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        written.cancel()
+        pool.shutdown()
     return joined.result()

@@ -23,6 +23,11 @@ _CONNECT_SECONDS = 15
 _WORKER_VARIABLES = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # Each shard needs the same large blocks. glibc is to keep them, and in large pages, since
+    # getting them anew from the system is slow.
+    "GLIBC_TUNABLES": (
+        "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=2000000000"
+    ),
     # loky would take Java's growing heap for a leak, and restart the worker with a warning.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
 }

@@ -1,19 +1,18 @@
-"""The second map: a shard's kept documents become a Lucene segment and sorted positions."""
+"""A shard's kept documents become a run: their tokens by the corpus's ids, and sorted positions."""
 
 import functools
-from collections.abc import Iterator
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import orjson
 
-from compositionality.array_types import Bools, Bytes, Flags, Ints
+from compositionality.array_types import Flags, Ints
 from compositionality.kernels import kernel
 from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER
 from compositionality.text import BREAK
-from indexer import saving, segments
+from indexer import saving
 from indexer.workspace import once
 
 
@@ -47,94 +46,52 @@ def _fill(shard: Path, folder: Path) -> None:
         pairs=pairs,
         pair_bounds=pair_bounds,
     )
-    del positions, pairs, pair_bounds
     ids = list(compress(orjson.loads((shard / "ids.json").read_bytes()), kept))
     (folder / "ids.json").write_bytes(orjson.dumps(ids))
-    segments.write_segment(folder / "lucene", _documents(shard, own, kept, lengths))
-
-
-def _documents(
-    shard: Path, tokens: Ints, kept: Bools, lengths: Ints
-) -> Iterator[tuple[str, str, str]]:
-    lines = np.frombuffer((shard / "terms").read_bytes(), np.uint8)
-    bounds = np.concatenate([[0], np.flatnonzero(lines == ord("\n")) + 1])
-    counts = np.zeros(len(bounds), np.int64)
-    ids = orjson.loads((shard / "ids.json").read_bytes())
-    start = 0
-    with (shard / "texts").open("rb") as texts:
-        for number, size in enumerate(arrays.read(shard, "text_sizes").tolist()):
-            text = texts.read(size)
-            if kept[number]:
-                terms = tokens[start : start + lengths[number]]
-                start += len(terms)
-                listed = _list_counts(terms, lines, bounds, counts)
-                yield ids[number], listed.tobytes().decode(), text.decode()
-
-
-@kernel
-def _list_counts(terms: Ints, lines: Bytes, bounds: Ints, counts: Ints) -> Bytes:
-    """`term|frequency ` for each distinct term, which spares Lucene two thirds of the tokens."""
-    size = 0
-    for term in terms:
-        if not counts[term]:
-            size += bounds[term + 1] - bounds[term] + 11
-        counts[term] += 1
-    listed = np.empty(size, np.uint8)
-    used = 0
-    for term in terms:
-        count = counts[term]
-        if count:
-            counts[term] = 0
-            for at in range(bounds[term], bounds[term + 1] - 1):
-                listed[used] = lines[at]
-                used += 1
-            if count > 1:
-                listed[used] = 124
-                used += 1
-                power = 1
-                while power * 10 <= count:
-                    power *= 10
-                while power:
-                    listed[used] = 48 + count // power % 10
-                    used += 1
-                    power //= 10
-            listed[used] = 32
-            used += 1
-    return listed[:used]
-
-
-@kernel
-def _stable_order(keys: Ints, order: Ints, buckets: int) -> Ints:
-    starts = np.zeros(buckets + 1, np.uint32)
-    for key in keys:
-        starts[key + 1] += 1
-    for bucket in range(buckets):
-        starts[bucket + 1] += starts[bucket]
-    result = np.empty_like(order)
-    for position in order:
-        key = keys[position]
-        result[starts[key]] = position
-        starts[key] += 1
-    return result
 
 
 @kernel
 def _sort_by_pair(ranks: Ints, flags: Flags, ids: Ints) -> tuple[Ints, Ints, Ints]:
-    """Positions by (term, follower, position); the distinct pairs; where each pair starts."""
-    size = len(ranks)
-    followers = np.empty_like(ranks)
-    order: Ints = np.empty(size, np.uint32)
+    """Positions by (term, follower, position); the distinct pairs; where each pair starts.
+
+    Two counting sorts. A position travels with its other term, so that all reading is in order.
+    """
+    size, none = len(ranks), len(ids) - 1
+    by_follower, by_term = np.zeros(len(ids) + 1, np.uint32), np.zeros(len(ids) + 1, np.uint32)
     for at in range(size):
         joined = at + 1 < size and not flags[at + 1] & BREAK
-        followers[at] = ranks[at + 1] if joined else len(ids) - 1
-        order[at] = at
-    order = _stable_order(ranks, _stable_order(followers, order, len(ids)), len(ids))
-    pairs, bounds = np.empty(size, np.uint64), np.empty(size + 1, np.uint32)
-    count = 0
+        by_follower[(ranks[at + 1] if joined else none) + 1] += 1
+        by_term[ranks[at] + 1] += 1
+    for rank in range(len(ids)):
+        by_follower[rank + 1] += by_follower[rank]
+        by_term[rank + 1] += by_term[rank]
+
+    # Filling a bucket moves its start to its end.
+    once_sorted = np.empty((size, 2), np.uint32)
     for at in range(size):
-        pair = ids[ranks[order[at]]] << np.uint64(32) | ids[followers[order[at]]]
+        joined = at + 1 < size and not flags[at + 1] & BREAK
+        follower = ranks[at + 1] if joined else none
+        place = by_follower[follower]
+        once_sorted[place, 0], once_sorted[place, 1] = at, ranks[at]
+        by_follower[follower] += 1
+    twice_sorted, follower = np.empty((size, 2), np.uint32), 0
+    for at in range(size):
+        while at == by_follower[follower]:
+            follower += 1
+        place = by_term[once_sorted[at, 1]]
+        twice_sorted[place, 0], twice_sorted[place, 1] = once_sorted[at, 0], follower
+        by_term[once_sorted[at, 1]] += 1
+
+    positions = np.empty(size, np.uint32)
+    pairs, bounds = np.empty(size, np.uint64), np.empty(size + 1, np.uint32)
+    count, term = 0, 0
+    for at in range(size):
+        while at == by_term[term]:
+            term += 1
+        positions[at] = twice_sorted[at, 0]
+        pair = ids[term] << np.uint64(32) | ids[twice_sorted[at, 1]]
         if not count or pair != pairs[count - 1]:
             pairs[count], bounds[count] = pair, at
             count += 1
     bounds[count] = size
-    return order, pairs[:count], bounds[: count + 1]
+    return positions, pairs[:count], bounds[: count + 1]

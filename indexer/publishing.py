@@ -7,6 +7,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -79,15 +80,15 @@ def _try_lock(lock: BaseFileLock, index: Path) -> bool:
 
 
 def write_manifest(generation: Path, info: manifest.IndexInfo, origins: Sequence[str] = ()) -> None:
-    files = {
-        path.relative_to(generation).as_posix(): {
+    def described(path: Path) -> tuple[str, dict[str, int]]:
+        return path.relative_to(generation).as_posix(), {
             "bytes": path.stat().st_size,
             "probe": manifest.checksum(path, whole=False),
             "crc32": manifest.checksum(path, whole=True),
         }
-        for path in sorted(generation.rglob("*"))
-        if path.is_file()
-    }
+
+    with ThreadPoolExecutor() as pool:
+        files = dict(pool.map(described, filter(Path.is_file, sorted(generation.rglob("*")))))
     fields = asdict(info) | {"files": files, "origins": list(origins)}
     (generation / MANIFEST).write_text(
         json.dumps(fields | {"crc32": manifest.seal(fields)}, indent=1), "ascii"

@@ -1,4 +1,4 @@
-"""Writes the index's Lucene part: a segment for each shard, and their merge."""
+"""Writes the index's Lucene part: its segments, and their merge."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ def _writer(path: Path) -> Any:
     )
     config.setSimilarity(java_class("io.anserini.search.similarity.ImpactSimilarity")())
     config.setOpenMode(lucene_class("index.IndexWriterConfig$OpenMode").CREATE)
-    config.setRAMBufferSizeMB(128.0)
+    config.setRAMBufferSizeMB(256.0)
     config.setUseCompoundFile(False)
     # This policy joins only neighbouring segments, so Lucene's order stays the input's.
     policy = lucene_class("index.LogDocMergePolicy")()
@@ -44,12 +44,17 @@ def write_segment(path: Path, documents: Iterable[tuple[str, str, str]]) -> None
         java_class("io.anserini.index.IndexCollection$Args")()
     )
     source = java_class("io.anserini.collection.JsonCollection$Document").fromFields
-    stored = lucene_class("document.StoredField")
+    # One document is filled again and again, since making Java objects from Python is slow.
+    document = generator.createDocument(source("id", "contents"))
+    document.add(lucene_class("document.StoredField")(RAW, "", signature=_TWO_STRINGS))
+    id_term, id_value, contents, raw = document.getFields()
     writer = _writer(path)
     try:
         for identifier, counts, text in documents:
-            document = generator.createDocument(source(identifier[:LONGEST_ID], counts))
-            document.add(stored(RAW, text, signature=_TWO_STRINGS))
+            id_term.setStringValue(identifier[:LONGEST_ID])
+            id_value.setBytesValue(identifier[:LONGEST_ID].encode())
+            contents.setStringValue(counts)
+            raw.setStringValue(text)
             writer.addDocument(document)
         writer.commit()
     finally:
@@ -62,12 +67,13 @@ def merge_segments(paths: Sequence[Path], target: Path) -> None:
     readers = [lucene_class("index.DirectoryReader").open(directory(path)) for path in paths]
     writer = _writer(target)
     try:
+        kind, sources = "index/CodecReader", [s.reader() for r in readers for s in r.leaves()]
+        if len(sources) == 1:
+            # Given a folder, Lucene only copies its files.
+            kind, sources = "store/Directory", [directory(paths[0])]
         # pyjnius picks the wrong overload here, so name the right one.
-        add = method_handle(
-            f"{LUCENE}/index/IndexWriter", "addIndexes", f"([L{LUCENE}/index/CodecReader;)J"
-        )
-        segments = [leaf.reader() for reader in readers for leaf in reader.leaves()]
-        add.invokeWithArguments(java_list(writer, *segments))
+        add = method_handle(f"{LUCENE}/index/IndexWriter", "addIndexes", f"([L{LUCENE}/{kind};)J")
+        add.invokeWithArguments(java_list(writer, *sources))
         writer.commit()
     finally:
         writer.rollback()

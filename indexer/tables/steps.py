@@ -58,9 +58,13 @@ def _parsed_triples(job: Job) -> None:
 
 
 def _weights(job: Job) -> None:
+    write_weights(job.generation, Corpus(job.generation), job.window)
+
+
+def _check_lucene(job: Job) -> None:
     corpus, lucene = Corpus(job.generation), Lucene(job.generation / "lucene")
     try:
-        in_documents, in_corpus = lucene.frequencies()
+        _, in_corpus = lucene.frequencies()
     finally:
         lucene.close()
     order = corpus.vocabulary.by_spelling
@@ -69,18 +73,15 @@ def _weights(job: Job) -> None:
             "Lucene's term counts differ from the token arrays', so a shard was damaged on disk. "
             f"Delete {job.work.parent} and build again."
         )
-    by_id = np.empty_like(in_documents)
-    by_id[order] = in_documents
-    write_weights(job.generation, corpus, by_id, len(corpus.bounds) - 1, job.window)
 
 
 Step = Callable[[Job], None]
 
 FIRST: tuple[Step, ...] = (_words,)
-"""These need only the merged arrays, and run in order while Lucene merges its segments."""
-SIDE_BY_SIDE: tuple[Step, ...] = (_matched_triples, _vectors)
+"""These need only the merged arrays, and run in order while Lucene is being written."""
+SIDE_BY_SIDE: tuple[Step, ...] = (_matched_triples, _vectors, _weights)
 """These run after that, the longest first, so none may need another's tables."""
-AFTER_LUCENE: tuple[Step, ...] = (_weights,)
+AFTER_LUCENE: tuple[Step, ...] = (_check_lucene,)
 """These run beside them, once the Lucene index is whole."""
 LAST: tuple[Step, ...] = (_parsed_triples,)
 """These have the workers, and the memory, to themselves."""

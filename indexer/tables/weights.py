@@ -16,15 +16,14 @@ SUMMARISED_COUNT = 2000
 SUMMARISED_TERMS = 8192
 
 
-def write_weights(
-    folder: Path, corpus: Corpus, document_frequencies: Ints, documents: int, window: int
-) -> None:
+def write_weights(folder: Path, corpus: Corpus, window: int) -> None:
     """Sum in corpus order in float64, so that weights never depend on how the build was cut."""
     shares = np.zeros(len(corpus.vocabulary))
+    in_documents = np.zeros(len(shares), np.int64)
     for chunk in corpus.chunks():
         bounds = corpus.bounds[chunk.documents.start : chunk.documents.stop + 1] - chunk.start
-        _add_shares(chunk.read()[0], bounds, shares)
-    weights = _times_idf(shares, document_frequencies, documents)
+        _add_shares(chunk.read()[0], bounds, shares, in_documents)
+    weights = _times_idf(shares, in_documents, len(corpus.bounds) - 1)
     order = np.argsort(-weights, kind="stable").astype(np.uint32)
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
@@ -43,7 +42,7 @@ def write_weights(
 
 
 @kernel
-def _add_shares(tokens: Ints, bounds: Ints, shares: Floats) -> None:
+def _add_shares(tokens: Ints, bounds: Ints, shares: Floats, in_documents: Ints) -> None:
     counts = np.zeros(len(shares), np.int32)
     for document in range(len(bounds) - 1):
         terms = tokens[bounds[document] : bounds[document + 1]]
@@ -52,6 +51,7 @@ def _add_shares(tokens: Ints, bounds: Ints, shares: Floats) -> None:
         for term in terms:
             if counts[term]:
                 shares[term] += counts[term] / len(terms)
+                in_documents[term] += 1
                 counts[term] = 0
 
 

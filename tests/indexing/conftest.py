@@ -5,12 +5,13 @@ from indexing.corpora import write_parts
 from small_corpus import TEXTS
 
 from compositionality.store import read_info
-from indexer import shard
+from indexer import postings, shard
 
 
 @pytest.fixture
 def part_per_file(monkeypatch):
     monkeypatch.setattr(shard, "PART_BYTES", 1)
+    monkeypatch.setattr(postings, "MOST_SHARDS", 1)
 
 
 @pytest.fixture

@@ -86,10 +86,10 @@ def is_gone(process):
 
 
 def finished_parts(index):
-    """Each finished part and inverted shard of an unfinished build, with its time of writing."""
-    folders = (index / generations.WORK).glob("plan-*/part-*")
+    """Each finished part and Lucene segment of an unfinished build, with its time of writing."""
+    folders = (index / generations.WORK).glob("plan-*/*part-*")
     return {
         folder.name: folder.stat().st_mtime_ns
         for folder in folders
-        if re.fullmatch(r"part-\d+(-shard-\d+)?", folder.name)
+        if re.fullmatch(r"part-\d+|lucene-part-\d+-shard-[\d-]+", folder.name)
     }

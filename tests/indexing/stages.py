@@ -41,9 +41,9 @@ def at_stage(stage, action):
 
 
 if __name__ == "__main__":
-    from indexer import build_index, shard
+    from indexer import build_index, postings, shard
 
     stage, source, index, *append = sys.argv[1:]
-    shard.PART_BYTES = 1
+    shard.PART_BYTES = postings.MOST_SHARDS = 1
     with at_stage(stage, lambda: os.kill(os.getpid(), signal.SIGKILL)):
         build_index(source, index, workers=1, append=bool(append))

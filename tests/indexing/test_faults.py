@@ -37,7 +37,7 @@ from indexer import build_index, shard
 signal.signal(signal.SIGINT, signal.default_int_handler)
 shard.PART_BYTES = 1
 try:
-    build_index(*sys.argv[1:], workers=2)
+    build_index(*sys.argv[1:], workers=3)
 except BaseException as error:
     sys.exit(f"{type(error).__name__}: {error}")
 """
@@ -90,7 +90,7 @@ def test_no_worker_outlives_its_build(victim, said, source, index, scorer, finge
     with start_python("-c", IN_WORKERS, source, index, start_new_session=True) as build:
         try:
             work = index / generations.WORK
-            wait_for(lambda: any(work.glob("plan-*/*-shard-*")) or build.poll() is not None)
+            wait_for(lambda: any(work.glob("plan-*/lucene-*")) or build.poll() is not None)
             children = psutil.Process(build.pid).children(recursive=True)
             workers = [child for child in children if "popen_loky" in " ".join(child.cmdline())]
             assert len(workers) == 2
@@ -142,7 +142,7 @@ def test_shards_cut_by_a_power_failure_are_made_again(source, index, fingerprint
     interrupt("merging positions", source, index)
     (plan,) = (index / generations.WORK).glob("plan-*")
     (plan / "part-000000/shard-000000/tokens.npy").write_bytes(b"")
-    next(plan.glob("part-000002-shard-000000/lucene/*.tim")).write_bytes(b"")
+    next(plan.glob("lucene-part-000002-*/*.tim")).write_bytes(b"")
     assert count_work(source, index) == (1, 1)
     assert read_info(index).fingerprint == fingerprint_of_source
 
