@@ -25,7 +25,7 @@ _ENVELOPE = re.compile(
     rb"From (?:.{0,200}? \w{3},? +\w{1,3} +\w{1,3} +[\d ]{1,7}:\d\d|(?:[^\s@]+@\S+|-?\d*)\s*$)"
 )
 _QUOTED = re.compile(r"^ {0,3}\|?>.*", re.MULTILINE)
-_SIGNATURE = re.compile(r"^-- +\n(?:[^\n]*+\n?){0,12}+\s*+\Z", re.MULTILINE)
+_SIGNATURE = re.compile(r"^--[ \t]+\n(?:[^\n]*+\n?){0,12}+\s*+\Z", re.MULTILINE)
 _LEFT_OUT = "its messages' signatures, and the lines in which they quote others"
 
 

@@ -38,15 +38,15 @@ def is_vertical(head: str, options: ReadOptions) -> bool:
     structures = {tag[2].lower() for line in lines if (tag := _STRUCTURE.fullmatch(line))}
     if structures & _BLOCKS and nearly_all([" " not in line for line in lines if line[0] != "<"]):
         return len(rows) > 4 or all(row[1:] for row in rows)
-    if options.text_field:
-        return False
     # Prose has spaces too, but its lines differ in length. OntoNotes' differ between sentences.
     alike = [len(row) == len(above) for above, row in pairwise(rows)]
+    if options.text_field or not nearly_all(alike):
+        return False
     unspaced = [not any(" " in field for field in row) for row in rows]
     column = _word_column(head, rows)
     has_words = mostly([any(map(str.isalpha, row[column])) for row in rows if row[column:]])
     is_annotated = _has_tags(rows) or ("\t" in head and _has_lemmas(rows, column))
-    return has_words and is_annotated and nearly_all(alike) and nearly_all(unspaced)
+    return has_words and is_annotated and nearly_all(unspaced)
 
 
 def read_vertical(source: Source) -> Iterator[Document]:
@@ -90,7 +90,7 @@ def _word_column(head: str, rows: list[list[str]]) -> int:
         cells = [row[column] for row in rows if row[column:]]
         is_numbered = nearly_all([any(map(str.isdigit, cell)) for cell in cells])
         is_constant = nearly_all([a == b for a, b in pairwise(cells)])
-        if not (is_numbered or is_constant or nearly_all([*map(_is_tag, cells)])):
+        if not (is_numbered or is_constant or mostly([*map(_is_tag, cells)])):
             return column if 2 * len(cells) > len(rows) else 0
     return 0
 

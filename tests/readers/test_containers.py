@@ -134,7 +134,7 @@ ENTITIES = '<!DOCTYPE TEI [<!ENTITY % a SYSTEM "a.ent"> %a; <!ENTITY b "tape">]>
             "<s>\nIn\nNew York\n</s></p>\n<p><s>\n" + "Red\ntape\n" * 9,
             [("In New York", "Red tape " * 8 + "Red tape")],
         ),
-        ("<s>\nJJ\tRed\nNN\ttape\n</s>\n", [("Red tape",)]),
+        ("<s>\nJJ\tRed\nNN\ttape\n.\t.\n</s>\n", [("Red tape.",)]),
         ("do\u00a0n't\u00a0.", [("don't.",)]),
         ("".join(f"{w}\t{w.lower()}\tq\n" for w in "ABCDE"), [("A B C D E",)]),
         ("01 010 Red 93 JJ\n01 020 tape 93 NN1\n", [("Red tape",)]),
