@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -59,11 +60,14 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
     """
     others = [each for each in scorer.phrasebook.dictionaries if each.name != WORDNET]
     book = Phrasebook(others, scorer.lexicon)
-    entries = list(listed_candidates(scorer, others, least))
+    with ThreadPoolExecutor(1) as beside:
+        listing = beside.submit(lambda: list(listed_candidates(scorer, others, least)))
+        by_merit = sorted(_runs(scorer, least, progress), key=lambda row: -row.merit)
+    entries = listing.result()
     candidates = [each for entry, each in entries if entry.figurative]
     taken = {each.phrase for _, each in entries}
     enough, ranks, new = least_merit(len(scorer.index.corpus)), Counter[Role](), 0
-    for worth, analysis, _ in sorted(_runs(scorer, least, progress), key=lambda row: -row.merit):
+    for worth, analysis, _ in by_merit:
         phrase, role, listed = analysis.phrase, analysis.role, bool(analysis.senses)
         ranks[role] += 1
         new += role == "plain" and not listed
