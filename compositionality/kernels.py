@@ -5,8 +5,10 @@ from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -42,3 +44,24 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
 def shared(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Leave a function plain Python, and let kernels call it too."""
     return register_jitable(function)
+
+
+def _prefetch(_: object, array: Any, at: Any) -> tuple[Any, Callable[..., Any]]:
+    def generate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        item = builder.gep(data, [context.cast(builder, arguments[1], at, numba.intp)])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        # For reading, into every level of the cache, as data.
+        options = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(hint, [builder.bitcast(item, cgutils.voidptr_t), *options])
+        return context.get_dummy_value()
+
+    return numba.void(array, at), generate
+
+
+prefetch = cast(Callable[[Any, Any], None], intrinsic(_prefetch))
+"""In a kernel: have the processor fetch `array.flat[at]` ahead of its use. Any index is safe.
+
+A loop over scattered places of the corpus otherwise spends most of its time waiting for memory.
+"""

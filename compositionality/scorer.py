@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from compositionality import __version__, text
+from compositionality import __version__, cores, text
 from compositionality.array_types import Flags
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
@@ -42,8 +42,8 @@ from compositionality.store.manifest import IndexInfo
 
 SCORE = "score"
 _FOR_SCORE = [features.method for features in FEATURES.values()]
+_SLOW = (METRICS["literal_uses"].method, METRICS["cosrank"].method)
 _LEAST_USES = 3
-_THREADS = min(os.cpu_count() or 1, 8)
 _NO_ENCODER = Notice(
     "no_encoder",
     "The sentence encoder is not available, so the score rests on the other evidence. "
@@ -140,8 +140,8 @@ class Scorer:
             raise SettingError("score_many takes a list of phrases. For one phrase, call score.")
         chosen, given = _settle(settings, fields), list(phrases)
         if len(given) < 2:
-            return [self._result(phrase, chosen) for phrase in given]
-        with ThreadPoolExecutor(_THREADS) as pool:
+            return [self._result(phrase, chosen, cores.threads()) for phrase in given]
+        with ThreadPoolExecutor(cores.threads()) as pool:
             return list(pool.map(lambda phrase: self._result(phrase, chosen), given))
 
     def concordance(self, phrase: str, **options: Any) -> Concordance:
@@ -193,7 +193,7 @@ class Scorer:
         telling = corpus.counts(corpus.vocabulary.known(list(TELLING_WORDS)))
         return is_unlike_english(len(corpus), int(telling.sum()))
 
-    def _result(self, phrase: str, settings: Settings) -> Result:
+    def _result(self, phrase: str, settings: Settings, threads: int = 1) -> Result:
         if not isinstance(phrase, str):
             raise SettingError(f"A phrase is a string, not {phrase!r}.")
         words = text.words(phrase) if len(phrase) <= MAX_CHARACTERS else []
@@ -207,7 +207,7 @@ class Scorer:
         core = without_lead_in(words, self.index, self.lexicon) if SCORE in names else words
         if SCORE in names and core == words:
             methods += _FOR_SCORE
-        findings = _consult(query, methods)
+        findings = _consult(query, methods, threads)
         values = {}
         for metric in metrics:
             finding = findings[metric.method]
@@ -243,7 +243,7 @@ class Scorer:
             query = self.query(
                 core, replace(settings, explain=False), None if marks is None else marks[1:]
             )
-            findings = _consult(query, _FOR_SCORE)
+            findings = _consult(query, _FOR_SCORE, threads)
         if SCORE in names and _has_evidence(query):
             return self._judged(result, query, observe(query, findings), len(words) - len(core))
         return result
@@ -271,8 +271,14 @@ class Scorer:
         )
 
 
-def _consult(query: Query, methods: Iterable[Method]) -> dict[Method, Finding]:
-    return {method: method(query) for method in dict.fromkeys(methods)}
+def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[Method, Finding]:
+    """With a core to spare, the methods that wait for Java or a model run beside the others."""
+    distinct = list(dict.fromkeys(methods))
+    apart = [method for method in distinct if method in _SLOW and threads > 1]
+    with ThreadPoolExecutor(len(_SLOW)) as pool:
+        running = {method: pool.submit(method, query) for method in apart}
+        found = {method: method(query) for method in distinct if method not in apart}
+    return {m: running[m].result() if m in apart else found[m] for m in distinct}
 
 
 def _has_evidence(query: Query) -> bool:

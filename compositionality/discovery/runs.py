@@ -4,7 +4,6 @@ Runs grow a word at a time from the positions of their first stem. A batch of fi
 independent of all others, which bounds the memory and lets threads share the work.
 """
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeAlias
@@ -13,16 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from compositionality.array_types import Bools, Ints
+from compositionality import cores
+from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.candidates.shapes import LETTERS
 from compositionality.discovery.candidates.usage import Observer
 from compositionality.english.grammar import Tag
+from compositionality.kernels import kernel, prefetch
 from compositionality.text import BREAK
 
 Records: TypeAlias = NDArray[np.void]
 
-_THREADS = min(os.cpu_count() or 1, 8)
 _BATCH = 1_000_000
+_AHEAD = 24
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -74,21 +75,60 @@ def recurring(observer: Observer, firsts: range, least: int, longest: int) -> It
     terms = terms[stems.counts[stems.of_term[terms]] >= least]
     terms = terms[observer.index.words.tags[terms] != Tag.NUMBER]
     starts = corpus.sample(terms, len(corpus))
-    groups = np.repeat(stems.of_term[terms].astype(np.int64), corpus.counts(terms))
+    sizes = np.bincount(stems.of_term[terms] - firsts.start, corpus.counts(terms)).astype(np.int64)
+    slices = np.column_stack([np.cumsum(sizes) - sizes, np.cumsum(sizes)])
     for length in range(2, longest + 1):
-        last = np.minimum(starts + length - 1, len(corpus) - 1)
-        goes_on = (starts + length <= len(corpus)) & (corpus.flags[last] & BREAK == 0)
-        keys = groups[goes_on] << 32 | stems.of_term[corpus.tokens[last[goes_on]]]
-        order = np.argsort(keys)
-        sizes = np.diff(np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1)))
-        starts = starts[goes_on][order[np.repeat(sizes >= least, sizes)]]
-        sizes = sizes[sizes >= least]
-        if not len(sizes):
+        followers = _followers(corpus.tokens, corpus.flags, stems.of_term, starts, length - 1)
+        starts, slices = _split(starts, slices, followers, least, len(stems.counts))
+        if not len(slices):
             return
-        groups = np.repeat(np.arange(len(sizes)), sizes)
-        slices = np.column_stack([np.cumsum(sizes) - sizes, np.cumsum(sizes)])
         run = stems.of_term[corpus.tokens[starts[slices[:, :1]] + np.arange(length)]]
         yield Runs(run, starts, slices)
+
+
+@kernel
+def _followers(tokens: Ints, flags: Flags, stems: Ints, starts: Ints, length: int) -> Ints:
+    """The stem after each occurrence of this length, or -1 at a break."""
+    followers = np.full(len(starts), -1, np.int32)
+    for at in range(len(starts)):
+        coming = starts[min(at + _AHEAD, len(starts) - 1)] + length
+        prefetch(tokens, coming)
+        prefetch(flags, coming)
+        after = starts[at] + length
+        if after < len(tokens) and not flags[after] & BREAK:
+            followers[at] = stems[tokens[after]]
+    return followers
+
+
+@kernel
+def _split(
+    starts: Ints, slices: Ints, followers: Ints, least: int, stems: int
+) -> tuple[Ints, Ints]:
+    """Part each run's occurrences by their follower, and keep the parts that are so large."""
+    kept, parts = np.empty_like(starts), np.empty((len(starts) // least, 2), np.int64)
+    counts, places = np.zeros(stems, np.int64), np.empty(stems, np.int64)
+    common = np.empty(stems, np.int64)
+    made, used = 0, 0
+    for run in range(len(slices)):
+        first, stop, found = slices[run, 0], slices[run, 1], 0
+        for stem in followers[first:stop]:
+            if stem >= 0:
+                counts[stem] += 1
+                if counts[stem] == least:
+                    common[found] = stem
+                    found += 1
+        common[:found].sort()
+        for stem in common[:found]:
+            places[stem] = parts[made, 0] = used
+            used = parts[made, 1] = used + counts[stem]
+            made += 1
+        for at in range(first, stop):
+            if followers[at] >= 0 and counts[followers[at]] >= least:
+                kept[places[followers[at]]] = starts[at]
+                places[followers[at]] += 1
+        for stem in followers[first:stop]:
+            counts[max(stem, 0)] = 0
+    return kept[:used], parts[:made]
 
 
 def best_of(
@@ -100,7 +140,7 @@ def best_of(
 ) -> Records:
     """Search every batch of first stems. `choose` thins the finds out after each."""
     parts, best = batches(observer), np.zeros(0, kind)
-    pool = ThreadPoolExecutor(_THREADS)
+    pool = ThreadPoolExecutor(cores.threads())
     try:
         searched = pool.map(lambda firsts: list(search(firsts)), parts)
         for found in tqdm(searched, "Searching", len(parts), unit="part", disable=not progress):

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Floats, Ints
-from compositionality.kernels import kernel, shared
+from compositionality.kernels import kernel, prefetch, shared
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Basis, Features, Metric
 from compositionality.results import ContextWord, Notice
@@ -139,6 +139,10 @@ def rows_near(tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, s
     """The vector rows on each side of each occurrence, or -1. The rows `own` are left out."""
     near = np.full((len(starts), 2, REACH), -1, np.int32)
     for occurrence in range(len(starts)):
+        coming = starts[min(occurrence + 4, len(starts) - 1)]
+        for offset in (-REACH, 0, REACH):
+            prefetch(tokens, coming + offset)
+            prefetch(flags, coming + offset)
         for side in range(2):
             for distance in range(REACH):
                 at = stops[occurrence] + distance if side else starts[occurrence] - 1 - distance
@@ -159,6 +163,10 @@ def context_vectors(
     """A unit vector for each occurrence of `rows_near`; zeros where it has no row."""
     means = np.zeros((len(near), table.shape[1]), np.float32)
     for occurrence in range(len(near)):
+        for row in near[min(occurrence + 1, len(near) - 1)].flat:
+            if row >= 0:
+                for offset in range(0, table.shape[1], 64):
+                    prefetch(table, row * table.shape[1] + offset)
         mean, total = means[occurrence], np.float32(0)
         for side in range(2):
             for distance in range(REACH):

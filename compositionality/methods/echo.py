@@ -10,7 +10,7 @@ import numpy as np
 
 from compositionality.array_types import Flags, Ints
 from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel, shared
+from compositionality.kernels import kernel, prefetch, shared
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.uses import is_inside
@@ -69,6 +69,9 @@ def count_echoes(
         sieve[term & 4095] = True
     alone, bare = 0, 0
     for span in range(len(spans)):
+        coming = min(span + 1, len(spans) - 1)
+        for at in range(spans[coming, 0], spans[coming, 1], 16):
+            prefetch(tokens, at)
         found = False
         for at in range(spans[span, 0], spans[span, 1]):
             token = tokens[at]

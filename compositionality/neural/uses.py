@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from cachetools import LRUCache
 
-from compositionality import resources
+from compositionality import cores, resources
 from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
 from compositionality.neural.odds import logistic
@@ -29,7 +29,6 @@ NO_USE_MODEL = Notice(
 )
 
 _CACHED = 1 << 14
-_MOST_THREADS = 8
 _GRAPH, _EMBEDDINGS = "graph.onnx", "embeddings.npy"
 
 
@@ -64,7 +63,7 @@ class UseModel:
     def vectors(self, contexts: Sequence[Context]) -> list[Floats]:
         """For each use, the mean of the last layer over the phrase's pieces."""
         distinct = list(dict.fromkeys(contexts))
-        threads = min(len(distinct), _cores(), _MOST_THREADS)
+        threads = min(len(distinct), cores.threads())
         if threads < 2:
             return list(map(self._vector, contexts))
         with ThreadPoolExecutor(threads) as pool:
@@ -120,10 +119,6 @@ def _read(folder: Path) -> tuple[Session, Cutter, Floats]:
         cutter = beside.submit(Cutter, folder)
         session = Session(folder / _GRAPH)
     return session, cutter.result(), np.load(folder / _EMBEDDINGS, mmap_mode="r")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @functools.cache

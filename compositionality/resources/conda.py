@@ -3,7 +3,6 @@
 import bz2
 import functools
 import io
-import os
 import sys
 import tarfile
 import zipfile
@@ -13,6 +12,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from compositionality import cores
 from compositionality.resources.cache import announce
 from compositionality.resources.catalogue import Package, Stretch
 from compositionality.resources.settings import ResourceSettings, settled
@@ -58,7 +58,7 @@ def _of_whole(path: Path) -> Members:
 
 
 def _of_stretches(path: Path, stretches: Sequence[Stretch]) -> Members:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores.threads()) as pool:
         for tar in pool.map(functools.partial(_unpack_stretch, path), stretches):
             yield from _members(io.BytesIO(tar))
 

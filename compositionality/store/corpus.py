@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.kernels import kernel
+from compositionality.kernels import kernel, prefetch
 from compositionality.store import arrays
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.text import BREAK, DOCUMENT, SENTENCE
@@ -186,7 +186,10 @@ def _verify(
     tokens: Ints, flags: Flags, starts: Ints, terms: Ints, ends: Ints, breaks: Flags
 ) -> Ints:
     length, count = len(ends) - 1, 0
-    for start in starts:
+    for number, start in enumerate(starts):
+        coming = starts[min(number + 16, len(starts) - 1)]
+        prefetch(tokens, coming)
+        prefetch(flags, coming)
         fits = start >= 0 and start + length <= len(tokens)
         slot = 0
         while fits and slot < length:

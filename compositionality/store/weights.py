@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Bools, Flags, Ints
-from compositionality.kernels import kernel
+from compositionality.kernels import kernel, prefetch
 from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
 from compositionality.text import DOCUMENT
@@ -44,8 +44,11 @@ class Weights:
 def _mark(
     tokens: Ints, flags: Flags, positions: Ints, places: Ints, window: int, seen: Bools
 ) -> None:
-    for stored in positions:
-        position = np.int64(stored)
+    for number in range(len(positions)):
+        coming = positions[min(number + 8, len(positions) - 1)]
+        prefetch(tokens, coming)
+        prefetch(flags, coming)
+        position = np.int64(positions[number])
         for at in range(position + 1, min(int(position) + window + 1, len(tokens))):
             if flags[at] & DOCUMENT:
                 break

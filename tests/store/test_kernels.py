@@ -1,9 +1,13 @@
-"""The cache of compiled loops."""
+"""Compiled loops: their cache, and their hints to the processor."""
 
 import runpy
 from pathlib import Path
 
+import numba
+import numpy as np
 import pytest
+
+from compositionality.kernels import prefetch
 
 SOURCE = """
 from compositionality.kernels import kernel
@@ -28,3 +32,13 @@ def test_a_cut_file_is_compiled_again_and_mended(tmp_path, suffix):
     (cached,) = Path(folder).glob(f"*.{suffix}")
     cached.write_bytes(cached.read_bytes()[:40])
     assert [found_in_cache()[0] for _ in range(2)] == [False, True]
+
+
+def test_a_prefetch_beyond_the_array_does_no_harm():
+    @numba.njit
+    def total(values):
+        for at in (-(2**40), -1, 0, len(values), 2**40):
+            prefetch(values, at)
+        return values.sum()
+
+    assert total(np.arange(4)) == 6
