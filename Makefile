@@ -8,7 +8,8 @@ PYTHON ?= $(shell for newest in 13 14; do \
 	$$python $(FITS) $$newest 2>/dev/null && echo $$python && exit; done; done; echo python3)
 BIN = .venv/bin
 # The locks are complete, and leave out those of pyserini's requirements that are not used.
-INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps
+# Python compiles the few modules that are imported, which is quicker than having pip compile all.
+INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps --no-compile
 LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
