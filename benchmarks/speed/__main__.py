@@ -1,4 +1,4 @@
-"""Measure speed and scale against plain baselines. Run it on a machine that is otherwise idle."""
+"""Measure speed and scale against baselines and the release. Run it on an idle machine."""
 
 import argparse
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import builds, inputs, queries, service
+from benchmarks.speed import builds, check, first_run, inputs, judging, queries, release, service
 from benchmarks.speed.figures import Report
 from benchmarks.speed.setting import Setting, parts_of
 
@@ -28,6 +28,12 @@ STEPS = {
     "append": inputs.append,
     "plain": queries.against_plain,
     "word2vec": builds.against_word2vec,
+    "check": check.manuals,
+    "short-file": check.short_file,
+    "judge": judging.against_torch,
+    "cold-release": release.cold,
+    "discover": release.discover,
+    "first-run": first_run.against_release,
     "trec": builds.at_trec_size,
 }
 USUAL = [name for name in STEPS if name != "trec"]
@@ -50,6 +56,8 @@ def main() -> int:
             threads=asked.threads,
             seconds=asked.seconds,
             word2vec_seconds=asked.word2vec_seconds,
+            manuals=asked.manuals and asked.manuals.resolve(),
+            release_indexes=(asked.release_indexes or work / "release-indexes").resolve(),
         )
         print(f"{report.machine}\nWorking in {work}", flush=True)
         setting.warm_up()
@@ -78,6 +86,8 @@ def _arguments() -> argparse.Namespace:
     add("--corpus", type=Path, required=True, help="folder of equal parts, *.jsonl or *.jsonl.xz")
     add("--gold", type=Path, required=True, help="folder of farahmand2015.tsv, or a phrase list")
     add("--work", type=Path, help="keep the indexes in a new folder under this one")
+    add("--manuals", type=Path, help="folder of real documents, for `check`")
+    add("--release-indexes", type=Path, help="keep what the release builds here, for later runs")
     add("--only", nargs="+", choices=[*STEPS, "all"], default=USUAL, help="default: all but trec")
     add("--json", type=Path, help="write the figures here, as each becomes known")
     add("--threads", type=int, default=min(os.cpu_count() or 1, 3), help="for every contestant")

@@ -51,16 +51,16 @@ def run(
     *,
     limit: float | None = None,
     watched: Path | None = None,
+    code: Path = ROOT,
     **variables: str,
 ) -> Run:
-    """Run a command to its end, or for `limit` seconds."""
+    """Run a command to its end, or for `limit` seconds, with the checkout `code`."""
     measured, ended = Run(), threading.Event()
     words = [str(word) for word in command]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            words, stdout=output, stderr=errors, cwd=ROOT, env=environment() | variables
-        )
+        env = environment() | {"PYTHONPATH": str(code), **variables}
+        process = subprocess.Popen(words, stdout=output, stderr=errors, cwd=code, env=env)
         sampler = threading.Thread(target=_sample, args=(process.pid, watched, measured, ended))
         sampler.start()
         try:
@@ -80,6 +80,14 @@ def run(
             said = (measured.output[-1000:] + errors.read()[-3000:]).decode(errors="replace")
             raise RuntimeError(f"{' '.join(words[:4])} ended with {process.returncode}:\n{said}")
     return measured
+
+
+def check_out(revision: str, folder: Path) -> Path:
+    """A new clone of this repository, at a revision."""
+    commit = subprocess.check_output(["git", "rev-parse", revision], cwd=ROOT, text=True).strip()
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, folder], check=True)
+    subprocess.run(["git", "checkout", "--quiet", commit], cwd=folder, check=True)
+    return folder
 
 
 def in_new_process(function: Callable[..., _R], *arguments: Any) -> _R:

@@ -1,9 +1,5 @@
-"""Time `make serve` in a new clone with an empty cache, up to its first answer.
+"""The time of `make serve` in a new clone with an empty cache, up to its first answer."""
 
-Name two revisions, and the first one's time is also given as a share of the second's.
-"""
-
-import argparse
 import os
 import re
 import signal
@@ -15,17 +11,27 @@ from pathlib import Path
 
 import requests
 
-ROOT = Path(__file__).parents[1]
+from benchmarks.speed.figures import Report, Target
+from benchmarks.speed.processes import check_out
+from benchmarks.speed.setting import RELEASE, Setting
+
 _STARTED = re.compile(r"Starting on (http://127\.0\.0\.1:\d+)")
 _LONGEST_SECONDS = 1800
 
 
-def first_run(revision: str, work: Path) -> float:
+def against_release(setting: Setting, report: Report) -> None:
+    times = []
+    for revision in ("HEAD", RELEASE):
+        with tempfile.TemporaryDirectory(dir=setting.work) as work:
+            times.append(_first_run(revision, Path(work)))
+    ours, theirs = times
+    detail = f"{ours:.0f} s / {theirs:.0f} s"
+    report.add("The first `make serve` / the release's", ours / theirs, "x", Target(1, 0.5), detail)
+
+
+def _first_run(revision: str, work: Path) -> float:
     """The seconds from `make serve` to the score of a phrase."""
-    clone, log = work / "clone", work / "log"
-    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, clone], check=True)
-    commit = subprocess.check_output(["git", "rev-parse", revision], cwd=ROOT, text=True).strip()
-    subprocess.run(["git", "checkout", "--quiet", commit], cwd=clone, check=True)
+    clone, log = check_out(revision, work / "clone"), work / "log"
     caches = (
         "COMPOSITIONALITY_CACHE",
         "HF_HUB_CACHE",
@@ -64,19 +70,3 @@ def _answers(log: Path) -> bool:
             url = f"{started[1]}/compositionality"
             return session.post(url, json={"phrases": ["red tape"]}, timeout=60).ok
     return False
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.first_run", description=__doc__)
-    parser.add_argument("revisions", nargs="*", default=["HEAD"], metavar="REVISION")
-    times = []
-    for revision in parser.parse_args().revisions:
-        with tempfile.TemporaryDirectory(prefix="first-run-") as work:
-            times.append(first_run(revision, Path(work)))
-        print(f"{revision}: {times[-1]:.0f} s", flush=True)
-    if len(times) == 2:
-        print(f"Ratio: {times[0] / times[1]:.2f} (required <= 1, goal <= 0.5)")
-
-
-if __name__ == "__main__":
-    main()

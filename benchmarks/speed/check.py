@@ -1,25 +1,20 @@
 """The speed of `check`, against spaCy's pipeline, its own first run, and an earlier `annotate`.
 
-    python -m benchmarks.check --manuals FOLDER --release CHECKOUT --index STARTER_INDEX
-
-Every time is that of a whole process, start included. The exit status is 1 if a floor is missed.
+Every time is that of a whole process, start included.
 """
 
 import json
 import os
-import platform
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-import click
-
 from benchmarks.speed.figures import Report, Target
 from benchmarks.speed.processes import PRODUCT, ROOT, environment
+from benchmarks.speed.setting import Setting
 from compositionality import resources
 from compositionality.checking.cache import FILE_NAME
 from compositionality.formats.prose import extract, format_of
@@ -38,46 +33,34 @@ _EDITS = {
     "a plain sentence": "Version {} reads the same settings.",
     "a sentence with an idiom": "Installing version {} is a piece of cake.",
 }
-_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+_WORDS = 200_000
+_REPEATS = 3
 
 
-@click.command()
-@click.option("--manuals", type=_FOLDER, required=True, help="Real documents, of any formats.")
-@click.option("--release", type=_FOLDER, required=True, help="A checkout of commit 6073131.")
-@click.option("--index", type=_FOLDER, required=True, help="An index that the release can open.")
-@click.option("--words", default=200_000, show_default=True)
-@click.option("--repeats", default=3, show_default=True)
-def main(manuals: Path, release: Path, index: Path, words: int, repeats: int) -> None:
-    report = Report(None, platform.platform())
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        (short := scratch / "short.md").write_text(_SHORT)
-        ours, theirs = _short_file(short, release, index, repeats)
-        detail = f"{ours:.2f} s against {theirs:.2f} s"
-        report.add(
-            "A short file", ours / theirs, "of the release's time", Target(0.5, 0.25), detail
-        )
-        _manuals(report, manuals, scratch, words, repeats)
-    print(report.table())
-    sys.exit(bool(report.faults()))
-
-
-def _short_file(file: Path, release: Path, index: Path, repeats: int) -> tuple[float, float]:
+def short_file(setting: Setting, report: Report) -> None:
+    (short := setting.work / "short.md").write_text(_SHORT)
+    index = setting.release_index("starter", ["starter"])
     pairs = [
         (
-            _seconds([*PRODUCT, "check", "--no-cache", file]),
-            _seconds([*PRODUCT, "annotate", "--index", index, file], release),
+            _seconds([*PRODUCT, "check", "--no-cache", short]),
+            _seconds([*PRODUCT, "annotate", "--index", index, short], setting.release),
         )
-        for _ in range(repeats + 1)
+        for _ in range(_REPEATS + 1)
     ]
     # The first pair downloads and compiles.
     ours, theirs = map(statistics.median, zip(*pairs[1:], strict=True))
-    return ours, theirs
+    detail = f"{ours:.2f} s / {theirs:.2f} s"
+    name = "`check` on a short file / the release's `annotate`"
+    report.add(name, ours / theirs, "x", Target(0.5, 0.25), detail)
 
 
-def _manuals(report: Report, manuals: Path, scratch: Path, words: int, repeats: int) -> None:
+def manuals(setting: Setting, report: Report) -> None:
+    if not setting.manuals:
+        print("  skipped: name a folder of documents with --manuals")
+        return
+    scratch = setting.work
     project, parser = scratch / "manuals", resources.parser_dir()
-    passages = _copy(manuals, project, words)
+    passages = _copy(setting.manuals, project, _WORDS)
     (prose := scratch / "prose.json").write_text(json.dumps(passages))
     cache = _cache_without_results(scratch / "cache")
 
@@ -88,20 +71,22 @@ def _manuals(report: Report, manuals: Path, scratch: Path, words: int, repeats: 
         (cache / FILE_NAME).unlink(missing_ok=True)
         return check()
 
-    first = statistics.median(first_run() for _ in range(repeats))
+    first = statistics.median(first_run() for _ in range(_REPEATS))
     spacy = _seconds([sys.executable, "-c", _SPACY, parser, prose])
     files = sorted(project.iterdir(), key=lambda file: file.stat().st_size)
     count = sum(len(text.split()) for text in passages)
     detail = f"{first:.1f} s against {spacy:.1f} s, for {count:,} words in {len(files)} files"
-    report.add("Manuals", spacy / first, "times spaCy's speed", Target(1, 3, True), detail)
+    report.add(
+        "`check` on manuals", spacy / first, "times spaCy's speed", Target(1, 3, True), detail
+    )
     for what, sentence in _EDITS.items():
         times = []
-        for number in range(repeats):
+        for number in range(_REPEATS):
             with files[len(files) // 2].open("a") as edited:
                 edited.write(f"\n\n{sentence.format(number)}\n")
             times.append(check())
         again = statistics.median(times)
-        name, target = f"Again, with {what} added", Target(0.1, 0.02)
+        name, target = f"`check` again, with {what} added", Target(0.1, 0.02)
         report.add(name, again / first, "of the first run", target, f"{again:.2f} s")
 
 
@@ -117,7 +102,7 @@ def _copy(manuals: Path, project: Path, words: int) -> list[str]:
             words -= sum(len(text.split()) for text in found)
             if words <= 0:
                 return passages
-    raise click.UsageError(f"{manuals} is {words:,} words short.")
+    raise ValueError(f"{manuals} is {words:,} words short.")
 
 
 def _cache_without_results(folder: Path) -> Path:
@@ -136,7 +121,3 @@ def _seconds(command: list[object], tree: Path = ROOT, **variables: str) -> floa
     if ran.returncode and not (ran.returncode == 1 and ran.stdout):
         raise RuntimeError(ran.stderr.decode(errors="replace"))
     return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    main()
