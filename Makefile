@@ -8,8 +8,9 @@ PYTHON ?= $(shell for newest in 13 14; do \
 	$$python $(FITS) $$newest 2>/dev/null && echo $$python && exit; done; done; echo python3)
 BIN = .venv/bin
 # The locks are complete, and leave out those of pyserini's requirements that are not used.
-# Python compiles the few modules that are imported, which is quicker than having pip compile all.
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps --no-compile
+# pip would compile on one core, and the libraries' own tests too.
+COMPILE = $(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib app compositionality indexer
 LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
@@ -59,8 +60,10 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml requirements.lock $(BIN)/pip
 	$(INSTALL) --requirement requirements.lock
 	$(INSTALL) --quiet --editable .
+	@$(COMPILE) || true
 	@touch $@
 
 .venv/installed-dev: requirements-dev.lock .venv/installed
 	$(INSTALL) --quiet --requirement requirements-dev.lock
+	@$(COMPILE) || true
 	@touch $@
