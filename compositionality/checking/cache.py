@@ -93,7 +93,7 @@ def _stored(file: Path) -> sqlite3.Connection | None:
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(file, _PATIENCE_SECONDS)
+    database = sqlite3.connect(file, timeout=_PATIENCE_SECONDS)
     database.executescript(_SCHEMA)
     return database
 
