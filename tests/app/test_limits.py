@@ -182,29 +182,27 @@ def test_work_on_texts_takes_turns_and_stops_when_its_client_has_gone(server, un
     assert server.metric(counter) - before < whole / 2
 
 
-# Within the limits on size, and the parser would need hours for it.
-SLOW_UPLOAD = b"*a " * 300_000
-
-
-def reading_process(server):
+def stalled_reader(server):
+    """The process that reads uploads, suspended, as if it were deep in a hard file."""
+    server.http.post("/phrases", content=b"red tape").raise_for_status()
     children = psutil.Process(server.process.pid).children()
-    return next((c for c in children if "spawn_main" in " ".join(c.cmdline())), None)
+    process = next(c for c in children if "spawn_main" in " ".join(c.cmdline()))
+    process.suspend()
+    return process
 
 
 def test_reading_an_upload_stops_when_its_client_has_gone(strict, until):
-    before = strict.metric("requests_total", status="499")
-    strict.http.post("/phrases", content=b"red tape").raise_for_status()
-    process = reading_process(strict)
-    idle = process.cpu_times().user
-    with unfinished_post(strict, SLOW_UPLOAD, path="/annotate/file?name=a.rst"):
-        until(lambda: process.cpu_times().user > idle + 0.05)
+    before, process = strict.metric("requests_total", status="499"), stalled_reader(strict)
+    with unfinished_post(strict, b"Red tape.", path="/annotate/file?name=a.rst"):
+        until(lambda: strict.metric("pending_requests", queue="files") == 1)
     until(lambda: strict.metric("pending_requests", queue="files") == 0)
     assert not process.is_running()
     assert strict.metric("requests_total", status="499") == before + 1
 
 
 def test_an_upload_that_is_slow_to_read_is_refused_and_the_next_is_read(strict):
-    error = strict.http.post("/annotate/file?name=a.rst", content=SLOW_UPLOAD).json()["error"]
+    stalled_reader(strict)
+    error = strict.http.post("/annotate/file?name=a.rst", content=b"Red tape.").json()["error"]
     assert (error["code"], "over 2 s" in error["message"]) == ("too_slow_to_read", True)
     assert strict.http.post("/phrases", content=b"red tape").json() == {"phrases": ["red tape"]}
     assert "Traceback" not in strict.log()
