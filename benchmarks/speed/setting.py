@@ -1,5 +1,6 @@
 """The data of a run, and what several steps need: each is made once, on first use."""
 
+import compileall
 import json
 import lzma
 import os
@@ -67,7 +68,10 @@ class Setting:
     @cached_property
     def release(self) -> Path:
         """A checkout of the release, which runs with our own libraries."""
-        return check_out(RELEASE, self.work / "release")
+        checkout = check_out(RELEASE, self.work / "release")
+        # As ours is by `make`, also where Python is told to write no bytecode.
+        compileall.compile_dir(checkout, quiet=2)
+        return checkout
 
     def release_index(self, name: str, sources: Sequence[Path | str]) -> Path:
         """Both sides open this one, since the release cannot open ours."""
