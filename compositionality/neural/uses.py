@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from cachetools import LRUCache
 
-from compositionality import cores, resources
+from compositionality import array_files, cores, resources
 from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
 from compositionality.neural.odds import logistic
@@ -47,8 +47,8 @@ class UseModel:
         self._folder = (cache or resources.cache_dir()) / f"use-model-{self.name}"
         if not self._folder.is_dir():
             self._compile(again=False)
-        with np.load(adapter) as fitted:
-            self._head, self._bias = fitted["head"], float(fitted["bias"])
+        fitted = array_files.named(adapter, "head", "bias")
+        self._head, self._bias = fitted["head"], float(fitted["bias"])
         self._known: LRUCache[Context, Floats] = LRUCache(_CACHED)
         self._loaded: tuple[Session, Cutter, Floats] | None = None
         self._lock = threading.Lock()
@@ -96,8 +96,7 @@ class UseModel:
             if self._folder.is_dir() and not again:
                 return
             announce("Preparing the model of uses, once")
-            with np.load(self._adapter) as fitted:
-                arrays = dict(fitted)
+            arrays = array_files.named(self._adapter)
             try:
                 weights = Pretrained(self._pretrained)
                 graph = build_graph(weights, int(arrays["layers"]), arrays)
@@ -118,7 +117,7 @@ def _read(folder: Path) -> tuple[Session, Cutter, Floats]:
     with ThreadPoolExecutor(1) as beside:
         cutter = beside.submit(Cutter, folder)
         session = Session(folder / _GRAPH)
-    return session, cutter.result(), np.load(folder / _EMBEDDINGS, mmap_mode="r")
+    return session, cutter.result(), array_files.mapped(folder / _EMBEDDINGS)
 
 
 @functools.cache

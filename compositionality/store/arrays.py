@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
+
+from compositionality import array_files
 
 
 def load(folder: Path, name: str) -> NDArray[Any]:
-    """Map an array read-only. Processes that map the same file share its pages."""
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+    return array_files.mapped(folder / f"{name}.npy")
 
 
 def read(folder: Path, name: str, start: int = 0, stop: int | None = None) -> NDArray[Any]:
