@@ -11,10 +11,11 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps --no-compile
 # pip would compile on one core, and the libraries' own tests too.
 COMPILE = $(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib app compositionality indexer
-LOCK = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
-	--no-header --no-annotate
+RESOLVE = $(BIN)/uv pip compile pyproject.toml --python-version 3.11 --no-header --no-annotate
+LOCK = $(RESOLVE) --quiet --universal
+PYTEST = -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-.PHONY: install serve test lint bench accuracy lock
+.PHONY: install serve test lint bench accuracy lock test-oldest
 .NOTPARALLEL:
 
 install: .venv/installed
@@ -24,7 +25,18 @@ serve: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m compositionality.resources
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python $(PYTEST)
+
+# The tests with each direct dependency at its lower bound. Those have wheels for Python 3.11.
+OLDEST = .venv/oldest
+test-oldest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python 3.11 $(OLDEST)
+	$(RESOLVE) --extra cluster --extra bench --resolution lowest-direct > $(OLDEST)/bounds.txt
+	$(RESOLVE) --all-extras --constraint $(OLDEST)/bounds.txt > $(OLDEST)/all.txt
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --no-deps --compile-bytecode \
+		--requirement $(OLDEST)/all.txt --editable .
+	$(OLDEST)/bin/python -m compositionality.resources
+	$(OLDEST)/bin/python $(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

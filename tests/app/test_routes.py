@@ -173,7 +173,7 @@ def test_the_documentation_loads_only_from_this_server(server):
     assert len(addresses) == 4
     for address in addresses:
         assert "//" not in address
-        assert len(server.http.get(address).content) > 1000
+        assert server.http.get(address).raise_for_status().content
     assert "default-src 'none'" in page.headers["content-security-policy"]
 
 

@@ -13,6 +13,7 @@ from fetching.sources import (
     sha256,
     write,
 )
+from huggingface_hub import file_download
 
 from compositionality import resources
 from compositionality.resources import catalogue, corpora
@@ -100,4 +101,6 @@ def point_sources_at(url, server, tmp_path, monkeypatch):
     # The hub's client makes both from HF_ENDPOINT when it is imported.
     template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
     monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    # Older clients keep a copy.
+    monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
     monkeypatch.setattr(hub, "ENDPOINT", url)
