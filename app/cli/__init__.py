@@ -1,7 +1,9 @@
 """The `compositionality` command."""
 
+import atexit
 import contextlib
 import difflib
+import gc
 import importlib
 import io
 import os
@@ -86,6 +88,8 @@ def _root() -> None:
 
 def main() -> NoReturn:
     """Runs a command, and turns every failure into a message and an exit status."""
+    # Collecting garbage at exit would be a tenth of a short command's time.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
