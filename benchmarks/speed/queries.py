@@ -123,6 +123,7 @@ def _race(index: Path, stock: Path, seconds: float) -> list[Race]:
     from compositionality.methods.ranked_lists import MEASURES
 
     scorer, seven = Scorer.open(index), tuple(MEASURES)
+    scorer.warm()
     chosen, plain = cold_phrases(index), Plain(stock, scorer)
     sample = chosen[PRACTICE : PRACTICE + PLAIN_SAMPLE]
     for phrase in chosen[:PRACTICE]:
