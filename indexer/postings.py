@@ -15,8 +15,8 @@ from indexer import segments
 from indexer.executors import Executor
 from indexer.workspace import once
 
-MOST_SHARDS = 24
-"""In one segment, whose terms then fit in memory. An interrupted segment is written again."""
+MOST_SHARDS = 32
+"""In one segment, which is about a minute's work. An interrupted one is written again."""
 SHARDS_ON_A_CLUSTER = 2
 
 

@@ -13,6 +13,7 @@ from indexer.readers.streams import HEAD_BYTES
 # A file's opening is looked at, and after that one character in a hundred.
 _SAMPLE_CHARACTERS = 16_000
 _SAMPLED_SHARE = 0.01
+_WORD_CHARACTERS = 6
 _WORDS_TO_JUDGE_A_FILE = 100
 _LEAST_KEPT = 0.25
 _MARKS_TO_JUDGE = 5
@@ -53,19 +54,25 @@ def new_audit(name: str, format: str) -> FileAudit:
 def count_document(audit: FileAudit, document: Document) -> None:
     audit["documents"] += 1
     audit["characters"] += sum(map(len, document.paragraphs))
-    if audit["sampled"] < HEAD_BYTES + _SAMPLED_SHARE * audit["characters"]:
+    share = _SAMPLED_SHARE * audit["characters"]
+    # As much as of the file itself, so that the two counts are of the same text.
+    if audit["sampled"] < HEAD_BYTES + share:
         text = " ".join(document.paragraphs)
-        # A long document's middle says more than its title page.
-        start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
-        sample = text[start : start + _SAMPLE_CHARACTERS]
-        # Cut at spaces only, so that a word with a tag or markup on it counts as none.
-        words = (sample := sample.lower()).split()
-        audit["markup"] += len(_MARKUP.findall(sample)) if "<" in sample or "&" in sample else 0
-        audit["words"] += len(words)
-        audit["function_words"] += sum(map(TELLING_WORDS.__contains__, words))
-        # As much as of the file itself, so that the two counts are of the same text.
+        if audit["words"] * _WORD_CHARACTERS < _SAMPLE_CHARACTERS + share:
+            _count_words(audit, text)
         audit["sampled"] += len(text[:HEAD_BYTES])
         audit["marks"] += _marks(text[:HEAD_BYTES])
+
+
+def _count_words(audit: FileAudit, text: str) -> None:
+    # A long document's middle says more than its title page.
+    start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
+    sample = text[start : start + _SAMPLE_CHARACTERS].lower()
+    # Cut at spaces only, so that a word with a tag or markup on it counts as none.
+    words = sample.split()
+    audit["markup"] += len(_MARKUP.findall(sample)) if "<" in sample or "&" in sample else 0
+    audit["words"] += len(words)
+    audit["function_words"] += sum(map(TELLING_WORDS.__contains__, words))
 
 
 def count_file(audit: FileAudit, head: bytes, size: int) -> None:

@@ -32,7 +32,10 @@ def _fields(line: str) -> list[str]:
     """A token's line as its columns, also where an editor has turned tabs into spaces."""
     if "\t" in line:
         fields = line.split("\t")
-    elif len(fields := line.split()) != _COLUMNS or not fields[6].replace("_", "0").isdigit():
+    elif (
+        len(fields := line.split(None, _COLUMNS)) != _COLUMNS
+        or not fields[6].replace("_", "0").isdigit()
+    ):
         return []
     return fields if len(fields) > 2 and _NUMBER.fullmatch(fields[0]) else []
 

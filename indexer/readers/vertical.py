@@ -26,6 +26,7 @@ _BLOCKS = frozenset({"doc", "text", "p", "s", "u", "head", "div", "item", "sente
 _NEW_DOCUMENT = ("-DOCSTART-", "#begin document", "# newdoc")
 _LONG_SENTENCE, _LONGEST_SENTENCE = 200, 5000
 _LAST_WORD_COLUMN = 4
+_MOST_COLUMNS = 100
 _LEAST_KINDS_OF_TAG = 5
 
 
@@ -55,7 +56,7 @@ def read_vertical(source: Source) -> Iterator[Document]:
 
 def _rows(lines: list[str]) -> list[list[str]]:
     return [
-        line.split("\t") if "\t" in line else line.split()
+        line.split("\t") if "\t" in line else line.split(None, _MOST_COLUMNS)
         for line in lines
         if not (_STRUCTURES.fullmatch(line) or _COMMENT.match(line))
     ]
