@@ -47,7 +47,11 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Imports leave no garbage, and seeking it among their objects takes a tenth of a short run.
+        gc.disable()
         command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
+        gc.freeze()
+        gc.enable()
         command.epilog = (
             "Every setting is also a variable, which its flag overrides: --max-words is "
             "COMPOSITIONALITY_MAX_WORDS."

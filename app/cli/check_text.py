@@ -1,13 +1,12 @@
 """The report of `check` for a person to read."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
 import click
 
-from app.cli.terminal import one_line, table, width
+from app.cli.terminal import one_line, width
 from compositionality.checking import Finding, Report
 
 _LONGEST_KEY = 60
@@ -67,8 +66,9 @@ def _snippet(finding: Finding) -> Iterator[str]:
 def _summary(report: Report) -> Iterator[str]:
     phrases = report.phrases()
     if phrases:
-        rows = ((count, phrase) for phrase, count in phrases[:_MOST_PHRASES])
-        yield textwrap.indent(table((), rows), "  ")
+        digits = len(f"{max(count for _, count in phrases):,}")
+        for phrase, count in phrases[:_MOST_PHRASES]:
+            yield f"  {count:>{digits},}  {one_line(phrase)}"
         if len(phrases) > _MOST_PHRASES:
             yield f"  and {counted(len(phrases) - _MOST_PHRASES, 'more phrase')}"
         yield ""

@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock
 
 from compositionality import resources
 from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag, regular_forms
@@ -63,6 +62,8 @@ def open_digest() -> Digest:
     digest = resources.cache_dir() / _DIGEST
     try:
         if not digest.exists():
+            from filelock import FileLock
+
             source = resources.wordnet_dir()
             with FileLock(digest.with_suffix(".lock")):
                 if not digest.exists():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, load_model_from_string, numpy_helper, save_model
 from safetensors import safe_open
 
 from compositionality.array_types import Floats
@@ -67,6 +67,12 @@ def build_graph(
         wanted = graph.node("Gather", states, "own", axis=1) if layer == layers - 1 else states
         states = graph.layer(layer, states, wanted)
     return graph.serialised(states)
+
+
+def write_graph(graph: bytes, file: Path) -> None:
+    """The weights go to a file beside it, which onnxruntime maps instead of parsing."""
+    model = load_model_from_string(graph)
+    save_model(model, file, save_as_external_data=True, location=f"{file.name}_data")
 
 
 class _Graph:

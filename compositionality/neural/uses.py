@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib
 import os
 import shutil
 import threading
@@ -90,7 +91,7 @@ class UseModel:
 
     def _compile(self, again: bool) -> None:
         """Make the graph and its companions in the cache."""
-        from compositionality.neural.graph import Pretrained, build_graph
+        from compositionality.neural.graph import Pretrained, build_graph, write_graph
 
         with locked(self._folder):
             if self._folder.is_dir() and not again:
@@ -108,16 +109,18 @@ class UseModel:
                     f"it again, or name another with {resources.USE_ENCODER.variable}."
                 ) from error
             with staged(self._folder) as stage:
-                (stage / _GRAPH).write_bytes(graph)
+                write_graph(graph, stage / _GRAPH)
                 np.save(stage / _EMBEDDINGS, weights.embeddings())
                 shutil.copyfile(self._pretrained / TOKENIZER, stage / TOKENIZER)
 
 
 def _read(folder: Path) -> tuple[Session, Cutter, Floats]:
+    # The tokenizer holds the GIL while it loads. A session needs it only to import its library.
+    importlib.import_module("onnxruntime")
     with ThreadPoolExecutor(1) as beside:
-        cutter = beside.submit(Cutter, folder)
-        session = Session(folder / _GRAPH)
-    return session, cutter.result(), array_files.mapped(folder / _EMBEDDINGS)
+        session = beside.submit(Session, folder / _GRAPH)
+        embeddings, cutter = array_files.mapped(folder / _EMBEDDINGS), Cutter(folder)
+    return session.result(), cutter, embeddings
 
 
 @functools.cache
