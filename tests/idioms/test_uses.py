@@ -191,6 +191,9 @@ def test_a_damaged_graph_is_made_again_and_a_damaged_encoder_is_named(annotator,
     (tmp_path / f"use-model-{model.name}").mkdir()
     mended = UseModel(resources.use_encoder_dir(), cache=tmp_path)
     assert mended.literalness(uses) == model.literalness(uses)
+    (tmp_path / f"use-model-{model.name}" / "graph.onnx_data").write_bytes(b"cut")
+    mended = UseModel(resources.use_encoder_dir(), cache=tmp_path)
+    assert mended.literalness(uses) == model.literalness(uses)
     (tmp_path / "model.safetensors").write_bytes(b"cut")
     with pytest.raises(ResourceError, match="not a whole copy"):
         UseModel(tmp_path, cache=tmp_path / "other")
