@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from compositionality.english import grammar
+from compositionality.english import contractions, grammar
 from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import Tag
 from compositionality.english.lexicon import Lexicon
@@ -136,7 +136,10 @@ class Matcher(Generic[T]):
             lambda key: [(frozenset(required_words(s)), s) for s in by_key[key].split("\n")]
         )
         self._describe = cached(lambda spelling: list(describe(spelling)))
-        self._family = cached(lexicon.morphology.family)
+        family = lexicon.morphology.family
+        self._family = cached(
+            lambda word: set().union(*map(family, {word, *contractions.parts(word)}))
+        )
 
     def find(self, passage: Passage) -> Iterator[tuple[T, Match]]:
         """Every match, overlapping ones too, sentence by sentence."""
@@ -171,7 +174,7 @@ def keyed(spellings: Iterable[str]) -> dict[str, str]:
 def required_words(spelling: str) -> list[str]:
     """The words of which a text must have some form, if it has the phrase."""
     words = spelling.removeprefix(f"{rules.INFINITIVE_MARK} ").split()
-    return [word for word in words if word not in NOT_REQUIRED]
+    return [contractions.subject_of(word) or word for word in words if word not in NOT_REQUIRED]
 
 
 class PhraseList:

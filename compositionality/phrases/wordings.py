@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from compositionality.english import contractions
 from compositionality.english import phrase_rules as rules
 from compositionality.english.grammar import PLACEHOLDER_POSSESSIVES, Tag
 from compositionality.english.morphology import Morphology
@@ -57,10 +58,11 @@ class Wording:
     variants: Variants
     steps: tuple[Step, ...]
     reordered: bool = False
+    """Whether the steps are other than one for each word, in the phrase's own order."""
 
 
 def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -> Iterator[Wording]:
-    """The phrase as it is written, then with its particle moved, then in the passive.
+    """The phrase as it is written, with other auxiliaries, a moved particle, and in the passive.
 
     `marks` are the flags of its words as it is written.
     """
@@ -69,6 +71,8 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
     if steps[-1].role is Role.OBJECT:
         del steps[-1], tags[-1]
     yield Wording(variants, tuple(steps))
+    for other in (*_contracted_otherwise(variants.words, steps), *_with_got(variants, steps)):
+        yield Wording(variants, other, True)
     if not variants.is_verbal or len(steps) < 2:
         return
     verb, rest = steps[0], steps[1:]
@@ -93,13 +97,43 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
             yield Wording(variants, (opened, *subject[1:], passive, *particle, *after), True)
 
 
+def _contracted_otherwise(
+    words: Sequence[str], steps: Sequence[Step]
+) -> Iterator[tuple[Step, ...]]:
+    """As in "the sky's the limit" and "it is a small world"."""
+    for at, step in enumerate(steps):
+        ending = contractions.ENDINGS.get(words[at])
+        if ending and at and len(steps) > 2 and steps[at - 1].role is Role.WORD:
+            joined = _only(steps[at - 1], *(form + ending for form in steps[at - 1].forms))
+            yield (*steps[: at - 1], joined, *steps[at + 1 :])
+        elif subject := contractions.subject_of(words[at]):
+            auxiliary = _word(*contractions.parts(words[at])[1:])
+            yield (*steps[:at], _only(step, subject), auxiliary, *steps[at + 1 :])
+
+
+def _with_got(variants: Variants, steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
+    """As in "she's got what it takes", "haven't got a clue" and "I've had it"."""
+    words, got = variants.words, replace(_word(contractions.GOT), opening=Opening.ADVERB)
+    if words[0] == contractions.HAVE and variants.is_verbal:
+        have = _only(steps[0], *steps[0].forms, *contractions.HAVE_WITH_SUBJECT)
+        yield (have, *steps[1:]) if words[1] in contractions.PERFECTS else (have, got, *steps[1:])
+    elif tuple(words[:2]) == (rules.NEGATION, contractions.HAVE):
+        yield (steps[0], got, *steps[2:])
+
+
+def _word(*forms: str) -> Step:
+    return Step(Role.WORD, frozenset(forms), frozenset())
+
+
+def _only(step: Step, *forms: str) -> Step:
+    return replace(step, forms=frozenset(forms), relatives=frozenset())
+
+
 def uninflected(wording: Wording) -> Wording:
     """The wording with each content word only as it is written."""
     variants = wording.variants
     steps = (
-        replace(step, forms=frozenset([variants.words[at]]), relatives=frozenset())
-        if at in variants.content
-        else step
+        _only(step, variants.words[at]) if at in variants.content else step
         for at, step in enumerate(wording.steps)
     )
     return wording if wording.reordered else replace(wording, steps=tuple(steps))
