@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from compositionality.dictionaries import Entry
+from compositionality.english.contractions import subject_of
+from compositionality.english.grammar import Tag
+from compositionality.english.phrase_rules import NOMINAL, NOUN_OPENERS
 from compositionality.neural.pieces import Context
 from compositionality.phrases.alignment import Departure, Match
 from compositionality.phrases.passage import Passage
@@ -63,7 +66,7 @@ def find(
     found: dict[tuple[int, ...], Candidate] = {}
     for entry, match in matches:
         new, old = _matched(entry.phrase, match, entry), found.get(match.places)
-        if old is None or _is_better(new, old):
+        if old is None or _is_better(new, old, passage):
             found[match.places] = new
     for run, attested in corpus.find(passage.words, passage.clauses) if corpus else ():
         places = tuple(run)
@@ -93,8 +96,23 @@ def _matched(phrase: str, match: Match, entry: Entry | None) -> Candidate:
     return Candidate(phrase, *where, match.variants.is_verbal, match.departures, entry)
 
 
-def _is_better(new: Candidate, old: Candidate) -> bool:
+def _is_better(new: Candidate, old: Candidate, passage: Passage) -> bool:
     """The first dictionary wins, unless it only lists the phrase; and in it the nearest entry."""
     if new.source != old.source:
         return new.vouched > old.vouched
-    return (new.vouched, -len(new.departures)) > (old.vouched, -len(old.departures))
+
+    def rank(found: Candidate) -> tuple[bool, int, bool]:
+        # "Won hands down" has an idiom, and "the court hands down a ruling" a phrasal verb.
+        fits = (found.kind == "phrasal_verb") == _has_subject_and_object(found, passage)
+        return found.vouched, -len(found.departures), found.vouched and fits
+
+    return rank(new) > rank(old)
+
+
+def _has_subject_and_object(found: Candidate, passage: Passage) -> bool:
+    if not passage.joins(found.first) or not passage.joins(found.stop):
+        return False
+    before, after = found.first - 1, passage.tag(found.stop)
+    if subject_of(passage.words[before]) or passage.tag(before) not in (*NOMINAL, Tag.PRONOUN):
+        return False
+    return after in (*NOUN_OPENERS, *NOMINAL, Tag.ADJECTIVE)

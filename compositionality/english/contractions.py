@@ -1,10 +1,10 @@
 """Auxiliaries that are written as an ending of the word before them."""
 
 from compositionality.english.grammar import members
-from compositionality.english.phrase_rules import NEGATIVE_CLITIC
+from compositionality.english.phrase_rules import NEGATIVE_CLITIC, SUBJECTS
 
 ENDINGS = {"is": "'s", "has": "'s", "are": "'re", "have": "'ve", "will": "'ll", "am": "'m"}
-SUBJECTS = members("i you he she it we they that there here what who where")
+PRONOUNS = (*SUBJECTS, *members("that there here what who where"))
 """After them "'s" is an auxiliary. After a noun it may as well be a possessive."""
 
 HAVE, GOT = "have", "got"
@@ -31,4 +31,4 @@ def subject_of(word: str) -> str | None:
     ('it', None, None)
     """
     stem, *meant = parts(word)
-    return stem if meant and stem in SUBJECTS else None
+    return stem if meant and stem in PRONOUNS else None

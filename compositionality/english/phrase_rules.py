@@ -1,6 +1,7 @@
 """The words on which the rules for reading and matching a phrase turn."""
 
 import re
+from collections.abc import Sequence
 
 from compositionality.english import grammar
 from compositionality.english.grammar import Tag, members
@@ -27,6 +28,22 @@ OBJECT_SLOTS = {
     "somebody": ("someone", "somebody", *grammar.OBJECT_PRONOUNS),
     "something": ("something", "it", "them", "this", "that"),
 }
+
+SUBJECT_SLOT = "one"
+SUBJECTS = members("i you he she it we they")
+_CLAUSE_OPENERS = members("than as when if whether what while before till until all thing know")
+
+INTERCHANGEABLE = {
+    "around": ("round",),
+    "can": ("could",),
+    "till": ("until", "til"),
+    "toward": ("towards",),
+    "towards": ("toward",),
+    "until": ("till", "til"),
+}
+"""A phrase's function word, and what a text may have for it."""
+WORD_FOR_AMPERSAND = "and"
+TAKES_OPTIONAL_OF = "all"
 
 ALSO_NOUNS = ("back", "being", "can", "may", "might", "will")
 """Function words that are nouns after a modifier."""
@@ -87,6 +104,14 @@ STOCK_PHRASES = frozenset(
     pretty much""".split(",")  # noqa: SIM905
 )
 """These tie a text together in any corpus, however seldom a small one has them."""
+
+
+def is_subject_slot(words: Sequence[str], at: int) -> bool:
+    """Whether the word is the "one" of "more than one can chew", and not of "more than one way"."""
+    if words[at] != SUBJECT_SLOT or not 0 < at < len(words) - 1:
+        return False
+    following = words[at + 1]
+    return words[at - 1] in _CLAUSE_OPENERS and (following == "can" or following.endswith("s"))
 
 
 def article_by_first_letter(word: str) -> str:

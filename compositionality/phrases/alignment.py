@@ -93,6 +93,8 @@ def _moves(
         yield at, False, Departure.NO_ARTICLE
     elif step.role is not Role.WORD and loose:
         yield at, False, Departure.LOOSE
+    elif rules.WORD_FOR_AMPERSAND in step.forms and passage.follows_ampersand(at):
+        yield at, False, Departure.NONE
     for place, cost in [(at, Departure.NONE)] if opens else _openings(step, passage, at, loose):
         word = passage.words[place]
         if word in step.forms:

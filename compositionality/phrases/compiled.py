@@ -7,14 +7,14 @@ import orjson
 
 from compositionality import atomic, resources
 from compositionality.dictionaries.base import Dictionary
-from compositionality.english.contractions import SUBJECTS
+from compositionality.english.contractions import PRONOUNS
 from compositionality.phrases.text_matching import NOT_REQUIRED, keyed
 
 _WORTH_KEEPING = 2000
 
 
 def keys_of(dictionary: Dictionary) -> dict[str, str]:
-    identity = orjson.dumps([dictionary.name, dictionary.version, sorted(NOT_REQUIRED), SUBJECTS])
+    identity = orjson.dumps([dictionary.name, dictionary.version, sorted(NOT_REQUIRED), PRONOUNS])
     path = resources.cache_dir() / "keys" / f"{hashlib.sha256(identity).hexdigest()[:16]}.json"
     with suppress(OSError, orjson.JSONDecodeError):
         kept: dict[str, str] = orjson.loads(path.read_bytes())

@@ -56,6 +56,9 @@ class Passage:
             return True
         return word.endswith(rules.POSSESSIVE_ENDING) and not self.tag(at).is_function
 
+    def follows_ampersand(self, at: int) -> bool:
+        return 0 < at < len(self.words) and self.before(at).strip() == "&"
+
     def written(self, at: int) -> str:
         return self.text[self.starts[at] : self.ends[at]]
 

@@ -28,6 +28,9 @@ NOT_REQUIRED = frozenset(
         *rules.NEGATIONS,
         *rules.OBJECT_SLOTS,
         rules.REFLEXIVE_SLOT,
+        rules.SUBJECT_SLOT,
+        rules.WORD_FOR_AMPERSAND,
+        *rules.INTERCHANGEABLE,
         *grammar.PLACEHOLDER_POSSESSIVES,
     )
 )

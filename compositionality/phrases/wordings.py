@@ -44,7 +44,7 @@ class Step:
     role: Role
     forms: frozenset[str]
     relatives: frozenset[str]
-    """Its forms in other classes and degrees, which only a longer phrase is known by."""
+    """Its other forms, and words that may replace it. Only a longer phrase is known by them."""
     opening: Opening = Opening.NOTHING
     gap_words: tuple[str, ...] = ()
     punctuation: int = 0
@@ -159,14 +159,22 @@ def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphol
         role = Role.OBJECT
     elif word == rules.NEGATION or word.endswith(rules.NEGATIVE_CLITIC):
         forms = frozenset(rules.NEGATIONS)
+    elif rules.is_subject_slot(words, at):
+        forms = frozenset((word, *rules.SUBJECTS))
+    gap_words = variants.gap_words if at == 1 else ()
+    if at and words[at - 1] == rules.TAKES_OPTIONAL_OF and tags[at] in NOUN_OPENERS:
+        gap_words = (rules.GENITIVE_PREPOSITION,)
+    may_break = len(words) >= _LONG or (at and words[at - 1] == rules.WORD_FOR_AMPERSAND)
     varies = not tags[at].is_function or tags[at] == Tag.AUXILIARY
     return Step(
         role,
         forms,
-        frozenset(morphology.family(word) if varies else ()),
+        frozenset(morphology.family(word) if varies else ()).union(
+            rules.INTERCHANGEABLE.get(word, ())
+        ),
         _opening(variants, at),
-        variants.gap_words if at == 1 else (),
-        marks[at] & (BREAK | SENTENCE) | (BREAK if len(words) >= _LONG else 0),
+        gap_words,
+        marks[at] & (BREAK | SENTENCE) | (BREAK if may_break else 0),
     )
 
 

@@ -56,6 +56,19 @@ def test_a_span_tells_its_kind_source_and_meaning(annotator):
     assert span.literalness < 0.5 < eaten.literalness
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Heads up! The API changes tomorrow.", "heads up"),
+        ("She heads up the research team.", "head up"),
+        ("It's hands down the best editor.", "hands down"),
+        ("The court hands down a ruling today.", "hand down"),
+    ],
+)
+def test_an_idiom_is_told_from_a_phrasal_verb_of_the_same_words(annotator, text, phrase):
+    assert [span.phrase for span in annotator.annotate(text)] == [phrase]
+
+
 def test_the_meaning_fits_the_sentence(annotator):
     texts = (
         "She turned down the job offer.",
