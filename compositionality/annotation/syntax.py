@@ -123,5 +123,6 @@ def _is_name(found: Candidate, passage: Passage) -> bool:
     if not content or not all(passage.written(at).istitle() for at in content):
         return False
     last = content[-1]
-    opens = not passage.joins(last) or passage.flags[last] & QUOTED
+    follows = passage.joins(last) or passage.follows_ampersand(last)
+    opens = not follows or passage.flags[last] & QUOTED
     return not opens and passage.heading_of(last) is None

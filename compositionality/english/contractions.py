@@ -7,10 +7,11 @@ ENDINGS = {"is": "'s", "has": "'s", "are": "'re", "have": "'ve", "will": "'ll", 
 PRONOUNS = (*SUBJECTS, *members("that there here what who where"))
 """After them "'s" is an auxiliary. After a noun it may as well be a possessive."""
 
-HAVE, GOT = "have", "got"
+IS, HAVE, GOT = "is", "have", "got"
 PERFECTS = (GOT, "had", "seen")
 """Before them, the "have" of a phrase is an auxiliary: "have seen better days"."""
-HAVE_WITH_SUBJECT = members("i've you've we've they've who've he's she's it's who's")
+CONTRACTED_HAVE = members("i've you've we've they've who've he's she's it's who's hasn't haven't")
+ENDINGS_OF_BE = ("'s", "'re", "'m")
 
 
 def parts(word: str) -> tuple[str, ...]:

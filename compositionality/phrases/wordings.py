@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import product
 
 from compositionality.english import contractions
 from compositionality.english import phrase_rules as rules
@@ -104,7 +105,9 @@ def _contracted_otherwise(
     for at, step in enumerate(steps):
         ending = contractions.ENDINGS.get(words[at])
         if ending and at and len(steps) > 2 and steps[at - 1].role is Role.WORD:
-            joined = _only(steps[at - 1], *(form + ending for form in steps[at - 1].forms))
+            agrees = words[at] == contractions.IS and rules.is_subject_slot(words, at - 1)
+            endings = contractions.ENDINGS_OF_BE if agrees else (ending,)
+            joined = _only(steps[at - 1], *map("".join, product(steps[at - 1].forms, endings)))
             yield (*steps[: at - 1], joined, *steps[at + 1 :])
         elif subject := contractions.subject_of(words[at]):
             auxiliary = _word(*contractions.parts(words[at])[1:])
@@ -115,8 +118,10 @@ def _with_got(variants: Variants, steps: Sequence[Step]) -> Iterator[tuple[Step,
     """As in "she's got what it takes", "haven't got a clue" and "I've had it"."""
     words, got = variants.words, replace(_word(contractions.GOT), opening=Opening.ADVERB)
     if words[0] == contractions.HAVE and variants.is_verbal:
-        have = _only(steps[0], *steps[0].forms, *contractions.HAVE_WITH_SUBJECT)
-        yield (have, *steps[1:]) if words[1] in contractions.PERFECTS else (have, got, *steps[1:])
+        rest = steps[1:] if words[1] in contractions.PERFECTS else (got, *steps[1:])
+        yield (_only(steps[0], *steps[0].forms, *contractions.CONTRACTED_HAVE), *rest)
+        # In "the sofa's seen better days", "has" looks like a possessive.
+        yield (Step(Role.POSSESSIVE, frozenset(), frozenset()), *rest)
     elif tuple(words[:2]) == (rules.NEGATION, contractions.HAVE):
         yield (steps[0], got, *steps[2:])
 
@@ -162,7 +167,7 @@ def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphol
     elif rules.is_subject_slot(words, at):
         forms = frozenset((word, *rules.SUBJECTS))
     gap_words = variants.gap_words if at == 1 else ()
-    if at and words[at - 1] == rules.TAKES_OPTIONAL_OF and tags[at] in NOUN_OPENERS:
+    if at and words[at - 1] == rules.TAKES_OPTIONAL_OF and tags[at] == Tag.POSSESSIVE:
         gap_words = (rules.GENITIVE_PREPOSITION,)
     may_break = len(words) >= _LONG or (at and words[at - 1] == rules.WORD_FOR_AMPERSAND)
     varies = not tags[at].is_function or tags[at] == Tag.AUXILIARY

@@ -62,6 +62,9 @@ def found(phrase, text):
         ("put all one's eggs in one basket", "put all of her eggs in one basket"),
         ("beat around the bush", "beating round the bush"),
         ("until the cows come home", "till the cows come home"),
+        ("have the guts", "haven't got the guts"),
+        ("have seen better days", "sofa's seen better days"),
+        ("quit while one is ahead", "quit while you're ahead"),
         ("white elephant", "white ele-\nphant"),
         ("white elephant", "white ele\u00adphant"),
         ("well known", "well-\nknown"),
@@ -85,6 +88,7 @@ def test_a_use_is_found_whole(phrase, use):
         ("bells and whistles", "bells, whistles"),
         ("red tape", "red & tape"),
         ("more than one way", "more than they way"),
+        ("all the same", "all of the same age"),
         ("lose one's head", "lost the doctor's head"),
     ],
 )

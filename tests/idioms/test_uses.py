@@ -85,6 +85,7 @@ def test_the_meaning_fits_the_sentence(annotator):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Smoke & Mirrors Ltd filed its accounts.", []),
         ("It is a long-running test, and it has been slow.", []),
         (
             "He kicked the bucket, and she spilled the beans.",
