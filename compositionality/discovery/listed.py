@@ -12,6 +12,7 @@ from compositionality.discovery.candidates.analysis import Role, is_filler
 from compositionality.discovery.candidates.usage import MOSTLY
 from compositionality.discovery.filters import Filters
 from compositionality.methods.base import Query
+from compositionality.methods.dictionary import compared_texts
 from compositionality.phrases.text_matching import required_words
 from compositionality.scorer import Scorer
 from compositionality.settings import MAX_WORDS
@@ -30,6 +31,7 @@ def listed_candidates(
         return bool(scorer.index.corpus.counts(forms).sum() >= least)
 
     seen: set[str | tuple[int, int]] = set()
+    texts: list[str] = []
     for entry in (entry for dictionary in dictionaries for entry in dictionary.entries()):
         found = dict(_wordings(scorer, entry, least, is_common))
         if not found:
@@ -47,6 +49,11 @@ def listed_candidates(
         if seen.isdisjoint(keys):
             seen.update(keys)
             yield entry, candidate(phrase, found[phrase], _role(found[phrase]), None, listed=True)
+            if entry.figurative and entry.senses:
+                texts += compared_texts(entry, found[phrase])
+    if scorer.encoder:
+        # Screening asks for these one at a time, which costs twice as much as in batches.
+        scorer.encoder.prepare(texts)
 
 
 def _wordings(

@@ -19,7 +19,7 @@ SCORED_OUTRIGHT = 600
 HOPELESS = 0.5
 """A doubtful candidate with such an estimate is taken for no idiom, and is not scored."""
 _SCREENED = 10
-_SCORED = 2
+_SCORED = 1.75
 """For each row that is asked for, so many candidates are screened, and so many scored."""
 _FEWEST_SCREENED = 4000
 _FEWEST_AT_ONCE = 16
@@ -54,7 +54,7 @@ def shortlist(
     if method == "score":
         if screens and top:
             by_estimate = sorted(fitting, key=lambda each: search.estimates[each.phrase])
-            chosen = set(by_estimate[: max(_SCORED * top, SCORED_OUTRIGHT)])
+            chosen = set(by_estimate[: max(round(_SCORED * top), SCORED_OUTRIGHT)])
             fitting = [each for each in fitting if each in chosen]
         rows = _first(search, fitting, filters, None)
         # The sort is stable, so the search's order breaks ties.

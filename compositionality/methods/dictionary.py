@@ -1,5 +1,6 @@
 """What the dictionaries of idioms say of the phrase. This feeds the score, and is no metric."""
 
+from compositionality.dictionaries import Entry
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Basis, Features
 from compositionality.phrases.passage import read_passage
@@ -21,9 +22,14 @@ def dictionary(query: Query) -> Finding:
         "holds_idiom": 0.0 if entry else _share_in_idiom(query),
     }
     if entry and entry.senses and query.encoder:
-        meaning, whole = query.encoder.encode([entry.senses[0].definition, query.wording])
+        meaning, whole = query.encoder.encode(compared_texts(entry, query))
         features["meaning_cosine"] = float(meaning @ whole)
     return Finding({}, features=features)
+
+
+def compared_texts(entry: Entry, query: Query) -> tuple[str, str]:
+    """The entry's first meaning and the phrase's wording, which the encoder compares."""
+    return entry.senses[0].definition, query.wording
 
 
 def _share_in_idiom(query: Query) -> float:

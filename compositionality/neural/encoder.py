@@ -17,6 +17,7 @@ from compositionality.neural.session import Session
 
 _LONGEST = 48
 _CACHED = 1 << 14
+_BATCH = 32
 
 
 class Encoder:
@@ -55,6 +56,12 @@ class Encoder:
             with self._lock:
                 self._known.update(known)
         return np.array([known[text] for text in texts])
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Encode texts that will soon be asked for, as many as are sure to stay in the cache."""
+        by_length = sorted(texts[: _CACHED // 2], key=len)
+        for first in range(0, len(by_length), _BATCH):
+            self.encode(by_length[first : first + _BATCH])
 
     def _run(self, pieces: Sequence[Sequence[int]]) -> list[Floats]:
         """Texts of like length share a batch, since padding costs as much as words do."""
