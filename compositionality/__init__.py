@@ -5,6 +5,7 @@ finds the idioms of a text without one. Importing this package starts no JVM and
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from compositionality.errors import CompositionalityError
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
     from compositionality.methods.table import METRICS
     from compositionality.scorer import Scorer
 
-__version__ = "0.1.0"
+# onnxruntime stores a device id and reports to its maker, unless this is set before its import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+__version__ = "0.2.0"
 __all__ = [
     "METRICS",
     "Annotator",
