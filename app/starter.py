@@ -39,14 +39,6 @@ def index_or_starter(index: Path | None) -> Path:
     return starter
 
 
-def starter_if_built() -> Path | None:
-    """For a command that can do without an index."""
-    from compositionality.resources import starter_index_dir
-
-    starter = starter_index_dir()
-    return starter if starter.is_dir() and _is_usable(starter) else None
-
-
 def _is_usable(index: Path) -> bool:
     from compositionality.store import read_info
 

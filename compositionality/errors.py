@@ -9,6 +9,10 @@ class InputError(CompositionalityError):
     """A corpus, phrase list or gold file cannot be read."""
 
 
+class LanguageError(InputError):
+    """A text is in a language that is not read."""
+
+
 class SettingError(CompositionalityError, ValueError):
     """An option has a value that it cannot take."""
 

@@ -10,13 +10,11 @@ import click
 from app.cli import options, prose_options
 from app.cli.terminal import note, one_line, show, show_json, table, write
 from app.exports import records_csv
-from app.starter import index_or_starter, starter_if_built
+from app.starter import index_or_starter
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
-from compositionality.annotation.markup import mask
 from compositionality.annotation.options import checked_kinds
 from compositionality.errors import InputError
-from compositionality.formats.prose import Extraction, Passage, conllu, extract
-from compositionality.formats.prose.excerpts import Excerpt
+from compositionality.formats.prose import Extraction, conllu, extract
 from compositionality.results import Span
 
 _TAGGED = ("conllu", "bio")
@@ -33,8 +31,8 @@ _FOR_A_TEXT = 'To annotate a text itself, put it in quotes after --text: --text 
 @options.option(
     "--index",
     type=options.PATH,
-    help="An index, which adds its corpus's own idioms and each phrase's score. By default the "
-    "starter index, if it has been built or --threshold needs it.",
+    help="An index, which adds its corpus's own idioms and each phrase's score. By default none, "
+    "but --threshold takes the starter index.",
 )
 @options.output_option(*_TAGGED)
 @options.option(
@@ -48,6 +46,7 @@ _FOR_A_TEXT = 'To annotate a text itself, put it in quotes after --text: --text 
 @options.dictionaries_option
 @options.terms_options("allow", "A phrase to mark whatever its score.")
 @options.terms_options("deny", "A phrase never to mark.")
+@prose_options.language_option
 @prose_options.file_options
 def annotate(
     files: Sequence[Path],
@@ -62,6 +61,7 @@ def annotate(
     allow_file: Path | None,
     deny: tuple[str, ...],
     deny_file: Path | None,
+    language: str | None,
     format: str | None,
     encoding: str | None,
 ) -> None:
@@ -81,10 +81,10 @@ def annotate(
     if (file is None) == (text is None):
         raise click.UsageError("Give either FILE or --text.")
     checked_kinds(kinds)
-    prose = _read(file, format, encoding) if file else _typed(text or "", format)
+    prose = _read(file, format, encoding) if file else extract(text or "", format=format or "text")
     output = _settled(output, prose)
     allowed, denied = options.terms(allow, allow_file), options.terms(deny, deny_file)
-    index = (index or starter_if_built()) if threshold is None else index_or_starter(index)
+    index = index if threshold is None else index_or_starter(index)
     annotator = Annotator.open(index, dictionaries=dictionaries)
     for warning in annotator.warnings:
         note(warning.message)
@@ -96,6 +96,7 @@ def annotate(
         deny=denied,
         kinds=kinds,
         literal=literal,
+        language=language,
     )
     # What --text gives is the body of POST /annotate, which has no places.
     record = PlacedSpan if file or format else Span
@@ -135,12 +136,6 @@ def _read(file: Path, format: str | None, encoding: str | None) -> Extraction:
     if prose.fallback:
         note(f"{name} is not UTF-8, and was read as Windows-1252. --encoding names another.")
     return prose
-
-
-def _typed(text: str, format: str | None) -> Extraction:
-    if format:
-        return extract(text, format=format)
-    return Extraction(text, "text", (Passage(Excerpt(mask(text))),) if text.strip() else (), ())
 
 
 def _settled(output: str, prose: Extraction) -> str:

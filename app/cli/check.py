@@ -61,7 +61,13 @@ _ADVICE = {
 )
 @click.option("--write-baseline", is_flag=True, help="Record today's findings in the baseline.")
 @click.option("--no-baseline", is_flag=True, help="Report the baseline's findings too.")
+@prose_options.language_option
 @prose_options.file_options
+@click.option(
+    "--as-in-folder",
+    is_flag=True,
+    help="Skip a named file that would be skipped in a folder, as a hook needs.",
+)
 @click.option("--stdin-filename", metavar="PATH", help="The name to give standard input.")
 @options.option(
     "--max-file-bytes", type=click.IntRange(min=1), help="The largest file. By default, 20 MiB."
@@ -77,13 +83,14 @@ def check(
     format: str | None,
     stdin_filename: str | None,
     no_cache: bool,
+    as_in_folder: bool,
     **flags: Any,
 ) -> int:
     """Find the idioms in documents and translation files.
 
     A PATH is a file, a folder, or - for standard input. With none, the working folder is checked.
-    The exit status is 0 with no findings, 1 with findings, and 2 for wrong usage or a file that
-    could not be read.
+    The exit status is 0 with no findings, 1 with findings, and 2 for wrong usage, a file that
+    could not be read, or a folder with nothing to read.
 
     \b
       compositionality check README.md docs/
@@ -103,6 +110,7 @@ def check(
         stdin_filename=stdin_filename,
         baseline=not (write_baseline or no_baseline),
         cache=not no_cache,
+        as_in_folder=as_in_folder,
     )
     for warning in report.warnings:
         note(f"Warning: {warning.message}")
@@ -120,7 +128,8 @@ def check(
 def _overridden(settings: CheckSettings, flags: dict[str, Any]) -> CheckSettings:
     """A flag adds to the file's patterns, phrases and glossaries, and replaces the rest."""
     replaced = {
-        name: flags[name] for name in ("kinds", "dictionaries", "encoding", "max_file_bytes")
+        name: flags[name]
+        for name in ("kinds", "dictionaries", "language", "encoding", "max_file_bytes")
     }
     replaced |= {name: flags[name] and flags[name].absolute() for name in ("index", "baseline")}
     accept, reject = (options.terms(flags[n], flags[f"{n}_file"]) for n in ("accept", "reject"))

@@ -21,6 +21,7 @@ _SKIPPED = {
     "unknown_format": "of no known format",
     "link": "linked or special",
     "settings": "holding settings",
+    "other_language": "in another language",
 }
 
 

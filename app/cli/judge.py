@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from app.cli import options
+from app.cli import options, prose_options
 from app.cli.terminal import in_context, note, show, show_csv, show_json, table
 from app.exports import Cell
 from compositionality.annotation import Annotator
@@ -33,6 +33,7 @@ _OFFSET = click.IntRange(min=0)
 @options.table_options
 @options.option("--text-column", type=options.TEXT, help="The texts' column.")
 @options.dictionaries_option
+@prose_options.language_option
 @options.output_option()
 def judge(
     given: Sequence[str],
@@ -44,6 +45,7 @@ def judge(
     sheet: str | None,
     text_column: str | None,
     dictionaries: tuple[str, ...] | None,
+    language: str | None,
     output: str,
 ) -> None:
     """Tell how literal one use of a phrase is, from 0 (idiomatic) to 1 (literal).
@@ -72,7 +74,7 @@ def judge(
             note(warning.message)
         uses = read.uses
     annotator = Annotator.open(dictionaries=dictionaries)
-    results, signature = _judged(annotator, uses), annotator.signature()
+    results, signature = _judged(annotator, uses, language), annotator.signature()
     if output == "json":
         show_json({"signature": signature, "results": results})
     elif output == "csv":
@@ -97,11 +99,11 @@ def _usage(given: Sequence[str]) -> str:
     )
 
 
-def _judged(annotator: Annotator, uses: Sequence[Use]) -> list[Judgement]:
+def _judged(annotator: Annotator, uses: Sequence[Use], language: str | None) -> list[Judgement]:
     results: list[Judgement] = []
     with tqdm(total=len(uses), unit=" uses", leave=False, disable=None, delay=2) as bar:
         for first in range(0, len(uses), _USES_A_STEP):
-            results += annotator.judge_many(uses[first : first + _USES_A_STEP])
+            results += annotator.judge_many(uses[first : first + _USES_A_STEP], language=language)
             bar.update(len(results) - first)
     return results
 

@@ -17,6 +17,11 @@ file_options = options.together(
 )
 
 
+language_option = options.option(
+    "--language", type=click.Choice(["en"]), help="The texts' language. By default it is detected."
+)
+
+
 def kinds_option(default: str) -> options.Decorator:
     return options.option(
         "--kinds",

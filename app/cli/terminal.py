@@ -41,7 +41,12 @@ def show(*blocks: str) -> None:
 
 
 def note(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
+    """One line, so that a line end in a file's name cannot pass for another message."""
+    print(spelled_out(message), file=sys.stderr)
+
+
+def spelled_out(message: str) -> str:
+    return harmless(message).replace("\r", "\\r").replace("\n", "\\n")
 
 
 def section(title: str, body: str) -> str:

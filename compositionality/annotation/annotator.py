@@ -3,6 +3,7 @@
 import functools
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
@@ -10,9 +11,15 @@ from typing import TYPE_CHECKING, Any, Self
 from cachetools import LRUCache
 
 from compositionality import __version__
-from compositionality.annotation import finding, judging, options, resolving
+from compositionality.annotation import (
+    documents,
+    finding,
+    judging,
+    options,
+    other_languages,
+    resolving,
+)
 from compositionality.annotation.finding import Candidate
-from compositionality.annotation.markup import mask
 from compositionality.annotation.meanings import fitting_meaning
 from compositionality.annotation.resolving import Judged
 from compositionality.annotation.syntax import stands_as_phrase
@@ -21,6 +28,7 @@ from compositionality.dictionaries.selection import Choice, described
 from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.english.phrase_rules import WARM_UP_PHRASES
 from compositionality.errors import ResourceError
+from compositionality.formats.prose import Extraction
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases.alignment import Match
@@ -41,6 +49,16 @@ _NOT_FOUND = Notice(
     "not_in_text", "The text does not hold the phrase. Give start and end to say which words it is."
 )
 _NO_WORD = Notice("no_word", "There is no word between start and end.")
+_OTHER_WORDS = Notice(
+    "not_in_text", "The words between start and end are not the phrase. Mend the offsets."
+)
+
+
+class Spans(list[Span]):
+    """The spans of one text among several."""
+
+    error: Notice | None = None
+    """Set, and the list empty, where the text was not read."""
 
 
 class Annotator:
@@ -117,6 +135,7 @@ class Annotator:
         kinds: Iterable[str] | None = None,
         literal: bool = False,
         dictionaries: Choice = None,
+        language: str | None = None,
     ) -> list[Span]:
         """The figurative uses of idioms, in order and without overlaps.
 
@@ -125,26 +144,46 @@ class Annotator:
         With a `threshold`, only phrases that score below it are marked; with no index there is no
         score, and it holds for a use's literalness. A phrase of `allow` is always marked, and one
         of `deny` never. `kinds` keeps only phrases of these kinds. `literal` keeps an idiom's
-        literal uses too.
+        literal uses too. A text in another language is a `LanguageError`, unless `language` is
+        `en`.
         """
-        (spans,) = self.annotate_many(
-            [text],
-            threshold=threshold,
-            allow=allow,
-            deny=deny,
-            kinds=kinds,
-            literal=literal,
-            dictionaries=dictionaries,
+        return documents.typed_spans(
+            documents.annotate_file(
+                self,
+                documents.typed(text),
+                threshold=threshold,
+                allow=allow,
+                deny=deny,
+                kinds=kinds,
+                literal=literal,
+                dictionaries=dictionaries,
+                language=language,
+            ),
         )
-        return spans
 
-    def annotate_many(self, texts: Iterable[str], **choices: Any) -> list[list[Span]]:
-        """What `annotate` gives for each text, with its keywords. It is faster than one by one."""
-        listed = options.checked_texts(texts)
-        return [
-            [replace(span, text=text[span.start : span.end]) for span in spans]
-            for text, spans in zip(listed, self.mark(map(mask, listed), **choices), strict=True)
-        ]
+    def annotate_many(self, texts: Iterable[str], **choices: Any) -> list[Spans]:
+        """What `annotate` gives for each text, with its keywords. It is faster than one by one.
+
+        A text in another language has no spans and an `error`, and Python warns of it.
+        """
+        files = list(map(documents.typed, options.checked_texts(texts)))
+        detects = choices.get("language") is None
+        faults = [self.language_fault(file) if detects else None for file in files]
+        read = [file for file, fault in zip(files, faults, strict=True) if not fault]
+        choices = {**choices, "language": choices.get("language") or other_languages.ENGLISH}
+        placed, results = iter(documents.annotate_files(self, read, **choices)), []
+        for fault in faults:
+            results.append(Spans([] if fault else documents.typed_spans(next(placed))))
+            results[-1].error = fault
+            if fault:
+                warnings.warn(fault.message, stacklevel=2)
+        return results
+
+    def language_fault(self, text: str | Extraction) -> Notice | None:
+        """Why a text or a file gets no verdict, if it is in a language that is not read."""
+        file = documents.typed(text) if isinstance(text, str) else text
+        passages = [passage.text for passage in file.passages]
+        return other_languages.language_fault(passages, self.lexicon.morphology)
 
     def mark(
         self,
@@ -156,16 +195,23 @@ class Annotator:
         kinds: Iterable[str] | None = None,
         literal: bool = False,
         dictionaries: Choice = None,
+        language: str | None = None,
     ) -> list[list[Span]]:
-        """As `annotate_many`, for plain prose: what looks like a tag or code is read as words."""
+        """As `annotate_many`, for pieces of plain prose.
+
+        What looks like a tag or code is read as words, and no language is detected.
+        """
         options.check_threshold(threshold)
-        wanted, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
+        other_languages.check_language(language)
+        kinds, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
         lists = phrase_list(allow, self.lexicon, "allow"), phrase_list(deny, self.lexicon, "deny")
-        passages, found = [], []
+        terms = kinds is not None and "term" in kinds
+        passages, found, shown = [], [], set[Candidate]()
         for text in options.checked_texts(texts):
             passage = read_passage(text, self.lexicon.morphology)
             matches = list(book.find(passage))
-            candidates = self._find(passage, matches, book, *lists, wanted)
+            candidates, wanted = self._find(passage, matches, book, *lists, kinds)
+            shown |= wanted
             passages.append(passage if candidates else None)
             idioms = strong_idioms(matches)
             found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
@@ -174,14 +220,38 @@ class Annotator:
         if threshold is None and not literal:
             judged = [[u for u in uses if u.found.allowed or not u.is_literal] for uses in judged]
         scores = self._score({use.found.phrase for uses in judged for use in uses}, book)
-        marked = (
-            resolving.without_overlaps(self._kept(uses, scores, threshold, literal))
-            for uses in judged
-        )
+
+        def resolved(uses: Sequence[Judged]) -> Iterator[Judged]:
+            scored, has_index = [(u, scores.get(u.found.phrase)) for u in uses], bool(self.scorer)
+            kept = resolving.without_overlaps(
+                (
+                    u
+                    for u, score in scored
+                    if self._may_mark(u.found)
+                    and resolving.is_marked(u, score, threshold, has_index)
+                ),
+                (u for u in uses if terms and self._is_asked_term(u, threshold)),
+                (
+                    u
+                    for u, s in scored
+                    if literal and resolving.is_shown_as_literal(u, s, threshold)
+                ),
+            )
+            return (use for use in kept if use.found in shown)
+
         return [
-            [self._span(use, passage, scores) for use in uses] if passage else []
-            for uses, passage in zip(marked, passages, strict=True)
+            [self._span(use, passage, scores) for use in resolved(uses)] if passage else []
+            for uses, passage in zip(judged, passages, strict=True)
         ]
+
+    def _may_mark(self, found: Candidate) -> bool:
+        """Only a score can single out the few idioms among a dictionary's plain terms."""
+        return bool(self.scorer) or found.vouched or found.allowed or found.kind != "term"
+
+    def _is_asked_term(self, use: Judged, threshold: float | None) -> bool:
+        if threshold is None or self.scorer:
+            return resolving.is_shown_as_term(use, threshold)
+        return use.found.kind == "term" and resolving.is_marked(use, None, threshold, False)
 
     def judge(
         self,
@@ -191,30 +261,40 @@ class Annotator:
         end: int | None = None,
         *,
         dictionaries: Choice = None,
+        language: str | None = None,
     ) -> Judgement:
         """How literal the phrase's first use in the text is, or the one at these offsets."""
-        return self.judge_many([Use(phrase, text, start, end)], dictionaries=dictionaries)[0]
+        uses = [Use(phrase, text, start, end)]
+        return self.judge_many(uses, dictionaries=dictionaries, language=language)[0]
 
     def judge_all(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
         """Another name for `judge_many`."""
         return self.judge_many(uses, dictionaries=dictionaries)
 
-    def judge_many(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
+    def judge_many(
+        self, uses: Iterable[Use], *, dictionaries: Choice = None, language: str | None = None
+    ) -> list[Judgement]:
         """One judgement for each use, in order. One that cannot be judged has its `error` set."""
         if self.use_model is None:
             raise ResourceError(self.warnings[0].message)
         book = self.phrasebook.chosen(dictionaries)
+        other_languages.check_language(language)
         look_up = functools.cache(book.look_up)
         results, contexts, entries = [], {}, {}
         for number, use in enumerate(uses):
-            if fault := options.fault_of(use):
+            fault = options.fault_of(use)
+            if not fault and language is None:
+                fault = other_languages.language_fault([use.text], self.lexicon.morphology)
+            if fault:
                 results.append(Judgement(use.phrase, error=fault))
                 continue
             passage = read_passage(use.text, self.lexicon.morphology)
             offsets = None if use.start is None or use.end is None else (use.start, use.end)
+            offsets = offsets and (int(offsets[0]), int(offsets[1]))
             places = places_of(use.phrase, passage, self.lexicon, offsets)
             if not places:
-                results.append(Judgement(use.phrase, error=_NO_WORD if offsets else _NOT_FOUND))
+                wrong = _OTHER_WORDS if offsets and passage.between(*offsets) else _NO_WORD
+                results.append(Judgement(use.phrase, error=wrong if offsets else _NOT_FOUND))
                 continue
             start, end = passage.starts[places[0]], passage.ends[places[-1]]
             written = use.text[start:end]
@@ -253,21 +333,27 @@ class Annotator:
         allow: PhraseList,
         deny: PhraseList,
         kinds: frozenset[str] | None,
-    ) -> list[Candidate]:
-        def is_wanted(each: Candidate) -> bool:
-            # Only a score can single out the few idioms among a dictionary's plain terms.
-            by_default = self.scorer is not None or each.vouched or each.kind != "term"
-            return by_default if kinds is None else each.kind in kinds
-
+    ) -> tuple[list[Candidate], set[Candidate]]:
+        """The candidates to judge, and those among them that the caller wants to see."""
+        terms = kinds is not None and "term" in kinds
         found = [
-            each
-            for each in finding.find(passage, matches, self._corpus)
-            if is_wanted(each)
-            and stands_as_phrase(each, passage, self.lexicon.wordnet)
-            and not deny.holds(each.phrase)
+            *finding.listed(passage, allow, book),
+            *(
+                each
+                for each in finding.find(passage, matches, self._corpus)
+                if (terms or self._may_mark(each))
+                and stands_as_phrase(each, passage, self.lexicon.wordnet)
+            ),
         ]
         denied = [range(match.first, match.stop) for _, match in deny.find(passage)]
-        return resolving.without_denied([*finding.listed(passage, allow, book), *found], denied)
+        denied += [range(e.first, e.stop) for e in found if not e.allowed and deny.holds(e.phrase)]
+        is_denied = resolving.denial(denied)
+        wanted = {
+            each
+            for each in found
+            if (each.allowed or kinds is None or each.kind in kinds) and not is_denied(each)
+        }
+        return resolving.with_rivals(wanted, found), wanted
 
     def _judge(
         self, found: Sequence[Sequence[finding.InContext]], book: Phrasebook
@@ -292,21 +378,6 @@ class Annotator:
         with self._lock:
             self._scores.update({(under, result.phrase): result.score for result in results})
         return known | {result.phrase: result.score for result in results}
-
-    def _kept(
-        self,
-        uses: Iterable[Judged],
-        scores: dict[str, float | None],
-        threshold: float | None,
-        literal: bool,
-    ) -> Iterator[Judged]:
-        for use in uses:
-            if use.found.allowed or (
-                resolving.with_index(use, scores[use.found.phrase], threshold, literal)
-                if self.scorer
-                else resolving.without_index(use, threshold, literal)
-            ):
-                yield use
 
     def _span(self, use: Judged, passage: Passage, scores: dict[str, float | None]) -> Span:
         found = use.found

@@ -1,10 +1,12 @@
 """Annotating the prose of whole files, with each span at its place in its file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
-from compositionality.formats.prose import Extraction, Passage
+from compositionality.annotation.options import checked_text
+from compositionality.errors import LanguageError
+from compositionality.formats.prose import Extraction, Passage, extract
 from compositionality.results import Span
 
 if TYPE_CHECKING:
@@ -44,9 +46,22 @@ def annotate_files(
     annotator: "Annotator", files: Sequence[Extraction], **choices: Any
 ) -> list[list[PlacedSpan]]:
     """The spans of each file, as `annotate_file` gives them. This is faster than one by one."""
+    for file in files if choices.get("language") is None else ():
+        if fault := annotator.language_fault(file):
+            raise LanguageError(fault.message)
     texts = distinct_texts(files)
     marked = dict(zip(texts, annotator.mark(texts, **choices), strict=True))
     return [placed_spans(file, marked) for file in files]
+
+
+def typed(text: str) -> Extraction:
+    """A text that comes without a file, read as a file of plain text is."""
+    return extract(checked_text(text), format="text")
+
+
+def typed_spans(placed: Sequence[PlacedSpan]) -> list[Span]:
+    """The spans of a `typed` text, without the lines and columns that only a file needs."""
+    return [Span(**{f.name: getattr(span, f.name) for f in fields(Span)}) for span in placed]
 
 
 def distinct_texts(files: Sequence[Extraction]) -> list[str]:

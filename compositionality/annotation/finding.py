@@ -22,7 +22,7 @@ CORPUS, ALLOW = "corpus", "allow"
 """The sources of a span that no dictionary has."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """A phrase among a text's tokens."""
 

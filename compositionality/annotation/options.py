@@ -1,6 +1,7 @@
 """What a caller asks of an annotation, checked."""
 
 from collections.abc import Iterable
+from numbers import Integral, Real
 
 from compositionality.dictionaries import KINDS
 from compositionality.errors import SettingError
@@ -21,7 +22,7 @@ def checked_text(text: str) -> str:
 
 
 def check_threshold(threshold: float | None) -> None:
-    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise SettingError(f"threshold is {threshold!r}: give a number from 0 to 1.")
 
 
@@ -48,7 +49,11 @@ def fault_of(use: Use) -> Notice | None:
         return Notice("too_long", f"The phrase has over {MAX_CHARACTERS} characters. Shorten it.")
     if start is None and end is None:
         return None
-    if isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= length:
+    if (
+        isinstance(start, Integral)
+        and isinstance(end, Integral)
+        and 0 <= int(start) < end <= length
+    ):
         return None
     return Notice(
         "bad_offsets",

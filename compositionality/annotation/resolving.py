@@ -1,6 +1,6 @@
 """The last step of annotating: which of the judged uses are marked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from compositionality.annotation.finding import Candidate
@@ -35,31 +35,43 @@ class Judged:
         return not self.is_literal
 
 
-def without_index(use: Judged, threshold: float | None, literal: bool) -> bool:
-    """Whether to mark the use. There is no score, so a threshold holds for its literalness."""
-    vouched, value = use.found.vouched, use.literalness
-    if value is None:
-        return vouched and (literal or not use.is_literal)
-    if vouched and literal:
+def is_marked(use: Judged, score: float | None, threshold: float | None, scored: bool) -> bool:
+    """Whether the use is a figurative one of an idiom. `scored` is whether there is an index.
+
+    By default a score only adds marks, of phrases for which no dictionary vouches.
+    """
+    found, value = use.found, use.literalness
+    if found.allowed:
         return True
-    if threshold is not None:
-        return value < threshold
-    # A term is a candidate here only where the caller asked for that kind.
-    is_meant = vouched or use.found.kind == "term"
-    return use.is_figurative if is_meant else value < _SURELY_FIGURATIVE
-
-
-def with_index(use: Judged, score: float | None, threshold: float | None, literal: bool) -> bool:
-    """Whether to mark the use, given its phrase's score."""
-    found = use.found
     if threshold is None:
-        is_idiom = found.vouched or (score is not None and score < _automatic(found))
-        return is_idiom and (literal or use.is_figurative)
+        if found.vouched:
+            return use.is_figurative
+        is_listed = found.entry is not None and found.kind != "term"
+        if is_listed and value is not None and value < _SURELY_FIGURATIVE:
+            return True
+        return score is not None and score < _automatic(found) and use.is_figurative
+    if not scored:
+        return found.vouched and not use.is_literal if value is None else value < threshold
     if score is None or score >= threshold:
         return False
     # A plain phrase that a high threshold asks for has no figurative use to tell apart.
     is_plain = not found.vouched and score >= LITERAL_FROM
-    return literal or is_plain or not use.is_literal or (use.literalness or 1) < threshold
+    return is_plain or not use.is_literal or (value or 1) < threshold
+
+
+def is_shown_as_term(use: Judged, threshold: float | None) -> bool:
+    """For a caller who asks for that kind."""
+    is_judged = use.literalness is not None
+    return threshold is None and use.found.kind == "term" and is_judged and use.is_figurative
+
+
+def is_shown_as_literal(use: Judged, score: float | None, threshold: float | None) -> bool:
+    """For a caller who asks for the literal uses of idioms."""
+    if score is None:
+        return use.is_literal and use.found.vouched
+    if threshold is None:
+        return use.is_literal and (use.found.vouched or score < _automatic(use.found))
+    return use.is_literal and score < threshold
 
 
 def _automatic(found: Candidate) -> float:
@@ -69,8 +81,8 @@ def _automatic(found: Candidate) -> float:
     return 0.25 if found.kind == "term" else 0.4
 
 
-def without_denied(found: Iterable[Candidate], denied: Sequence[range]) -> list[Candidate]:
-    """Leave out what lies inside a denied phrase or holds one, unless it is allowed by name."""
+def denial(denied: Sequence[range]) -> Callable[[Candidate], bool]:
+    """Tells what lies inside a denied phrase or holds one, unless it is allowed by name."""
     at_token: dict[int, list[range]] = {}
     for run in denied:
         for at in run:
@@ -82,13 +94,25 @@ def without_denied(found: Iterable[Candidate], denied: Sequence[range]) -> list[
             return range(each.first, each.stop) in near
         return any((run.start - each.first) * (run.stop - each.stop) <= 0 for run in near)
 
-    return [each for each in found if not is_denied(each)]
+    return is_denied
 
 
-def without_overlaps(uses: Iterable[Judged]) -> list[Judged]:
-    """In the text's order."""
+def with_rivals(wanted: Container[Candidate], found: Iterable[Candidate]) -> list[Candidate]:
+    """The wanted, and all that may take their words. The others need not be judged."""
+    groups: list[list[Candidate]] = []
+    reached = 0
+    for each in sorted(found, key=lambda each: each.first):
+        if each.first >= reached:
+            groups.append([])
+        groups[-1].append(each)
+        reached = max(reached, each.stop)
+    return [each for group in groups if any(one in wanted for one in group) for each in group]
+
+
+def without_overlaps(*tiers: Iterable[Judged]) -> list[Judged]:
+    """In the text's order. A later tier only fills the gaps of the earlier ones."""
     kept, taken = [], set[int]()
-    for use in sorted(uses, key=_precedence):
+    for use in (use for tier in tiers for use in sorted(tier, key=_precedence)):
         run = range(use.found.first, use.found.stop)
         if taken.isdisjoint(run):
             taken.update(run)

@@ -41,6 +41,8 @@ class File:
     """As reports show it."""
     format: str | None
     """None leaves it to the file's opening."""
+    named: bool = False
+    """Whether the user asked for this very file, which is then never skipped in silence."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,9 @@ class Selection:
         self._own = {os.path.abspath(settings.root / file) for file in own}
         self._seen: set[str] = set()
 
-    def named(self, path: str, stdin_filename: str | None = None) -> Iterator[File | FileNotice]:
+    def named(
+        self, path: str, stdin_filename: str | None = None, as_in_folder: bool = False
+    ) -> Iterator[File | FileNotice]:
         """A named file is read whatever .gitignore says, and whatever its name ends in."""
         name = stdin_filename if path == STANDARD_INPUT and stdin_filename else path
         name = os.path.normpath(name)
@@ -83,8 +87,11 @@ class Selection:
             yield _skipped(name, reason)
         elif is_folder:
             yield from self._walk(name, _ignores_above(whole))
+        elif as_in_folder and not self._format_of(whole):
+            yield _skipped(name, "unknown_format")
         else:
-            yield File(path, from_system(name), self._format or self._format_of(whole))
+            format = self._format or self._format_of(whole)
+            yield File(path, from_system(name), format, not as_in_folder)
         self._seen.add(whole)
 
     def _walk(self, folder: str, ignores: Sequence[_Patterns]) -> Iterator[File | FileNotice]:

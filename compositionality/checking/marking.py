@@ -29,6 +29,7 @@ class Marker:
             raise SettingError(f"The glossary {missing[0]} is not a file. Check the path.")
         index = settings.index and settings.root / settings.index
         self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
+        self.language_fault = annotator.language_fault
         self._glossaries = open_dictionaries(files, annotator.lexicon)
         self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
         self.warnings = [*annotator.warnings, *_lists_in_one(self._accept, annotator)]
@@ -38,6 +39,7 @@ class Marker:
             sorted(self._kinds),
             self._accept,
             self._reject,
+            settings.language,
             [glossary.name for glossary in self._glossaries],
         )
         """Everything that the spans depend on."""

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from compositionality.annotation.documents import PlacedSpan, placed_spans
+from compositionality.annotation.other_languages import OTHER_LANGUAGE
 from compositionality.checking import baseline as baselines
 from compositionality.checking import files
 from compositionality.checking.cache import ResultCache, open_cache
@@ -22,6 +23,7 @@ from compositionality.formats.prose.excerpts import LINE_END
 from compositionality.results import Span
 
 _BATCH_CHARACTERS = 1 << 20
+_MOST_NAMED = 5
 _SNIPPET_REACH = 120
 """Characters on each side of a finding's start. A generated file may be one long line."""
 
@@ -44,26 +46,29 @@ def check(
     stdin_filename: str | None = None,
     baseline: bool = True,
     cache: bool = True,
-    use_baseline: bool = True,
+    as_in_folder: bool = False,
 ) -> Report:
     """Find the idioms in these files and folders; `-` is standard input.
 
     By default the `settings` are those of the project that holds the paths. `format` overrides the
     format of every file, and `stdin_filename` gives standard input a name. With `baseline` off,
     the baseline's findings are reported too. With `cache` off, no results are read or kept.
-    `use_baseline` is another name for `baseline`.
+    With `as_in_folder`, a named file is skipped if it would be in a folder.
 
     A file that cannot be read is among the report's `errors`, and the others are still checked.
     """
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     settings = settings or find_settings(names)
     known = None
-    if baseline and use_baseline and (settings.baseline or settings.baseline_file.exists()):
+    if baseline and (settings.baseline or settings.baseline_file.exists()):
         known = baselines.read_baseline(settings.baseline_file)
     selection, marker = files.Selection(settings, format), Marker(settings)
     report = Report(marker.signature, warnings=[*marker.warnings])
     chosen = []
-    for each in (each for name in names for each in selection.named(name, stdin_filename)):
+    selected = {
+        n: list(selection.named(n, stdin_filename, as_in_folder)) for n in dict.fromkeys(names)
+    }
+    for each in (each for found in selected.values() for each in found):
         if isinstance(each, File):
             chosen.append(each)
         else:
@@ -71,7 +76,9 @@ def check(
     with open_cache(marker.conditions, stored=cache) as results:
         outcomes = dict(_outcomes(chosen, settings, marker, results))
     for file in chosen:
-        _add(report, file.name, outcomes[file])
+        _add(report, file, outcomes[file])
+    if not as_in_folder:
+        report.errors += _unread_folders(selected, report)
     if known is None:
         return report
     return baselines.without_baseline(report, known, settings.baseline_file)
@@ -84,6 +91,11 @@ def _outcomes(
     size = 0
     for file in chosen:
         read = _read(file, settings, cache)
+        detects = settings.language is None
+        if isinstance(read, _Pending) and detects and (fault := marker.language_fault(read.prose)):
+            foreign = {"language_fault": fault.message}
+            cache.put({read.key: foreign})
+            read = foreign
         if not isinstance(read, _Pending):
             yield file, read
             continue
@@ -172,9 +184,33 @@ def _fields(span: PlacedSpan, prose: Extraction) -> dict[str, object]:
     }
 
 
-def _add(report: Report, name: str, outcome: _Outcome | FileNotice) -> None:
+def _unread_folders(
+    selected: Mapping[str, Sequence[File | FileNotice]], report: Report
+) -> Iterator[FileNotice]:
+    """A folder of which nothing was read must not pass for a clean one."""
+    skipped = {notice.path: notice for notice in report.skipped}
+    seen = [os.path.abspath(name) for name in report.checked]
+    for name, found in selected.items():
+        notices = [skipped.get(e.name if isinstance(e, File) else e.path) for e in found]
+        left = [notice for notice in notices if notice and notice.code != "excluded"]
+        if name == files.STANDARD_INPUT or not os.path.isdir(name) or len(left) < len(found):
+            continue
+        # Its files may have been named before it.
+        if not any(path.startswith(os.path.join(os.path.abspath(name), "")) for path in seen):
+            listed = " ".join(f"{each.path}: {each.message}" for each in left[:_MOST_NAMED])
+            more = f" And {len(left) - _MOST_NAMED:,} more." * (len(left) > _MOST_NAMED)
+            message = f"Nothing in {name} could be checked. {listed or 'It is empty.'}{more}"
+            yield FileNotice(name, "nothing_read", message)
+
+
+def _add(report: Report, file: File, outcome: _Outcome | FileNotice) -> None:
+    name = file.name
     if isinstance(outcome, FileNotice):
         report.errors.append(outcome)
+        return
+    if fault := outcome.get("language_fault"):
+        notice = FileNotice(name, OTHER_LANGUAGE, f"{name}: {fault}" if file.named else fault)
+        (report.errors if file.named else report.skipped).append(notice)
         return
     report.checked.append(name)
     report.findings += [Finding(name, **fields) for fields in outcome["findings"]]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from compositionality.annotation.other_languages import check_language
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.decoding import codec_name, decode
 from compositionality.formats.prose import FORMATS
@@ -42,6 +43,8 @@ class CheckSettings:
     """An index, whose corpus's own idioms are found too."""
     baseline: Path | None = None
     """By default compositionality-baseline.json in `root`, if it exists."""
+    language: str | None = None
+    """That of all files; None tells it from each file's prose."""
     encoding: str | None = None
     """That of all files; None tells it from each file's content."""
     max_file_bytes: int = 20 * 2**20
@@ -53,6 +56,7 @@ class CheckSettings:
                 raise SettingError(f"formats has {format!r}: choose from {', '.join(FORMATS)}.")
         if not self.kinds:
             raise SettingError("kinds is empty: name at least one, such as idiom.")
+        check_language(self.language)
         if self.encoding is not None:
             codec_name(self.encoding)
 
@@ -129,9 +133,9 @@ def _value(name: str, value: object, root: Path) -> Any:
             return tuple(str(root / each) if (root / each).is_file() else each for each in listed)
         case "index" | "baseline", str():
             return Path(value).expanduser()
-        case "encoding", str():
+        case "encoding" | "language", str():
             return value
-        case "index" | "baseline" | "encoding", _:
+        case "index" | "baseline" | "encoding" | "language", _:
             raise SettingError(f"{name} is {value!r}: give a string.")
         case "formats", dict() if all(isinstance(each, str) for each in value.values()):
             return value

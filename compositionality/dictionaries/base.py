@@ -48,6 +48,8 @@ class Entry:
     """False where no word changes its form, as in the adjective "two-year"."""
     labels: tuple[str, ...] = ()
     """Such as `informal` or `UK`."""
+    part_of_speech: str | None = None
+    """`noun`, `verb`, `adjective` or `adverb`, where the dictionary tells."""
 
     @property
     def meanings(self) -> list[str]:
@@ -62,7 +64,7 @@ class Entry:
     def record(self) -> DictionaryEntry:
         """The entry as results show it."""
         shown = self.meanings, self.plain, list(self.variants), list(self.labels)
-        return DictionaryEntry(self.phrase, self.source, self.kind, *shown)
+        return DictionaryEntry(self.phrase, self.source, self.kind, *shown, self.part_of_speech)
 
 
 class Dictionary(Protocol):

@@ -48,6 +48,7 @@ class WordNetDictionary:
             NAME,
             self._kind(words, senses),
             meanings,
+            part_of_speech=" or ".join(dict.fromkeys(s.synset.tag.name.lower() for s in senses)),
             figurative=False,
             verbal=senses[0].synset.tag == Tag.VERB,
             inflects=any(sense.synset.tag in (Tag.NOUN, Tag.VERB) for sense in senses),

@@ -51,14 +51,15 @@ class IdiomFinder:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Judges the uses of a whole batch together."""
-        from compositionality.annotation.markup import mask
-
         for batch in minibatch(docs, batch_size):
-            marked = self._annotator().mark([mask(doc.text) for doc in batch], **self.choices)
+            marked = self._annotator().annotate_many([doc.text for doc in batch], **self.choices)
             for doc, spans in zip(batch, marked, strict=True):
                 found = (_on_tokens(doc, span) for span in spans)
                 kept = [span for span in found if span is not None]
-                doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=kept)
+                attrs = {"error": spans.error.code} if spans.error else {}
+                doc.spans[self.spans_key] = SpanGroup(
+                    doc, name=self.spans_key, attrs=attrs, spans=kept
+                )
                 yield doc
 
     def _annotator(self) -> "Annotator":
@@ -103,6 +104,7 @@ def _on_tokens(doc: Doc, found: results.Span) -> Span | None:
         "threshold": None,
         "allow": [],
         "deny": [],
+        "language": None,
     },
 )
 def make_idiom_finder(
@@ -116,6 +118,7 @@ def make_idiom_finder(
     threshold: float | None,
     allow: list[str],
     deny: list[str],
+    language: str | None,
 ) -> IdiomFinder:
     """The factory behind `nlp.add_pipe("compositionality")`."""
     return IdiomFinder(
@@ -127,4 +130,5 @@ def make_idiom_finder(
         threshold=threshold,
         allow=allow,
         deny=deny,
+        language=language,
     )

@@ -12,10 +12,11 @@ from compositionality.neural.uses import UseModel
 from compositionality.phrases.contexts import context_of
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.phrases.literalness import literalness, prior_of
+from compositionality.phrases.occurrences import opens_sentence, sentence_around
 from compositionality.phrases.passage import read_passage
 from compositionality.results import Example
 from compositionality.store.index import Index
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.text import BREAK, CAPITAL, HYPHEN
 
 _CONSIDERED = 200
 _REACH = 9
@@ -34,11 +35,10 @@ def typical(index: Index, matches: Matches, most: int) -> Matches:
 
 def contexts_in(index: Index, matches: Matches, morphology: Morphology) -> Iterator[Context]:
     """The index's tokens keep capitals and the places of punctuation, which is enough here."""
-    flags = index.corpus.flags
     for start, stop in zip(matches.starts.tolist(), matches.stops.tolist(), strict=True):
-        left, right = index.corpus.sentence_around(start, stop, _REACH)
+        left, right = sentence_around(index, start, stop, _REACH)
         written = [_written(index, at, at == left) for at in range(left, right)]
-        ends = right == len(flags) or bool(flags[right] & SENTENCE)
+        ends = opens_sentence(index, right)
         passage = read_passage("".join(written) + "." * ends, morphology)
         offsets = (len("".join(written[: at - left])) for at in (start, stop))
         yield context_of(passage, passage.between(*offsets))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from compositionality.english.abbreviations import goes_on
 from compositionality.phrases.corpus_matching import Matches
 from compositionality.results import Example, Form
 from compositionality.store.index import Index
-from compositionality.text import CAPITAL, tokenize
+from compositionality.text import CAPITAL, DOCUMENT, SENTENCE, tokenize
 
 EXAMPLES = 5
 _CONSIDERED = 60
@@ -38,10 +39,31 @@ def examples(index: Index, matches: Matches, most: int = EXAMPLES) -> list[Examp
     for at in np.unique(np.linspace(0, len(first) - 1, min(len(first), _CONSIDERED), dtype=int)):
         start = int(sample.starts[first[at]])
         stop = start + int(sample.lengths[first[at]])
-        left, right = corpus.sentence_around(start, stop, _REACH)
+        left, right = sentence_around(index, start, stop, _REACH)
         rank = (bool(corpus.flags[stop - 1] & CAPITAL), abs(right - left - 20) // 8)
         options.append((rank, int(documents[at]), (left, start, stop, right)))
     return [_quote(index, document, span) for _, document, span in sorted(options)[:most]]
+
+
+def sentence_around(index: Index, start: int, stop: int, reach: int) -> tuple[int, int]:
+    """The bounds of these tokens' sentence, at most `reach` tokens away on each side."""
+    left, right = start, stop
+    while not opens_sentence(index, left) and start - left < reach:
+        left -= 1
+    while not opens_sentence(index, right) and right - stop < reach:
+        right += 1
+    return left, right
+
+
+def opens_sentence(index: Index, at: int) -> bool:
+    """The index's flags take the full stop of an abbreviation for a sentence's."""
+    flags, tokens = index.corpus.flags, index.corpus.tokens
+    if at == len(flags) or flags[at] & DOCUMENT:
+        return True
+    if not flags[at] & SENTENCE:
+        return False
+    before, word = index.vocabulary[tokens[at - 1]], index.vocabulary[tokens[at]]
+    return not goes_on(before, bool(flags[at - 1] & CAPITAL), word, bool(flags[at] & CAPITAL))
 
 
 def _quote(index: Index, document: int, span: tuple[int, int, int, int]) -> Example:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compositionality.english import phrase_rules as rules
+from compositionality.english.abbreviations import goes_on
 from compositionality.english.grammar import POSSESSIVES, Tag
 from compositionality.english.hyphenation import is_broken_word
 from compositionality.english.morphology import Morphology
-from compositionality.text import BREAK, HYPHEN, SENTENCE, tokenize
+from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE, tokenize
 
 # Flags beside the tokenizer's.
 SPACED_HYPHEN = 64  # As in "rags - to - riches". It may as well be a dash.
@@ -22,6 +23,8 @@ _APOSTROPHE = re.compile(r" ['’]")
 _LINE_END = re.compile(r"([-‐\u00ad])[ \t]*(?:\r\n?|\n)[ \t]*")
 _PLURAL_OWNER = re.compile(r" ?['’]\s+")
 _SPACED_HYPHEN = re.compile(r" - |–")
+_FULL_STOP = re.compile(r"\.[,;:]?[^\S\r\n]*(?:\r\n?|\n)?[^\S\r\n]*[(\"'‘“]?")
+_INNER_END = re.compile(r"[.!?]+[\"'’”)\]],? ")
 _QUOTATION_MARK = re.compile(r"\s*['\"‘’“”]\s*")
 
 
@@ -118,12 +121,27 @@ def read_passage(text: str, morphology: Morphology) -> Passage:
             if whole := _rejoined(words[-1], gap, word, morphology):
                 words[-1], ends[-1] = whole, end
                 continue
+            if flag & SENTENCE and _is_no_end(passage, gap, word, flag):
+                flag &= ~SENTENCE
             flag = _softened(flag, words[-1], gap)
         words.append(word)
         passage.flags.append(flag)
         passage.starts.append(start)
         ends.append(end)
     return passage
+
+
+def _is_no_end(passage: Passage, gap: str, word: str, flag: int) -> bool:
+    """After an abbreviation, or in `"Stop!" he said`."""
+    capital = bool(flag & CAPITAL)
+    if _INNER_END.fullmatch(gap):
+        return not capital
+    if not _FULL_STOP.fullmatch(gap):
+        return False
+    dotted = len(passage.words[-1]) == 1 and passage.before(len(passage) - 1) == "."
+    is_example = dotted and "".join(passage.words[-2:]) in ("eg", "ie")
+    before = bool(passage.flags[-1] & CAPITAL)
+    return is_example or gap[1] in ",;:" or goes_on(passage.words[-1], before, word, capital)
 
 
 def _rejoined(left: str, gap: str, right: str, morphology: Morphology) -> str | None:

@@ -1,9 +1,12 @@
 """Finding phrases in running text: one that the caller names, or all those of a list."""
 
 import functools
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache, cached
 
 from compositionality.english import contractions, grammar
 from compositionality.english import phrase_rules as rules
@@ -21,7 +24,11 @@ T = TypeVar("T")
 _STRETCH = 64
 _OVERHANG = 32
 """A long sentence is searched in stretches, so that the time grows in step with the text."""
-_CACHED = 1 << 16
+_CACHED = 1 << 11
+_CACHED_WORDS = 1 << 14
+_KEPT_PHRASES = 20_000
+_LIST_OVERHEAD = 10
+"""An empty list takes as much memory as so many phrases."""
 NOT_REQUIRED = frozenset(
     (
         *rules.ARTICLES,
@@ -103,10 +110,19 @@ def place(
 def places_of(
     phrase: str, passage: Passage, lexicon: Lexicon, offsets: tuple[int, int] | None = None
 ) -> tuple[int, ...]:
-    """The tokens of a use. Where the matcher finds none at the offsets, they are the ones there."""
+    """The tokens of a use. Offsets may hold a wording that the matcher does not know.
+
+    Then they are the tokens there, provided that they have half of the phrase's content words.
+    """
     within = None if offsets is None else passage.between(*offsets)
     match = place(phrase, passage, lexicon, within)
-    return match.places if match else tuple(within or ())
+    if match or not within:
+        return match.places if match else ()
+    words = read_passage(phrase, lexicon.morphology).words
+    content = [word for word in words if word not in grammar.CLOSED_CLASSES] or words
+    there = set().union(*(lexicon.morphology.family(passage.words[at]) for at in within))
+    shared = sum(word in there for word in content)
+    return tuple(within) if shared and 2 * shared >= len(content) else ()
 
 
 @functools.lru_cache(1 << 10)
@@ -127,22 +143,20 @@ class Matcher(Generic[T]):
         by_key: Mapping[str, str],
         describe: Callable[[str], Iterable[tuple[T, Sequence[Wording]]]],
         lexicon: Lexicon,
+        kept: int = _CACHED,
     ) -> None:
         """`by_key` is what `keyed` makes of the spellings.
 
         `describe` gives what a spelling stands for, with its wordings. It is asked only once a
-        sentence has the spelling's words, so that a large dictionary opens quickly.
+        sentence has the spelling's words, so that a large dictionary opens quickly. The last
+        `kept` of its answers are kept.
         """
-        cached = functools.lru_cache(_CACHED)
         self._keys = by_key.keys()
-        self._under = cached(
+        self._under = functools.lru_cache(_CACHED)(
             lambda key: [(frozenset(required_words(s)), s) for s in by_key[key].split("\n")]
         )
-        self._describe = cached(lambda spelling: list(describe(spelling)))
-        family = lexicon.morphology.family
-        self._family = cached(
-            lambda word: set().union(*map(family, {word, *contractions.parts(word)}))
-        )
+        self._describe = functools.lru_cache(kept)(lambda spelling: list(describe(spelling)))
+        self._family = functools.partial(_family, lexicon)
 
     def find(self, passage: Passage) -> Iterator[tuple[T, Match]]:
         """Every match, overlapping ones too, sentence by sentence."""
@@ -160,6 +174,11 @@ class Matcher(Generic[T]):
                 for spelling in sorted(present):
                     for meant, sought in self._describe(spelling):
                         yield from ((meant, match) for match in matches(sought, passage, among))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def _family(lexicon: Lexicon, word: str) -> set[str]:
+    return set().union(*map(lexicon.morphology.family, {word, *contractions.parts(word)}))
 
 
 def keyed(spellings: Iterable[str]) -> dict[str, str]:
@@ -181,18 +200,27 @@ def required_words(spelling: str) -> list[str]:
 
 
 class PhraseList:
-    """A caller's own phrases, as in `allow`, `deny` and `exclude`."""
+    """A caller's own phrases, as in `allow`, `deny` and `exclude`.
+
+    A phrase's wordings, which are most of its cost, are made only once a sentence has its words.
+    """
 
     def __init__(self, phrases: Iterable[str], lexicon: Lexicon, name: str) -> None:
-        self._lexicon = lexicon
-        listed: dict[str, list[tuple[str, list[Wording]]]] = defaultdict(list)
-        for phrase in checked(phrases, name):
+        self.phrases, self._lexicon = checked(phrases, name), lexicon
+        listed: dict[str, list[str]] = defaultdict(list)
+        for phrase in self.phrases:
             words = read_passage(phrase[: MAX_CHARACTERS + 1], lexicon.morphology).words
             if 1 < len(words) <= MAX_WORDS:
-                sought = _readings(phrase, lexicon)
-                listed[" ".join(sought[0].variants.words)].append((" ".join(words), sought))
-        self.find = Matcher(keyed(listed), listed.__getitem__, lexicon).find
+                listed[" ".join(words)].append(phrase)
+
+        def describe(spelling: str) -> list[tuple[str, list[Wording]]]:
+            return [(spelling, _readings(phrase, lexicon)) for phrase in listed[spelling]]
+
+        self.find = Matcher(keyed(listed), describe, lexicon, kept=0).find
         self._empty = not listed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.phrases)
 
     def holds(self, phrase: str) -> bool:
         """Whether this is one of the phrases, in any form."""
@@ -203,11 +231,16 @@ class PhraseList:
 
 
 def phrase_list(phrases: Iterable[str], lexicon: Lexicon, name: str) -> PhraseList:
-    """The last few are kept, since a long text is marked in many parts with the same lists."""
+    """Recent lists are kept, since a caller sends the same ones with each text."""
+    if isinstance(phrases, PhraseList):
+        return phrases
     return _kept_list(checked(phrases, name), lexicon, name)
 
 
-_kept_list = functools.lru_cache(8)(PhraseList)
+_kept_list = cached(
+    LRUCache(_KEPT_PHRASES, lambda kept: min(len(kept.phrases) + _LIST_OVERHEAD, _KEPT_PHRASES)),
+    lock=threading.Lock(),
+)(lambda phrases, lexicon, name: PhraseList(phrases, lexicon, name))
 
 
 def checked(phrases: Iterable[str], name: str) -> tuple[str, ...]:

@@ -111,15 +111,6 @@ class Corpus:
         """In how many documents these positions lie."""
         return _count_documents(self.bounds, ascending)
 
-    def sentence_around(self, start: int, stop: int, reach: int) -> tuple[int, int]:
-        """The bounds of these tokens' sentence, at most `reach` tokens away on each side."""
-        left, right = start, stop
-        while not self.flags[left] & SENTENCE and start - left < reach:
-            left -= 1
-        while right < len(self) and not self.flags[right] & SENTENCE and right - stop < reach:
-            right += 1
-        return left, right
-
     def spell(self, start: int, stop: int) -> str:
         """The terms between two positions, with spaces."""
         return " ".join(self.vocabulary[term] for term in self.tokens[start:stop].tolist())

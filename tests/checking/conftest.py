@@ -32,7 +32,6 @@ def write(tmp_path, monkeypatch):
     (project / ".git").mkdir(parents=True)
     monkeypatch.chdir(project)
     monkeypatch.setattr(cache, "cache_dir", lambda: tmp_path / "cache")
-    monkeypatch.setattr("app.cli.annotate.starter_if_built", lambda: None)
     for name in ("COMPOSITIONALITY_INDEX", "COMPOSITIONALITY_OUTPUT", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 

@@ -177,8 +177,7 @@ def test_a_glossary_is_sought_whatever_its_kinds(write, check):
     rows = (
         "phrase,meaning,kind\nshave the yak,do a side task,idiom\nblue banana,a failed build,term"
     )
-    text = "We spent the week shaving the yak.\n\n"
-    text += f"The nightly build is another blue banana, so we cannot ship.\n\n{POTATO}"
+    text = f"We spent the week shaving the yak. The release was a blue banana. {POTATO}"
     write({"compositionality.toml": 'glossary = "ours.csv"', "ours.csv": rows, "a.md": text})
     found = check(".").column("text", "source", "meaning")
     assert found[:2] == [

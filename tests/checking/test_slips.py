@@ -101,9 +101,8 @@ def test_the_methods_for_many_answer_as_those_for_one():
     assert not annotator.judge("piece of cake", CAKE, dictionaries="none").meaning
 
 
-@pytest.mark.parametrize("keyword", ["baseline", "use_baseline"])
-def test_the_library_leaves_the_baseline_out_under_either_name(write, command, keyword):
+def test_the_library_can_leave_the_baseline_out(write, command):
     write({"a.md": CAKE})
     command("check", "--write-baseline")
     assert not check(["a.md"]).findings
-    assert len(check(["a.md"], **{keyword: False}).findings) == 1
+    assert len(check(["a.md"], baseline=False).findings) == 1

@@ -167,8 +167,9 @@ def test_offsets_choose_the_use_and_need_not_cover_it(annotator):
     assert (first.start, first.end, first.label) == (8, 21, "literal")
     assert (second.start, second.end, second.label) == (38, 51, "idiomatic")
     assert (
-        annotator.judge("kick the bucket", "He bought the farm.", 3, 18).text == "bought the farm"
+        annotator.judge("kick the bucket", "He bought the farm.", 3, 18).error.code == "not_in_text"
     )
+    assert annotator.judge("kick the bucket", "No bucket got a kick.", 3, 20).error is None
 
 
 def test_tokenised_text_is_judged_as_ordinary_text_is(annotator):

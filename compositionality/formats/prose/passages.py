@@ -7,6 +7,9 @@ from functools import cached_property
 
 from compositionality.formats.prose.excerpts import Excerpt, line_starts
 
+LONGEST_KEY = 200
+"""A message may be its own key, and each of its findings repeats that."""
+
 Keys = Sequence[tuple[int, str]]
 """Each key with the offset in the file from which it holds."""
 
@@ -32,7 +35,8 @@ class Passage:
         if not self.keys:
             return None
         after = bisect_right(self.keys, self.span(offset, offset)[0], key=lambda key: key[0])
-        return self.keys[max(after - 1, 0)][1]
+        key = self.keys[max(after - 1, 0)][1]
+        return key if len(key) <= LONGEST_KEY else key[: LONGEST_KEY - 1] + "…"
 
 
 @dataclass(frozen=True, slots=True)
