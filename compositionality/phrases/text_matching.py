@@ -152,8 +152,8 @@ class Matcher(Generic[T]):
         `kept` of its answers are kept.
         """
         self._keys = by_key.keys()
-        self._under = functools.lru_cache(_CACHED)(
-            lambda key: [(frozenset(required_words(s)), s) for s in by_key[key].split("\n")]
+        self._under = functools.lru_cache(2 * _CACHED)(
+            lambda key: [(tuple(required_words(s)), s) for s in by_key[key].split("\n")]
         )
         self._describe = functools.lru_cache(kept)(lambda spelling: list(describe(spelling)))
         self._family = functools.partial(_family, lexicon)
@@ -169,7 +169,7 @@ class Matcher(Generic[T]):
                     spelling
                     for key in words & self._keys
                     for required, spelling in self._under(key)
-                    if required <= words
+                    if words.issuperset(required)
                 )
                 for spelling in sorted(present):
                     for meant, sought in self._describe(spelling):

@@ -14,7 +14,7 @@ from compositionality.store.words import Words
 NEIGHBOURS = 20
 NEIGHBOUR_WORDS = 15_000
 """Neighbours are sought among these, the most frequent."""
-_CACHED = 1 << 15
+_CACHED = 1 << 14
 
 
 class Vectors:

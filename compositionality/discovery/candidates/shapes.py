@@ -41,7 +41,7 @@ _SHAPES: dict[tuple[Shape, bool], str] = {
 }
 
 
-@functools.cache
+@functools.lru_cache(1 << 15)
 def shape_of(letters: str, verbal: bool) -> Shape:
     """The shape of a run, given whether its first word is a verb.
 

@@ -13,7 +13,7 @@ from compositionality.results import Example
 from compositionality.store.index import Index
 from compositionality.text import tokenize
 
-_KEPT_BYTES = 32 * 2**20
+_KEPT_BYTES = 8 * 2**20
 _CHARACTERS_A_WORD = 40
 """Bounds a context in which a word, or the gap between two, runs on for pages."""
 _SPACES = re.compile(r"\s+")
