@@ -26,6 +26,7 @@ x-environment: &environment
   HTTPS_PROXY:
   NO_PROXY:
   REQUESTS_CA_BUNDLE:
+  SSL_CERT_FILE:
   http_proxy:
   https_proxy:
   no_proxy:
@@ -43,6 +44,7 @@ services:
       disable: true
     volumes:
       - cache:/cache
+      - user-data:/user-data
       - index:/data
       # A mount cannot be optional, so an empty volume stands in where CORPUS is unset.
       - ${CORPUS:-no-corpus}:/corpus:ro
@@ -57,6 +59,8 @@ services:
       replicas: ${REPLICAS:-2}
     environment:
       <<: *environment
+      # Without a key, other sites' pages must not reach the published port under their own names.
+      COMPOSITIONALITY_ALLOWED_HOSTS: api,proxy,${COMPOSITIONALITY_ALLOWED_HOSTS:-}
       COMPOSITIONALITY_API_KEY:
       COMPOSITIONALITY_CORS_ORIGINS:
       COMPOSITIONALITY_EXAMPLES:
@@ -67,6 +71,7 @@ services:
     stop_grace_period: 310s
     volumes:
       - cache:/cache
+      - user-data:/user-data
       - index:/data:ro
       - ${MODELS:-no-models}:/models:ro
 
@@ -87,3 +92,4 @@ volumes:
   index:
   no-corpus:
   no-models:
+  user-data:

@@ -38,6 +38,12 @@ class Config:
     api_key: str = _setting(
         "", click.STRING, "Ask clients for this key. The variable keeps it out of `ps`."
     )
+    allowed_hosts: str = _setting(
+        "",
+        click.STRING,
+        "The names beside localhost that a service with no key answers to, with commas between, "
+        "or *. Default: none on a loopback address, and any on another.",
+    )
     cors_origins: str = _setting(
         "", click.STRING, "Origins whose pages may call the service, with commas between, or *."
     )
@@ -57,9 +63,9 @@ class Config:
     max_pending: int = _setting(
         128, POSITIVE, "The requests that may wait in each queue before more get 503."
     )
-    threads: int = _setting(2, POSITIVE, "Threads for small requests, in each worker.")
+    threads: int = _setting(2, POSITIVE, "Threads for small requests, and as many for medium ones.")
     answer_cache_bytes: int = _setting(
-        64 * 2**20, click.IntRange(min=0), "Memory for repeated answers, in each worker."
+        16 * 2**20, click.IntRange(min=0), "Memory for repeated answers, in each worker."
     )
     client_timeout: int = _setting(
         30, POSITIVE, "Seconds that a client has to send its body, or to read on in an answer."
@@ -68,8 +74,9 @@ class Config:
     preset: Preset = _setting(  # noqa: RUF009
         Settings.preset,
         click.Choice(get_args(Preset)),
-        "How the ranked lists are made: from the words, with near-synonyms of their first sense "
-        "or as the paper chooses them, or from the phrase's own windows.",
+        "How the ranked lists are made: from the phrase's own contexts; from its words', to the "
+        "letter of Lioma and Hansen 2017 (paper); or as that with better near-synonyms "
+        "(first_sense).",
     )
     list_length: int = _setting(
         Settings.list_length, click.IntRange(2, MAX_LIST_LENGTH), "The length of a ranked list."
@@ -92,6 +99,12 @@ class Config:
 
     def __post_init__(self) -> None:
         self.settings()
+        for name in self.host_names():
+            if "/" in name or ("*" in name and name != "*"):
+                raise SettingError(
+                    f"{name!r} is no host's name. Give whole names such as idioms.example.org, "
+                    "or * for any."
+                )
         if not all("!" <= character <= "~" for character in self.api_key):
             raise SettingError(
                 "The API key must fit an HTTP header: use ASCII letters, digits and "
@@ -121,6 +134,9 @@ class Config:
 
     def dictionary_names(self) -> tuple[str, ...] | None:
         return tuple(filter(None, map(str.strip, self.dictionaries.split(",")))) or None
+
+    def host_names(self) -> list[str]:
+        return self.allowed_hosts.lower().replace(",", " ").split()
 
     def origins(self) -> list[str]:
         return [origin.rstrip("/") for origin in self.cors_origins.replace(",", " ").split()]

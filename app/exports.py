@@ -101,19 +101,24 @@ class ScoresCsv:
     def __init__(self, signature: str, settings: Settings) -> None:
         self._signature = signature
         self._metrics = metric_names(settings)
-        self.head = to_csv([[*self._FIELDS, *self._metrics, "warnings", "error", "signature"]])
+        scaled = (f"{name}_scaled" for name in self._metrics)
+        self.head = to_csv(
+            [[*self._FIELDS, *self._metrics, "warnings", "error", "signature", *scaled]]
+        )
 
     def rows(self, results: Sequence[Result], *, first: bool) -> bytes:
         return to_csv(map(self._row, results))
 
     def _row(self, result: Result) -> list[Cell]:
         values = {name: metric.value for name, metric in result.metrics.items()}
+        scaled = {name: metric.scaled for name, metric in result.metrics.items()}
         return [
             *(getattr(result, name) for name in self._FIELDS),
             *(values.get(name) for name in self._metrics),
             " ".join(warning.code for warning in result.warnings),
             result.error.code if result.error else None,
             self._signature,
+            *(scaled.get(name) for name in self._metrics),
         ]
 
 
@@ -141,7 +146,7 @@ def lists_literal(asked: bool | None, output: str) -> bool:
     return output != "synonyms" if asked is None else asked
 
 
-def idioms_file(output: str, idioms: list[Idiom], *, keep_words: bool = False) -> bytes:
+def idioms_file(output: str, idioms: list[Idiom], *, keep_words: bool = True) -> bytes:
     """A list of idioms as `csv` or as `synonyms` for Solr and Elasticsearch."""
     from compositionality.discovery import synonyms_file
 

@@ -1,6 +1,7 @@
 """`compositionality serve`."""
 
 import errno
+import ipaddress
 import os
 import signal
 import socket
@@ -61,6 +62,8 @@ def serve(
         index = index_or_starter(config.index)
         # A bad index is reported once, here, and not by each worker.
         read_info(index)
+        if not (config.host_names() or ipaddress.ip_address(listener.getsockname()[0]).is_loopback):
+            config = replace(config, allowed_hosts="*")
         os.environ.update(replace(config, index=index).environment())
         if workers > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics

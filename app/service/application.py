@@ -8,13 +8,13 @@ from fastapi.routing import APIRoute
 
 from app.config import Config
 from app.service import concordance, idioms, scoring, status, texts, uploads
+from app.service.bodies import MAX_NESTING
 from app.service.engine import Engine
 from app.service.gate import OPEN_PATHS, Gate
 from app.service.monitoring import Monitor, start_logging
 from app.service.openapi import complete
 from app.service.pages import add_pages
 from app.service.refusals import handle_refusals
-from app.service.schemas import MAX_NESTING
 from compositionality import __version__
 from compositionality.settings import MAX_CHARACTERS
 

@@ -13,7 +13,7 @@ from app.service.engine import engine_of
 from app.service.lanes import Lane
 from app.service.monitoring import USES
 from app.service.openapi import LONG_ADDRESS, responses
-from app.service.refusals import Fault, RefusalError
+from app.service.refusals import Fault, RefusalError, no_use_model
 from app.service.replies import Stream, accepted_output, download, json_reply
 from app.service.schemas import Names, Term
 from compositionality.phrases.concordance.concordancer import words_of
@@ -69,7 +69,7 @@ class ConcordanceQuery(BaseModel):
 @router.get(
     "/concordance",
     summary="List the uses of a phrase or a word",
-    responses=responses(Concordance, 401, 403, 422, 503, texts=("text/csv",)) | LONG_ADDRESS,
+    responses=responses(Concordance, 401, 422, 503, texts=("text/csv",)) | LONG_ADDRESS,
 )
 async def concordance(request: Request, query: Annotated[ConcordanceQuery, Query()]) -> Response:
     """Every use in the corpus, in its original spelling, with its document's id.
@@ -90,10 +90,9 @@ async def concordance(request: Request, query: Annotated[ConcordanceQuery, Query
     )
     _check_lines(options, options.limit or 0, MAX_LINES if is_csv else MAX_JSON_LINES)
     if options.judges and current.scorer.use_model is None:
-        message = "This service lacks the model of uses. `compositionality doctor` says why."
-        raise RefusalError(503, "no_use_model", message)
+        raise no_use_model()
     is_small = not options.judges and (options.limit or MAX_LINES) <= QUOTED_A_STEP
-    lane = engine.small if is_small else engine.batches
+    lane = engine.medium if is_small else engine.batches
     weight = engine.config.max_phrases // 10 if options.judges else 0
 
     with lane.place(weight):

@@ -25,6 +25,8 @@ RETRY_SECONDS = 10
 WARMING_WORDS = 40
 FULL_BATCHES = 4
 """The queue of batches holds as many phrases as this many of the largest."""
+SMALL, MEDIUM = 3, 20
+"""The most that a request may cost in those queues, in phrases to score or uses to judge."""
 
 Headers = tuple[tuple[bytes, bytes], ...]
 Question = tuple[str, bytes, bytes, bytes]
@@ -63,6 +65,7 @@ class Engine:
         self.settings = config.settings()
         places = config.max_pending
         self.small = Lane("small", threads=config.threads, places=places, retry_after=1)
+        self.medium = Lane("medium", threads=config.threads, places=places, retry_after=2)
         self.batches = Lane(
             "batches",
             threads=1,
@@ -81,6 +84,10 @@ class Engine:
         self.files = Lane("files", threads=1, places=places, retry_after=2)
         self.reader = Reader(self.files, config.reading_timeout)
 
+    def lane_for(self, cost: float, otherwise: Lane) -> Lane:
+        """A thread cannot be taken from its work, so no request shares one with far dearer ones."""
+        return self.small if cost <= SMALL else self.medium if cost <= MEDIUM else otherwise
+
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
         memory.limit_arenas()
@@ -95,7 +102,7 @@ class Engine:
             watcher.cancel()
             await self.idioms.close()
             self.reader.close()
-            for lane in (self.small, self.batches, self.texts, self.lists, self.files):
+            for lane in (self.small, self.medium, self.batches, self.texts, self.lists, self.files):
                 lane.close()
 
     def _open(self, index: Path) -> Generation:

@@ -1,4 +1,4 @@
-"""What every request passes before a route: the key, the limits on its body, and the cache.
+"""What every request passes before a route: who may ask, the limits on its body, and the cache.
 
 This is plain ASGI, because a repeated question is answered here, on the event loop, and
 must cost less than routing it would.
@@ -12,10 +12,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app.service.engine import Answer, Engine, Question
 from app.service.monitoring import CACHE_BYTES, CACHE_HITS, route_path
 from app.service.refusals import RefusalError, client_gone, index_damaged, overloaded
+from app.service.strangers import Doorkeeper
 
 OPEN_PATHS = frozenset({"/", "/docs", "/openapi.json", "/health", "/favicon.ico"})
 OPEN_FOLDERS = ("/static/", "/docs/")
 CACHED_PATHS = frozenset({"/compositionality", "/annotate", "/judge"})
+FILE_PATHS = frozenset({"/annotate/file", "/phrases"})
 SMALL_BODY = 8192
 HELD_BODIES = 32
 """The large bodies in memory may together be this many times the limit on one."""
@@ -28,6 +30,7 @@ class Gate:
         self._engine = engine
         self._config = engine.config
         self._key = engine.config.api_key.encode()
+        self._doorkeeper = Doorkeeper(engine.config)
         self._room = HELD_BODIES * engine.config.max_body_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -39,14 +42,16 @@ class Gate:
         body = bytearray()
         try:
             is_open = path in OPEN_PATHS or path.startswith(OPEN_FOLDERS)
-            if self._key and not is_open:
+            if not self._key:
+                self._doorkeeper.check(scope, headers)
+            elif not is_open:
                 self._check_key(headers)
             if self._engine.is_damaged and not (is_open or path == "/metrics"):
                 raise index_damaged()
             if scope["method"] != "POST":
                 await self._app(scope, receive, send)
                 return
-            await self._read(headers, receive, body)
+            await self._read(path, headers, receive, body)
             question = (path, scope["query_string"], headers.get(b"accept", b""), bytes(body))
             await self._post(question, scope, receive, send)
         except RefusalError as refusal:
@@ -65,13 +70,15 @@ class Gate:
                 headers={"WWW-Authenticate": "Bearer"},
             )
 
-    async def _read(self, headers: dict[bytes, bytes], receive: Receive, body: bytearray) -> None:
+    async def _read(
+        self, path: str, headers: dict[bytes, bytes], receive: Receive, body: bytearray
+    ) -> None:
         """Reads into `body`, which the caller holds so as to give its room back."""
         if headers.get(b"content-encoding", b"identity").lower() != b"identity":
             raise RefusalError(415, "compressed_body", "Send the body without Content-Encoding.")
         declared = headers.get(b"content-length", b"")
         if declared.isdigit():
-            self._check_size(int(declared))
+            self._check_size(path, int(declared))
         try:
             async with asyncio.timeout(self._config.client_timeout):
                 while True:
@@ -81,7 +88,7 @@ class Gate:
                     before = _charge(body)
                     body += message.get("body", b"")
                     self._room -= _charge(body) - before
-                    self._check_size(len(body))
+                    self._check_size(path, len(body))
                     if self._room < 0 and _charge(body):
                         raise overloaded()
                     if not message.get("more_body"):
@@ -92,9 +99,14 @@ class Gate:
                 408, "body_too_slow", message_text, headers={"Connection": "close"}
             ) from None
 
-    def _check_size(self, size: int) -> None:
+    def _check_size(self, path: str, size: int) -> None:
         if size > (limit := self._config.max_body_bytes):
-            message = f"The body is over {limit:,} bytes. Send it in several requests."
+            over = f"is over the limit of {limit / 2**20:.3g} MB ({limit:,} bytes)"
+            message = (
+                f"The file {over}. Save it without its pictures, or in smaller parts."
+                if path in FILE_PATHS
+                else f"The request {over}. Send it in smaller parts."
+            )
             raise RefusalError(413, "body_too_large", message)
 
     async def _post(self, question: Question, scope: Scope, receive: Receive, send: Send) -> None:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     Unsaved = dict[Path, Search]
 
-KEPT_BYTES = 64 * 2**20
+KEPT_BYTES = 32 * 2**20
 IDIOM_BYTES = 1200
 """About what one idiom takes in memory."""
 RETRY_SECONDS = 3

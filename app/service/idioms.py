@@ -54,4 +54,7 @@ async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) 
         return answer
 
     # A synonyms file spells out every form of every phrase, which takes seconds.
-    return await (engine.lists if output == "synonyms" else engine.small).run(request, reply)
+    if output == "synonyms":
+        return await engine.lists.run(request, reply)
+    is_page = output == "json" and (query.limit or PAGE) <= PAGE
+    return await (engine.small if is_page else engine.medium).run(request, reply)

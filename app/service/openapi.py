@@ -17,7 +17,8 @@ TEXT = {"schema": {"type": "string"}}
 _REFERENCE = "#/components/schemas/{model}"
 _REFUSALS = {
     401: "The service has an API key, and the request lacks it.",
-    403: "The service does not quote its corpus.",
+    403: "The service has no key, and does not know the request's host or origin; or it does not "
+    "quote its corpus.",
     408: "The body did not arrive in time.",
     413: "The body is over the limit.",
     415: "The body is compressed.",
@@ -37,7 +38,7 @@ def responses(
     """A route's entries: one of these records or a text of these media types, and its refusals."""
     content = (_json(answer) if answer else {}) | dict.fromkeys(texts, TEXT)
     entries: dict[int | str, dict[str, Any]] = {200: {"content": content}}
-    for status in refusals:
+    for status in sorted({403, *refusals}):
         entries[status] = {"description": _REFUSALS[status], "content": _json(Problem)}
     if 503 in entries:
         wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
@@ -57,7 +58,7 @@ def _json(records: type | tuple[type, ...]) -> dict[str, Any]:
 
 
 def request_body(model: type[BaseModel], examples: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """The entry for a body that `schemas.parse` reads; `examples` maps a summary to a body."""
+    """The entry for a body that `bodies.parse` reads; `examples` maps a summary to a body."""
     content = {
         "schema": model.model_json_schema(ref_template=_REFERENCE),
         "examples": {name: {"summary": name, "value": body} for name, body in examples.items()},
@@ -67,11 +68,9 @@ def request_body(model: type[BaseModel], examples: dict[str, dict[str, Any]]) ->
 
 def file_body(example: str) -> dict[str, Any]:
     """The entry for a body that is a file."""
-    content = {
-        "text/plain": {**TEXT, "example": example},
-        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-    }
-    described = "The file itself, not a form."
+    binary = {"type": "string", "format": "binary"}
+    content = {"application/octet-stream": {"schema": binary, "example": example}}
+    described = "The file itself, not a form. Any `Content-Type` will do."
     return {"requestBody": {"required": True, "description": described, "content": content}}
 
 
@@ -94,7 +93,7 @@ def complete(schema: dict[str, Any], config: Config) -> None:
     texts["texts"]["anyOf"][0]["maxItems"] = config.max_phrases
     properties("/judge")["uses"]["maxItems"] = config.max_phrases
     use = components["schemas"]["AskedUse"]["properties"]
-    use["text"]["maxLength"] = config.max_text_characters
+    use["text"]["anyOf"][0]["maxLength"] = config.max_text_characters
     scores = properties("/compositionality")
     scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
     for name in SCORING:

@@ -6,10 +6,12 @@ import signal
 import traceback
 import zipfile
 from multiprocessing.connection import Connection
+from typing import Any
 
 from compositionality.errors import CompositionalityError, InputError
 from compositionality.formats.not_text import ZIP, kind_of
 from compositionality.formats.prose import Extraction, extract
+from compositionality.tables import PhraseList, TooLargeError, read_phrase_list
 
 MARKUP = 5
 """A file of text may have this many bytes for each character that the limit on its prose allows."""
@@ -28,6 +30,14 @@ def read_document(content: bytes, name: str, format: str | None, characters: int
     if sum(len(passage.text) for passage in file.passages) > characters:
         raise TooLongError(f"{name} has over {characters:,} characters of prose. Send it in parts.")
     return file
+
+
+def read_list(content: bytes, characters: int, name: str, **choices: Any) -> PhraseList:
+    """A table whose cells may hold so many characters. A workbook stores a repeated text once."""
+    found = read_phrase_list(content, name=name, **choices)
+    if sum(len(cell) for row in found.rows for cell in row) > characters:
+        raise TooLargeError(f"{name} has over {characters:,} characters. Send it in parts.")
+    return found
 
 
 def _check_markup(content: bytes, name: str, characters: int) -> None:

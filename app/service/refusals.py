@@ -10,11 +10,33 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from app.exports import to_json
-from compositionality.errors import SettingError
+from app.service.monitoring import log
+from compositionality.errors import ResourceError, SettingError
 from compositionality.results import Notice, Record
 
 MAX_FAULTS = 10
 _MAX_QUOTE = 400
+_PLAINLY = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a known field",
+    "greater_than": "must be above {gt:,.15g}",
+    "greater_than_equal": "must be at least {ge:,.15g}",
+    "less_than": "must be below {lt:,.15g}",
+    "less_than_equal": "must be at most {le:,.15g}",
+    "literal_error": "must be {expected}",
+    "string_too_long": "must have at most {max_length:,} characters",
+    "string_too_short": "must not be empty",
+    "too_long": "must have at most {max_length:,} items",
+    "int": "must be a whole number",
+    "float": "must be a number",
+    "finite": "must be a number",
+    "bool": "must be true or false",
+    "string": "must be text",
+    "list": "must be a list",
+    "dict": "must be an object",
+    "model": "must be an object",
+}
+"""By the type of pydantic's error, or by its first word. Each follows the field's name."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +92,11 @@ def index_damaged() -> RefusalError:
     return unavailable("index_damaged", message, 60)
 
 
+def no_use_model() -> RefusalError:
+    message = "This service was started with the model of uses turned off, so it judges no use."
+    return RefusalError(503, "no_use_model", message)
+
+
 def client_gone() -> RefusalError:
     """Nobody reads this answer: its status, which is nginx's, is for the log."""
     return RefusalError(499, "client_gone", "The client closed the connection.")
@@ -83,17 +110,24 @@ def invalid(errors: Iterable[Mapping[str, Any]], *where: str) -> RefusalError:
                 part if isinstance(part, int) else part[:_MAX_QUOTE]
                 for part in (*where, *error["loc"])
             ],
-            error["msg"].removeprefix("Value error, "),
+            _plainly(error),
             error["type"],
         )
         for error in list(errors)[:MAX_FAULTS]
     ]
-    message = "; ".join(f"{'.'.join(map(str, fault.loc))}: {fault.msg}" for fault in faults)
-    return RefusalError(422, "invalid_request", message, detail=faults)
+    sentences = (f"{'.'.join(map(str, fault.loc[1:]))} {fault.msg}.".lstrip() for fault in faults)
+    return RefusalError(422, "invalid_request", " ".join(sentences), detail=faults)
+
+
+def _plainly(error: Mapping[str, Any]) -> str:
+    wording = _PLAINLY.get(error["type"]) or _PLAINLY.get(error["type"].partition("_")[0])
+    own: str = error["msg"].removeprefix("Value error, ")
+    return wording.format(**error.get("ctx", {})) if wording else own
 
 
 def handle_refusals(app: FastAPI) -> None:
-    for kind in (RefusalError, RequestValidationError, SettingError, HTTPException, Exception):
+    known = (RefusalError, RequestValidationError, SettingError, ResourceError, HTTPException)
+    for kind in (*known, Exception):
         app.add_exception_handler(kind, _answer)
 
 
@@ -105,6 +139,10 @@ async def _answer(request: Request, error: Exception) -> Response:
             refusal = invalid(error.errors())
         case SettingError():
             refusal = RefusalError(422, "invalid_setting", str(error)[:_MAX_QUOTE])
+        case ResourceError():
+            log.error("%s", error)
+            message = "The service cannot load a model that this needs. Its log has the remedy."
+            refusal = unavailable("resource_unavailable", message, 60)
         case HTTPException():
             status = HTTPStatus(error.status_code)
             message = f"{status.phrase}. /docs lists the routes."

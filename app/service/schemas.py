@@ -1,12 +1,11 @@
 """The bodies of requests and answers. Results are the library's own records."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-import pydantic_core
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.service.refusals import Fault, RefusalError, invalid
+from app.service.refusals import Fault, RefusalError
 from compositionality import METRICS
 from compositionality.phrases.tagging import PATTERNS
 from compositionality.results import Idiom, Judgement, Kind, Notice, Record, Result, Span
@@ -18,9 +17,6 @@ from compositionality.settings import (
     Settings,
 )
 
-MAX_NESTING = 200
-"""Where pydantic's JSON parser stops. No valid request is deeper than three levels."""
-MAX_KEYS = 100
 MAX_SUBSTITUTES = 1000
 MAX_TERMS = 5000
 MAX_DICTIONARIES = 20
@@ -36,6 +32,7 @@ else:
 Term = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Terms = Annotated[list[Term], Field(max_length=MAX_TERMS, fail_fast=True)]
 Names = Annotated[list[Term], Field(max_length=MAX_DICTIONARIES, fail_fast=True)]
+Language = Literal["en"]
 Offset = Annotated[int, Field(ge=0, le=10**12)]
 
 
@@ -51,20 +48,17 @@ class WithDictionaries(Body):
     service's own."""
 
 
-def _given(name: str, kind: str) -> dict[str, Any]:
-    return {"required": [name], "properties": {name: {"type": kind}}}
+class OfTexts(WithDictionaries):
+    language: Language | None = None
+    """By default it is detected, and a text in another language gets no verdict."""
 
 
 class ScoreRequest(WithDictionaries):
-    """One phrase or a list of them, and how to score them."""
-
-    model_config = ConfigDict(
-        json_schema_extra={"oneOf": [_given("phrase", "string"), _given("phrases", "array")]}
-    )
+    """Either `phrase` or `phrases`, and how to score them."""
 
     phrase: str | None = None
     """One phrase of two to ten words."""
-    phrases: Annotated[list[str], Field(fail_fast=True)] | None = None
+    phrases: Annotated[list[str | None], Field(fail_fast=True)] | None = None
     """Several. One that cannot be scored gets its own `error`, and the rest are answered."""
     metrics: Annotated[list[MetricName], Field(max_length=100, fail_fast=True)] | None = None
     """The metrics wanted; all by default. Without `score` among them, the score is null."""
@@ -73,7 +67,10 @@ class ScoreRequest(WithDictionaries):
     substitutes: dict[Term, Term] = Field(default_factory=dict, max_length=MAX_SUBSTITUTES)
     """Word to your own near-synonym, for the ranked lists."""
     preset: Preset = Settings.preset
-    """How near-synonyms are chosen: from a word's first sense, or as the paper does."""
+    """How the ranked lists are made. `phrase` compares the contexts of the phrase itself with
+    those of its words. `paper` is Lioma and Hansen 2017 to the letter, whose lists come from the
+    words alone, and `first_sense` is that with better near-synonyms. `GET /methods?preset=`
+    explains each metric under each."""
     list_length: int = Field(Settings.list_length, ge=2, le=MAX_LIST_LENGTH)
     """The length of a ranked list."""
     top_documents: int = Field(Settings.top_documents, ge=1, le=MAX_TOP_DOCUMENTS)
@@ -88,7 +85,7 @@ class ScoreRequest(WithDictionaries):
         return self
 
     def all_phrases(self) -> list[str]:
-        return [self.phrase] if self.phrase is not None else self.phrases or []
+        return [self.phrase] if self.phrase is not None else [p or "" for p in self.phrases or []]
 
     def choices(self) -> dict[str, Any]:
         """The fields of `Settings` that the request sets."""
@@ -98,17 +95,14 @@ class ScoreRequest(WithDictionaries):
         return chosen
 
 
-class AnnotateRequest(WithDictionaries):
-    """A text or a search query, or several."""
-
-    model_config = ConfigDict(
-        json_schema_extra={"oneOf": [_given("text", "string"), _given("texts", "array")]}
-    )
+class AnnotateRequest(OfTexts):
+    """Either `text`, which may be a search query, or `texts`."""
 
     text: str | None = None
     """Raw text. Markup and placeholders such as `{name}` are left alone."""
-    texts: Annotated[list[str], Field(fail_fast=True)] | None = None
-    """Several texts. The limit on characters holds for them all together."""
+    texts: Annotated[list[str | None], Field(fail_fast=True)] | None = None
+    """Several texts. The limit on characters holds for them all together. One that cannot be
+    read gets its own `error`, and the rest are answered."""
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
     """Only phrases that score below this are marked. By default it follows the evidence."""
     allow: Terms = Field(default_factory=list)
@@ -127,7 +121,7 @@ class AnnotateRequest(WithDictionaries):
         return self
 
     def all_texts(self) -> list[str]:
-        return [self.text] if self.text is not None else self.texts or []
+        return [self.text] if self.text is not None else [text or "" for text in self.texts or []]
 
     def choices(self) -> dict[str, Any]:
         """The keywords of `Annotator.mark`, but for the dictionaries."""
@@ -137,9 +131,9 @@ class AnnotateRequest(WithDictionaries):
 class AskedUse(Body):
     """A phrase in a text."""
 
-    phrase: str
+    phrase: str | None
     """Best in its dictionary form, such as "spill the beans"."""
-    text: str
+    text: str | None
     """The sentence, or more."""
     start: Offset | None = None
     """With `end`, the offsets in code points of the occurrence that is meant, or of a part of it.
@@ -148,10 +142,10 @@ class AskedUse(Body):
     """Where that occurrence ends."""
 
 
-class JudgeRequest(WithDictionaries):
+class JudgeRequest(OfTexts):
     """Uses of phrases."""
 
-    uses: Annotated[list[AskedUse], Field(fail_fast=True)]
+    uses: Annotated[list[AskedUse | None], Field(fail_fast=True)]
     """One that cannot be judged gets its own `error`, and the rest are answered."""
 
 
@@ -179,7 +173,10 @@ class IdiomsQuery(BaseModel):
     literal: bool | None = Field(
         None, description="Keep phrases labelled `literal`. By default, all but `synonyms` does."
     )
-    keep_words: bool = Field(False, description="For `synonyms`: keep the words beside the token.")
+    keep_words: bool = Field(
+        True,
+        description="For `synonyms`: keep the words beside the token, so that no hit is lost.",
+    )
     top: int = Field(0, ge=0, le=10**12, description="Cut the whole list to this many; 0 is all.")
     offset: int = Field(0, ge=0, le=10**12, description="The idioms to skip.")
     limit: int | None = Field(
@@ -226,6 +223,8 @@ class MarkedText(Record):
     """The idiomatic phrases of one text, in order and without overlaps."""
 
     spans: list[Span]
+    error: Notice | None = None
+    """Set where the text could not be read. Its `spans` are then empty, and say nothing."""
 
 
 @dataclass(frozen=True)
@@ -275,34 +274,6 @@ class Health(Record):
     version: str
     needs_key: bool
     """Whether the other routes ask for an API key."""
-
-
-B = TypeVar("B", bound=Body)
-
-
-def parse(model: type[B], body: bytes) -> B:
-    """Reads strict JSON whatever the Content-Type, as `curl -d` sends a wrong one.
-
-    FastAPI's own reading lets NaN and lone surrogates through, and recurses without a limit.
-    """
-    try:
-        data = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
-    except ValueError as error:
-        if "recursion limit" in str(error):
-            raise refuse_field("too_deep", f"The JSON nests over {MAX_NESTING} levels.") from None
-        raise refuse_field("invalid_json", f"The body is not JSON in UTF-8: {error}.") from None
-    if not isinstance(data, dict):
-        raise refuse_field("invalid_request", "The body must be a JSON object; /docs has examples.")
-    # Pydantic would spend the event loop's time on one error for each of 100,000 keys.
-    inner = (value if isinstance(value, list) else [value] for value in data.values())
-    widths = [len(item) for items in inner for item in items if isinstance(item, dict)]
-    if len(data) > MAX_KEYS or max(widths, default=0) > MAX_SUBSTITUTES:
-        message = f"An object has too many keys: `substitutes` takes {MAX_SUBSTITUTES:,}."
-        raise refuse_field("invalid_request", message)
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise invalid(error.errors(include_input=False, include_url=False), "body") from None
 
 
 def check_count(count: int, limit: int, what: str) -> None:

@@ -3,33 +3,23 @@
 from collections.abc import AsyncGenerator
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
 from app.exports import scores_writer
+from app.service.bodies import parse
 from app.service.dictionaries import chosen
 from app.service.engine import engine_of
+from app.service.examples import EXAMPLES
 from app.service.monitoring import PHRASES
 from app.service.openapi import WITH_BODY, request_body, responses
 from app.service.replies import Stream, accepted_output, download
-from app.service.schemas import ScoreRequest, Scores, check_count, parse
+from app.service.schemas import ScoreRequest, Scores, check_count
+from compositionality.results import Result
 
 SLICE = 10
-"""Up to this many phrases are a small request. A batch is scored this many at a time."""
-
-EXAMPLES: dict[str, dict[str, Any]] = {
-    "Several phrases": {"phrases": ["red tape", "red car", "kicked the bucket"]},
-    "One phrase, with the evidence": {"phrase": "red tape", "explain": True},
-    "Only the score": {"phrases": ["couch potato", "wooden table"], "metrics": ["score"]},
-    "The ranked lists, with your own substitute": {
-        "phrase": "red tape",
-        "metrics": ["pearson", "chebyshev"],
-        "substitutes": {"red": "blue"},
-        "preset": "paper",
-        "list_length": 500,
-    },
-}
+"""A larger batch is scored and sent this many phrases at a time."""
 
 router = APIRouter(tags=["Phrases"])
 
@@ -48,11 +38,12 @@ async def score(
 ) -> Response:
     """How far each phrase means what its words mean, from 0 (idiomatic) to 1 (literal).
 
-    Results keep the request's order and length. A metric that cannot be had is null, with a
-    `reason`. The answer to a batch is sent while it is being scored.
+    Results keep the request's order and length. Each metric has its raw `value`, and `scaled` on
+    the scale of the score. One that has nothing to say is null, with a `reason`. `GET /methods`
+    explains them. The answer to a batch is sent while it is being scored.
     """
     engine = engine_of(request)
-    asked = parse(ScoreRequest, await request.body())
+    asked, faults = parse(ScoreRequest, await request.body(), "phrases")
     phrases = asked.all_phrases()
     check_count(len(phrases), engine.config.max_phrases, "phrases")
     scorer = engine.current.scorer
@@ -63,14 +54,21 @@ async def score(
     headers = {"Vary": "Accept", **(download("scores.csv") if form == "csv" else {})}
 
     def piece(start: int) -> bytes:
-        results = scorer.score_many(phrases[start : start + SLICE], settings)
+        places = range(start, min(start + SLICE, len(phrases)))
+        sound = iter(
+            scorer.score_many([phrases[at] for at in places if at not in faults], settings)
+        )
+        results = [
+            Result(phrases[at], [], error=faults[at]) if at in faults else next(sound)
+            for at in places
+        ]
         PHRASES.inc(len(results))
         head = writer.head if start == 0 else b""
         tail = writer.tail if start + SLICE >= len(phrases) else b""
         return head + writer.rows(results, first=start == 0) + tail
 
     if len(phrases) <= SLICE:
-        body = await engine.small.run(request, partial(piece, 0))
+        body = await engine.lane_for(len(phrases), engine.batches).run(request, partial(piece, 0))
         return Response(body, headers=headers, media_type=writer.media_type)
 
     async def pieces() -> AsyncGenerator[bytes]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-import numpy as np
-
+from compositionality.english.morphology import Morphology
+from compositionality.phrases.passage import read_passage
 from compositionality.results import Span
-from compositionality.text import SENTENCE, tokenize
+from compositionality.text import SENTENCE
 
 T = TypeVar("T")
 
@@ -33,31 +33,33 @@ class Slice:
         return [span for span in moved if span.start in self.own]
 
 
-def slices(number: int, text: str, words: int = WORDS) -> Iterator[Slice]:
+def slices(number: int, text: str, morphology: Morphology, words: int = WORDS) -> Iterator[Slice]:
     """Cuts between sentences, unless one is longer than a slice.
 
-    >>> [(piece.text, piece.own) for piece in slices(0, "It is red. We cut it.", words=4)]
+    >>> from compositionality.english.lexicon import open_lexicon
+    >>> pieces = slices(0, "It is red. We cut it.", open_lexicon().morphology, words=4)
+    >>> [(piece.text, piece.own) for piece in pieces]
     [('It is red. We', range(0, 11)), ('red. We cut it.', range(11, 21))]
     """
     if len(text) <= 2 * words:
         yield Slice(number, text, 0, range(len(text)))
         return
-    tokens = tokenize(text)
-    count, opens = len(tokens.starts), tokens.flags & SENTENCE != 0
+    tokens = read_passage(text, morphology)
+    count, opens = len(tokens), [bool(flag & SENTENCE) for flag in tokens.flags]
 
     def margin(cut: int) -> int:
         return 1 if cut == count or opens[cut] else OVERLAP
 
     def offset(token: int) -> int:
-        return 0 if token <= 0 else len(text) if token >= count else int(tokens.starts[token])
+        return 0 if token <= 0 else len(text) if token >= count else tokens.starts[token]
 
     first = 0
     while first < count:
         stop = min(first + words, count)
-        if stop < count and len(later := np.flatnonzero(opens[first + 1 : stop + 1])):
-            stop = first + 1 + int(later[-1])
+        if stop < count:
+            stop = next((cut for cut in range(stop, first, -1) if opens[cut]), stop)
         start, last = offset(first - margin(first)), stop + margin(stop) - 1
-        end = int(tokens.ends[last]) if last < count else len(text)
+        end = tokens.ends[last] if last < count else len(text)
         yield Slice(number, text[start:end], start, range(offset(first), offset(stop)))
         first = stop
 

@@ -1,6 +1,8 @@
 """The routes that describe the service."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -12,15 +14,19 @@ from app.service.refusals import index_damaged
 from app.service.replies import json_reply
 from app.service.schemas import Health
 from compositionality import __version__
+from compositionality.settings import Preset
 from compositionality.store import IndexInfo
 
 router = APIRouter(tags=["Service"])
 
 
-@router.get("/methods", summary="List the metrics", responses=responses(Methods, 401, 503))
-async def list_methods() -> Response:
-    """Each metric's meaning, formula, range, direction and source."""
-    return json_reply(methods())
+@router.get("/methods", summary="List the metrics", responses=responses(Methods, 401, 422, 503))
+async def list_methods(
+    request: Request,
+    preset: Annotated[Preset | None, Query(description="By default, the service's own.")] = None,
+) -> Response:
+    """Each metric's meaning, formula, range, direction and source, as the preset computes it."""
+    return json_reply(methods(preset or engine_of(request).config.preset))
 
 
 @router.get("/index", summary="Describe the index", responses=responses(IndexInfo, 401, 503))

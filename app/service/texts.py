@@ -1,18 +1,18 @@
 """The routes that find the idioms of a text, and judge single uses."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from app.service.bodies import parse
 from app.service.dictionaries import chosen
 from app.service.engine import engine_of
 from app.service.lanes import Lane
 from app.service.monitoring import CHARACTERS, USES
 from app.service.openapi import WITH_BODY, request_body, responses
-from app.service.refusals import RefusalError
+from app.service.refusals import no_use_model
 from app.service.replies import json_reply
 from app.service.schemas import (
     AnnotateRequest,
@@ -22,15 +22,21 @@ from app.service.schemas import (
     JudgeRequest,
     MarkedText,
     check_count,
-    parse,
     refuse_field,
 )
 from app.service.slices import Slice, in_groups, slices
-from compositionality.annotation.markup import mask
+from compositionality import Annotator
+from compositionality.annotation.documents import distinct_texts, placed_spans, typed, typed_spans
+from compositionality.dictionaries.selection import Choice
+from compositionality.formats.prose import Extraction
+from compositionality.phrases.passage import read_passage
+from compositionality.phrases.text_matching import PhraseList, phrase_list
 from compositionality.results import Judgement, Span, Use
 
 SHORT_TEXT = 1000
-"""Up to this many characters, as in a search query, a text is a small request."""
+"""Up to this many characters, a text is searched for phrases to learn what it will cost."""
+WORDS_A_PHRASE = 25
+"""Looking for the corpus's own idioms in so many words costs about as much as one phrase."""
 STEP = 2000
 """The characters that are marked in one turn."""
 USES_A_STEP = 10
@@ -73,57 +79,96 @@ async def annotate_text(request: Request) -> Response:
     """Marks the figurative uses of idioms. Offsets count code points.
 
     `text` is answered with `spans`, and `texts` with `results`. A span's `literalness` describes
-    that one use, and its `score` the phrase in general.
+    that one use, and its `score` the phrase in general. A `text` in another language is refused,
+    and one among `texts` has its own `error`.
     """
     engine = engine_of(request)
-    asked = parse(AnnotateRequest, await request.body())
+    asked, faults = parse(AnnotateRequest, await request.body(), "texts")
     texts, where = asked.all_texts(), "text" if asked.texts is None else "texts"
     length = sum(map(len, texts))
     check_count(len(texts), engine.config.max_phrases, where)
     _check_length(length, engine.config.max_text_characters, where)
     current = engine.current
     dictionaries = chosen(current.dictionaries, asked.dictionaries)
-    mark = partial(current.annotator.mark, **asked.choices(), dictionaries=dictionaries)
-    size = length + sum(map(len, asked.allow + asked.deny))
-    lane = engine.small if size <= SHORT_TEXT else engine.texts
+    annotator = current.annotator
+    texts = ["" if at in faults else text for at, text in enumerate(texts)]
+    lane = engine.texts
+    if length + sum(map(len, asked.allow + asked.deny)) <= SHORT_TEXT:
+        weigh = partial(_cost, annotator, texts, asked.allow, dictionaries)
+        lane = engine.lane_for(await engine.small.run(request, weigh), engine.texts)
+    files: dict[int, Extraction] = {}
 
-    def reply(marks: list[list[Span]]) -> Response:
+    def read(places: Sequence[int]) -> None:
+        for at in places:
+            file = typed(texts[at])
+            if asked.language is None and (fault := annotator.language_fault(file)):
+                faults[at] = fault
+            else:
+                files[at] = file
+
+    def reply(marked: dict[str, list[Span]]) -> Response:
         results = [
-            MarkedText([replace(span, text=text[span.start : span.end]) for span in spans])
-            for text, spans in zip(texts, marks, strict=True)
+            MarkedText([], faults[at])
+            if at in faults
+            else MarkedText(typed_spans(placed_spans(files[at], marked)))
+            for at in range(len(texts))
         ]
-        signature, warnings = current.annotator.signature(dictionaries), current.annotator.warnings
+        signature, warnings = annotator.signature(dictionaries), annotator.warnings
         if asked.texts is None:
             return json_reply(Annotation(signature, results[0].spans, warnings))
         return json_reply(Annotations(signature, results, warnings))
 
     with lane.place(length):
-        prose = await lane.step(request, lambda: list(map(mask, texts)))
-        marks = await mark_in_turns(request, lane, prose, mark)
-        return await lane.step(request, partial(reply, marks))
+        for group in in_groups(range(len(texts)), lambda at: len(texts[at]), STEP):
+            await lane.step(request, partial(read, group))
+        if faults and asked.texts is None:
+            raise refuse_field(faults[0].code, faults[0].message, "text")
+        prose = distinct_texts(list(files.values()))
+        choices = asked.choices() | {"dictionaries": dictionaries}
+        marked = await mark_in_turns(request, lane, annotator, prose, choices)
+        return await lane.step(request, partial(reply, marked))
+
+
+def _cost(
+    annotator: Annotator, texts: Sequence[str], allow: Sequence[str], dictionaries: Choice
+) -> float:
+    """In phrases to judge. Finding them takes a small part of the time that the model needs."""
+    lexicon = annotator.lexicon
+    finders = annotator.phrasebook.chosen(dictionaries), phrase_list(allow, lexicon, "allow")
+    passage = read_passage("\n\n".join(texts), lexicon.morphology)
+    found = {match.places for finder in finders for _, match in finder.find(passage)}
+    return len(found) + len(passage) // WORDS_A_PHRASE
 
 
 async def mark_in_turns(
     request: Request,
     lane: Lane,
+    annotator: Annotator,
     texts: Sequence[str],
-    mark: Callable[[list[str]], list[list[Span]]],
-) -> list[list[Span]]:
-    """Each text's spans, for a request that has a place in the lane."""
+    choices: dict[str, Any],
+) -> dict[str, list[Span]]:
+    """Each text's spans, for a request that has a place in the lane. `choices` are `mark`'s."""
+    lexicon = annotator.lexicon
     marks: list[list[Span]] = [[] for _ in texts]
+    lists: dict[str, PhraseList] = {}
 
     def plan() -> list[Sequence[Slice]]:
-        pieces = (piece for number, text in enumerate(texts) for piece in slices(number, text))
+        # The request holds its own lists, since those of others may push them out of the cache.
+        lists.update(
+            {name: phrase_list(choices[name], lexicon, name) for name in ("allow", "deny")}
+        )
+        pieces = (p for at, text in enumerate(texts) for p in slices(at, text, lexicon.morphology))
         return in_groups(pieces, lambda piece: len(piece.text), STEP)
 
     def work(group: Sequence[Slice]) -> None:
-        for piece, spans in zip(group, mark([piece.text for piece in group]), strict=True):
+        found = annotator.mark([piece.text for piece in group], **(choices | lists))
+        for piece, spans in zip(group, found, strict=True):
             marks[piece.number] += piece.placed(spans)
             CHARACTERS.inc(len(piece.own))
 
     for group in await lane.step(request, plan):
         await lane.step(request, partial(work, group))
-    return marks
+    return dict(zip(texts, marks, strict=True))
 
 
 @router.post(
@@ -138,27 +183,40 @@ async def judge_uses(request: Request) -> Response:
     Results keep the request's order and length. A use that cannot be judged has its own `error`.
     """
     engine = engine_of(request)
-    asked = parse(JudgeRequest, await request.body())
+    asked, faults = parse(JudgeRequest, await request.body(), "uses")
+    uses = [
+        Use(u.phrase or "", u.text or "", u.start, u.end) if u else Use("", "") for u in asked.uses
+    ]
     check_count(len(asked.uses), engine.config.max_phrases, "uses")
-    longest = max((len(use.text) for use in asked.uses), default=0)
+    longest = max((len(use.text) for use in uses), default=0)
     _check_length(longest, engine.config.max_text_characters, "uses")
     annotator = engine.current.annotator
     dictionaries = chosen(engine.current.dictionaries, asked.dictionaries)
     if annotator.use_model is None:
-        message = "This service lacks the model of uses. `compositionality doctor` says why."
-        raise RefusalError(503, "no_use_model", message)
-    uses = [Use(use.phrase, use.text, use.start, use.end) for use in asked.uses]
-    groups = in_groups(uses, lambda use: max(len(use.text), _USE), USES_A_STEP * _USE)
-    lane = engine.small if len(groups) <= 1 and longest <= STEP else engine.batches
-    judge = partial(annotator.judge_many, dictionaries=dictionaries)
-    results: list[Judgement] = []
+        raise no_use_model()
+    sound = [use for at, use in enumerate(uses) if at not in faults]
+    groups = in_groups(sound, lambda use: max(len(use.text), _USE), USES_A_STEP * _USE)
+    lane = (
+        engine.lane_for(len(uses), engine.batches)
+        if len(groups) <= 1 and longest <= STEP
+        else engine.batches
+    )
+    judge = partial(annotator.judge_many, dictionaries=dictionaries, language=asked.language)
+    judged: list[Judgement] = []
+
+    def reply() -> Response:
+        rest = iter(judged)
+        results = [
+            Judgement(use.phrase, error=faults[at]) if at in faults else next(rest)
+            for at, use in enumerate(uses)
+        ]
+        return json_reply(Judgements(annotator.signature(dictionaries), results))
+
     with lane.place(len(uses)):
         for group in groups:
-            results += await lane.step(request, partial(judge, group))
+            judged += await lane.step(request, partial(judge, group))
             USES.inc(len(group))
-        return await lane.step(
-            request, lambda: json_reply(Judgements(annotator.signature(dictionaries), results))
-        )
+        return await lane.step(request, reply)
 
 
 def _check_length(length: int, limit: int, *where: str) -> None:

@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.service.dictionaries import chosen
 from app.service.engine import engine_of
 from app.service.openapi import LONG_ADDRESS, WITH_BODY, file_body, responses
-from app.service.parsers import TooLongError, read_document
+from app.service.parsers import TooLongError, read_document, read_list
 from app.service.refusals import Fault, RefusalError
 from app.service.replies import json_reply
-from app.service.schemas import Phrases, Terms, check_count, refuse_field
+from app.service.schemas import Language, Phrases, Terms, check_count, refuse_field
 from app.service.texts import mark_in_turns
 from compositionality import tables
 from compositionality.annotation import PlacedSpan
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 else:
     FormatName = Literal[tuple(FORMATS)]
 
+UNPACKED = 2
+"""A list's cells may hold this many characters for each byte that the limit on a body allows."""
 _NAME = "The file's name, for its ending and for messages."
 
 
@@ -47,6 +49,7 @@ class FileQuery(BaseModel):
     kinds: list[Kind] = Field(default_factory=list, description="Only these; all by default.")
     literal: bool = Field(False, description="Keeps an idiom's literal uses too.")
     dictionaries: Terms = Field(default_factory=list, description="By default, the service's.")
+    language: Language | None = Field(None, description="By default, it is detected.")
 
     def choices(self) -> dict[str, Any]:
         """The keywords of `Annotator.mark`, but for the dictionaries."""
@@ -85,21 +88,24 @@ async def annotate_upload(request: Request, query: Annotated[FileQuery, Query()]
     engine = engine_of(request)
     annotator, limit = engine.current.annotator, engine.config.max_text_characters
     dictionaries = chosen(engine.current.dictionaries, query.dictionaries or None)
-    mark = partial(annotator.mark, **query.choices(), dictionaries=dictionaries)
+    choices = query.choices() | {"dictionaries": dictionaries}
 
     read = partial(read_document, name=query.name, format=query.format, characters=limit)
     with engine.files.place():
         file = await _read(request, read)
+        detect = partial(annotator.language_fault, file)
+        if query.language is None and (fault := await engine.files.step(request, detect)):
+            raise refuse_field(fault.code, fault.message)
         texts = await engine.files.step(request, partial(distinct_texts, [file]))
 
     def reply() -> Response:
-        spans = placed_spans(file, dict(zip(texts, marks, strict=True)))
+        spans = placed_spans(file, marked)
         warnings = [*annotator.warnings, *_doubts(file, query.name)]
         signature = annotator.signature(dictionaries)
         return json_reply(FileAnnotation(signature, file.format, spans, file.source, warnings))
 
     with engine.texts.place(sum(map(len, texts))):
-        marks = await mark_in_turns(request, engine.texts, texts, mark)
+        marked = await mark_in_turns(request, engine.texts, annotator, texts, choices)
         return await engine.texts.step(request, reply)
 
 
@@ -133,7 +139,8 @@ async def read_phrase_list(
     engine = engine_of(request)
     limit = engine.config.max_phrases
     read = partial(
-        tables.read_phrase_list,
+        read_list,
+        characters=UNPACKED * engine.config.max_body_bytes,
         name=name,
         column=column or None,
         sheet=sheet or None,

@@ -34,7 +34,7 @@ def unfinished_post(server, body, length=None, path="/compositionality"):
     """A connection that has sent this much, and reads only when the test does."""
     address = httpx.URL(server.url)
     with socket.create_connection((address.host, address.port), timeout=120) as connection:
-        head = f"POST {path} HTTP/1.1\r\nHost: test\r\nX-API-Key: {KEY}\r\n"
+        head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nX-API-Key: {KEY}\r\n"
         connection.sendall(f"{head}Content-Length: {length or len(body)}\r\n\r\n".encode() + body)
         yield connection
 

@@ -21,7 +21,7 @@ def test_every_example_runs(server, schema):
         for example in contents.get("application/json", {}).get("examples", {}).values():
             assert server.http.post(path, json=example["value"]).status_code == 200
             ran.add(path)
-        if example := contents.get("text/plain", {}).get("example"):
+        if example := contents.get("application/octet-stream", {}).get("example"):
             assert server.http.post(path, content=example).status_code == 200
             ran.add(path)
     assert ran == {"/compositionality", "/annotate", "/annotate/file", "/judge", "/phrases"}
