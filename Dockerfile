@@ -11,12 +11,14 @@ RUN /opt/venv/bin/pip install --no-cache-dir --no-deps .
 FROM python:3.11-slim-bookworm
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home compositionality \
-    && install -d -o compositionality -g compositionality /cache /data
+    && install -d -o compositionality -g compositionality /cache /data /user-data
 COPY --from=build /opt/venv /opt/venv
 COPY deploy/index-once.sh /usr/local/bin/
 ENV PATH=/opt/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     COMPOSITIONALITY_CACHE=/cache \
+    COMPOSITIONALITY_ALLOWED_HOSTS=localhost \
+    XDG_DATA_HOME=/user-data \
     NUMBA_CACHE_DIR=/cache/kernels
 USER 10001:10001
 WORKDIR /data

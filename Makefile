@@ -1,11 +1,10 @@
 # Needs only make and Python 3.11 to 3.13. ARGS goes to the command that a target runs:
 #   make serve ARGS="--port 9000"
 
-# Python 3.14 is the last choice, since it lacks gensim. If none fits, python3 says why.
+# If no Python fits, python3 says why.
 FITS = deploy/fits_lock.py
-PYTHON ?= $(shell for newest in 13 14; do \
-	for python in python3 python3.13 python3.12 python3.11 python3.14; do \
-	$$python $(FITS) $$newest 2>/dev/null && echo $$python && exit; done; done; echo python3)
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python $(FITS) 2>/dev/null && echo $$python && exit; done; echo python3)
 BIN = .venv/bin
 # The locks are complete, and leave out those of pyserini's requirements that are not used.
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-deps --no-compile
@@ -24,7 +23,7 @@ serve: .venv/installed
 	$(BIN)/compositionality serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python -m compositionality.resources
+	$(BIN)/compositionality download
 	$(BIN)/python $(PYTEST)
 
 # The tests with each direct dependency at its lower bound. Those have wheels for Python 3.11.
@@ -35,7 +34,7 @@ test-oldest: .venv/installed-dev
 	$(RESOLVE) --all-extras --constraint $(OLDEST)/bounds.txt > $(OLDEST)/all.txt
 	$(BIN)/uv pip install --quiet --python $(OLDEST) --no-deps --compile-bytecode \
 		--requirement $(OLDEST)/all.txt --editable .
-	$(OLDEST)/bin/python -m compositionality.resources
+	$(OLDEST)/bin/compositionality download
 	$(OLDEST)/bin/python $(PYTEST)
 
 lint: .venv/installed-dev

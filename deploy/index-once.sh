@@ -1,14 +1,15 @@
 #!/bin/sh
-# Usage: index-once.sh MOUNT [--again]
+# Usage: index-once.sh MOUNT [--again | --replace]
 # Builds COMPOSITIONALITY_INDEX, unless it is sound and was built from the same choice of corpus
-# and options. --again builds it in any case. MOUNT is where the host's CORPUS, if one is set,
-# appears in the container.
+# and options. --again builds it in any case, and --replace even if documents are then lost.
+# MOUNT is where the host's CORPUS, if one is set, appears in the container.
 set -euf
 
 case "${2:-}" in
-"" | --again) ;;
+"" | --again) consent= ;;
+--replace) consent=--replace ;;
 *)
-    echo "Unknown option $2: use --again, or put options in INDEX_OPTIONS." >&2
+    echo "Unknown option $2: use --again or --replace, or put options in INDEX_OPTIONS." >&2
     exit 2
     ;;
 esac
@@ -29,7 +30,7 @@ record="$COMPOSITIONALITY_INDEX.built-from"
 
 if [ -n "${2:-}" ] || [ "$(cat "$record" 2>/dev/null)" != "$choice" ] || ! compositionality info; then
     # INDEX_OPTIONS is unquoted because it holds several words.
-    compositionality index "$source" ${INDEX_OPTIONS:-}
+    compositionality index "$source" ${INDEX_OPTIONS:-} $consent
     printf '%s\n' "$choice" >"$record"
 fi
 

@@ -92,6 +92,12 @@ def test_replicas_wait_for_one_index_and_cannot_write_to_it():
     assert "ports" not in api
 
 
+def test_added_dictionaries_have_a_volume_apart_from_the_cache():
+    assert "XDG_DATA_HOME=/user-data" in DOCKERFILE
+    for name in ("index", "api"):
+        assert "user-data:/user-data" in SERVICES[name]["volumes"]
+
+
 def test_compose_passes_on_the_settings_of_downloads_and_waits_for_requests():
     sources = [
         path for name in ("compositionality", "indexer") for path in (ROOT / name).rglob("*.py")
@@ -157,3 +163,8 @@ def test_the_index_is_built_once_and_again_on_request_or_when_the_options_change
     assert start(options="--keep-duplicates") == 2
     assert start("--again", options="--keep-duplicates") == 4
     assert start() == 3
+    mount.write_text("1\tAnother corpus altogether.\n2\tIt has none of the old texts.\n")
+    with pytest.raises(subprocess.CalledProcessError):
+        start("--again")
+    assert read_info(index).documents == 3
+    assert start("--replace") == 2

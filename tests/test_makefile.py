@@ -4,9 +4,11 @@ import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).parents[1]
 FITS = runpy.run_path(str(ROOT / "deploy" / "fits_lock.py"))
@@ -41,12 +43,20 @@ def test_a_machine_without_wheels_is_told_so(system, machine, release, fits):
     assert objection == (None if fits else FITS["OTHER_MACHINE"])
 
 
+@pytest.mark.parametrize("minor", range(9, 17))
+def test_pip_and_make_accept_the_pythons_that_the_classifiers_name(minor):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    is_named = f"Programming Language :: Python :: 3.{minor}" in project["classifiers"]
+    assert (f"3.{minor}.1" in SpecifierSet(project["requires-python"])) == is_named
+    assert (FITS["objection"](("CPython", 3, minor), "Darwin", "arm64", "15") is None) == is_named
+
+
 @pytest.mark.parametrize(
     ("installed", "outcome"),
     [
         ({"python3": 11, "python3.13": 13}, "venv by python3\n"),
         ({"python3": 14, "python3.12": 12}, "venv by python3.12\n"),
-        ({"python3": 15, "python3.14": 14}, "venv by python3.14\n"),
+        ({"python3": 15, "python3.14": 14}, "Install Python 3.13"),
         ({"python3": 15}, "Install Python 3.13"),
         ({"python3": 10}, "Install Python 3.13"),
         ({}, "Install Python 3.13"),

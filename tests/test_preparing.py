@@ -1,4 +1,4 @@
-"""`python -m compositionality.resources` leaves nothing for a later command to make."""
+"""`compositionality download` leaves nothing for a later command to make."""
 
 import json
 import os
@@ -38,7 +38,7 @@ def test_a_filled_cache_is_never_written_to(small_index, tmp_path):
     def state():
         return {path: path.stat().st_mtime_ns for path in (cache, *cache.rglob("*"))}
 
-    run("compositionality.resources")
+    run("app", "download")
     filled = state()
     scored = run("app", "score", "red tape", "--index", small_index, "--output", "json")
     judged = run("app", "judge", "kick the bucket", "--text", TEXT, "--output", "json")

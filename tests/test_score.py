@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from small_corpus import TEXTS
 
 from compositionality import METRICS, Scorer, text
+from compositionality.errors import ResourceError
 from compositionality.model.weights import label
 from compositionality.neural.encoder import Encoder
 from compositionality.resources import encoder_dir
@@ -68,12 +69,17 @@ def test_a_phrase_scores_the_same_in_any_batch(scorer):
     assert scores(scorer, PLAIN + IDIOMS)[4:6] == pytest.approx(alone, abs=1e-5)
 
 
-@pytest.mark.parametrize("is_cut", [False, True], ids=["off", "cut"])
-def test_without_the_encoder_the_rest_works_and_says_so(small_index, monkeypatch, tmp_path, is_cut):
+def test_an_encoder_that_does_not_load_is_an_error(small_index, monkeypatch, tmp_path):
     for name in ("model.onnx", "tokenizer.json"):
         with (encoder_dir() / name).open("rb") as file:
             (tmp_path / name).write_bytes(file.read(2**20))
-    monkeypatch.setenv("COMPOSITIONALITY_ENCODER", str(tmp_path) if is_cut else "off")
+    monkeypatch.setenv("COMPOSITIONALITY_ENCODER", str(tmp_path))
+    with pytest.raises(ResourceError, match="does not load"):
+        Scorer.open(small_index)
+
+
+def test_without_the_encoder_the_rest_works_and_says_so(small_index, monkeypatch):
+    monkeypatch.setenv("COMPOSITIONALITY_ENCODER", "off")
     scorer = Scorer.open(small_index)
     tape, car = scorer.score_many(["red tape", "red car"], explain=True)
     assert tape.score + 0.2 < car.score

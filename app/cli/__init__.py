@@ -13,9 +13,10 @@ from typing import NoReturn
 
 import click
 
+from app.cli.terminal import spelled_out
 from app.exports import harmless
 from compositionality import __version__
-from compositionality.errors import CompositionalityError, SettingError
+from compositionality.errors import CompositionalityError, ResourceError, SettingError
 from compositionality.formats.decoding import from_system
 
 COMMANDS = {
@@ -31,6 +32,7 @@ COMMANDS = {
     "evaluate": "Measure agreement with your ratings of phrases or labels of uses.",
     "serve": "Run the HTTP service and its page.",
     "methods": "List the metrics.",
+    "download": "Fetch WordNet, the models and the starter corpus ahead of use.",
     "doctor": "Check Java, the resources and the index.",
 }
 """Each is the function of that name in the module of that name."""
@@ -47,6 +49,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        _keep_to_our_folders()
         # Imports leave no garbage, and seeking it among their objects takes a tenth of a short run.
         gc.disable()
         command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
@@ -73,7 +76,10 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Results go to stdout, logs to stderr. Exit status: 0 done, 1 failed, 2 wrong usage.",
+    epilog=(
+        "Results go to stdout, logs to stderr. Exit status: 0 done, 1 failed, 2 wrong usage or a "
+        "resource that cannot be had."
+    ),
 )
 @click.version_option(__version__, prog_name="compositionality")
 def _root() -> None:
@@ -111,16 +117,27 @@ def main() -> NoReturn:
         if os.environ.get("COMPOSITIONALITY_DEBUG"):
             raise
         # To whatever runs `check`, the status 1 means that there are findings.
-        is_two = isinstance(error, SettingError) or sys.argv[1:2] == ["check"]
+        is_two = isinstance(error, SettingError | ResourceError) or sys.argv[1:2] == ["check"]
         _fail(f"Error: {_cause(error)}", WRONG_USAGE if is_two else FAILED)
+
+
+def _keep_to_our_folders() -> None:
+    """Libraries that would make folders of their own in the user's home get ours."""
+    from compositionality.resources import cache_dir
+
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
+    # numba keeps its code beside our sources, if it can write there.
+    if not os.access(os.path.dirname(__file__), os.W_OK):
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "kernels"))
 
 
 def _cause(error: Exception) -> str:
     match error:
         case CompositionalityError():
-            return str(error)
+            # Our own further lines are indented. Any other line end is a part of some name.
+            return "\n  ".join(map(spelled_out, str(error).split("\n  ")))
         case OSError(strerror=str(reason)):
-            return f"{error.filename}: {reason}." if error.filename else f"{reason}."
+            return spelled_out(f"{error.filename}: {reason}." if error.filename else f"{reason}.")
         case MemoryError():
             return "Out of memory. Use fewer --workers, or a smaller input."
     return (

@@ -57,7 +57,9 @@ def list_(output: str) -> None:
     "--wiktionary-url", default=catalogue.WIKTIONARY.url, help="Where Wiktionary is downloaded."
 )
 @click.option("--name", type=options.TEXT, help="A glossary's name. Default: that of its file.")
-@click.option("--replace", is_flag=True, help="Replace a glossary that came from another file.")
+@click.option(
+    "--replace", is_flag=True, help="Replace a glossary from another file, sheet or column."
+)
 @options.table_options
 @options.option("--meaning-column", type=options.TEXT, help="The meanings' column.")
 @options.option("--plain-column", type=options.TEXT, help="The plain rewordings' column.")
@@ -74,7 +76,7 @@ def add(
     """Add Wiktionary, or a glossary; FILE may be - for standard input.
 
     A glossary is a list of phrases, or a table or JSON with `phrase` and any of `meanings`,
-    `plain`, `kind` and `variants`. Adding the same file again updates it.
+    `plain`, `kind` and `variants`. Adding the same sheet and columns again updates it.
 
     \b
       compositionality dictionary add wiktionary
@@ -94,7 +96,8 @@ def add(
         name = adding.name_for(path) if name is None else name
         read = read_glossary(options.read_bytes(path), options.name_of(path), source=name, **layout)
         origin = options.name_of(path) if source == "-" else adding.origin_of(path)
-        new, warnings = adding.store_glossary(name, read, origin, replace=replace), read.warnings
+        new = adding.store_glossary(name, read, origin, layout, replace=replace)
+        warnings = read.warnings
     for warning in warnings:
         note(warning.message)
     info = info_of(new.name)

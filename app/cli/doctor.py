@@ -32,11 +32,12 @@ class Check:
 @click.command()
 @index_option
 @output_option()
-@switch("fetch", "First download WordNet and the encoders, if the cache lacks them.")
+@switch("fetch", "First download WordNet and the encoders, if they are missing or damaged.")
 def doctor(index: Path | None, output: str, fetch: bool) -> None:
     """Check Java, the resources, the dictionaries and the index, and say how to mend each.
 
-    It reads the index's every byte, and scores a phrase. Without --fetch it downloads nothing.
+    It reads every byte of the models and the index, and scores a phrase. What the cache derives
+    from them is made again if it is damaged. Without --fetch it downloads nothing.
     The exit status is 1 if a check has failed; what is pending is fetched on first use.
 
     \b
@@ -69,6 +70,8 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
     for name, status in found.items():
         absent: Literal["failed", "pending"] = "failed" if status.broken else "pending"
         yield Check(name, "ok" if status.ready else absent, status.detail)
+    if found["WordNet"].ready:
+        yield _attempt("loading WordNet", _wordnet)
     if found["encoder"].ready:
         yield _attempt("loading the encoder", _encoder)
     yield _model_of_uses(found[resources.USE_ENCODER.name])
@@ -82,8 +85,8 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
         yield Check("index", "pending", f"None is named, so it is the starter index. {advice}")
         return
     yield (whole := _attempt("index", lambda: _index(path)))
-    # Opening a scorer would fetch an encoder that is neither here nor ruled out by its variable.
-    settled = all(found[name].ready or found[name].broken for name in resources.wanted_models())
+    # Opening a scorer would fetch an encoder that is neither here nor turned off.
+    settled = all(found[name].ready for name in resources.wanted_models())
     if java.status == whole.status == "ok" and found["WordNet"].ready and settled:
         yield _attempt("scoring", lambda: _scoring(path))
 
@@ -127,6 +130,13 @@ def _cache() -> Check:
     return Check("cache", "ok", detail)
 
 
+def _wordnet() -> str:
+    from compositionality.english import digest
+
+    digest.open_digest()
+    return f"version {digest.VERSION}, checksum right"
+
+
 def _encoder() -> str:
     from compositionality.neural.encoder import open_encoder
 
@@ -134,15 +144,21 @@ def _encoder() -> str:
 
 
 def _model_of_uses(encoder: resources.Status) -> Check:
-    from compositionality.neural.uses import open_use_model
-
     name = "model of uses"
     if encoder.ready:
-        return _attempt(name, lambda: open_use_model().name)
+        return _attempt(name, _use_model)
     if resources.is_off(resources.USE_ENCODER):
         loss = "Without it `judge` fails, and literal uses of idioms are marked too."
         return Check(name, "warning", f"{encoder.detail} {loss}")
     return Check(name, "failed" if encoder.broken else "pending", f"It needs the {encoder.name}.")
+
+
+def _use_model() -> str:
+    from compositionality.neural.uses import open_use_model
+
+    model = open_use_model()
+    model.load()
+    return f"{model.name}, checksums right"
 
 
 def _dictionaries() -> Iterator[Check]:

@@ -3,16 +3,20 @@
 They are the user's data, so every later release must open a file of any earlier `FORMAT`.
 """
 
+import filecmp
 import functools
 import hashlib
+import itertools
 import json
+import logging
 import os
 import re
+import shutil
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +25,9 @@ import platformdirs
 from compositionality import atomic
 from compositionality.dictionaries.base import Entry, Meaning, spellings_of
 from compositionality.errors import InputError, ResourceError, SettingError
+from compositionality.resources import catalogue
 from compositionality.resources.cache import cache_dir
+from compositionality.resources.transfer import checksum_of
 
 FORMAT = 1
 VARIABLE = "COMPOSITIONALITY_DICTIONARY_FOLDER"
@@ -33,21 +39,69 @@ _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA user_version = {FORMAT};
     CREATE TABLE about (version TEXT, size INTEGER, origin TEXT, credit TEXT);
+    CREATE TABLE layout (choices TEXT);
     CREATE TABLE entries (number INTEGER PRIMARY KEY, entry TEXT NOT NULL);
     CREATE TABLE spellings (spelling TEXT, number INTEGER, PRIMARY KEY (spelling, number))
         WITHOUT ROWID;
 """
 _PAGE = 2000
 _KEPT_OPEN = 64
+_TAKEN_OVER = ".taken-from-cache"
+"""A folder with an empty file for each dictionary that was taken out of a cache, by its content."""
+
+
+class DamagedError(ResourceError):
+    """A dictionary's file holds nothing that could be kept."""
 
 
 def folder() -> Path:
     """Where added dictionaries are kept. It may not exist yet."""
     if chosen := os.environ.get(VARIABLE):
         return Path(chosen).expanduser().absolute()
-    if os.environ.get("COMPOSITIONALITY_CACHE"):
-        return cache_dir() / "dictionaries"
-    return platformdirs.user_data_path("compositionality", appauthor=False) / "dictionaries"
+    own = platformdirs.user_data_path("compositionality", appauthor=False) / "dictionaries"
+    return _take_over(cached, own) if (cached := _cached_folder()) else own
+
+
+def _cached_folder() -> Path | None:
+    """Where version 0.1 kept them, if that is not where they belong."""
+    is_used = os.environ.get("COMPOSITIONALITY_CACHE") and not os.environ.get(VARIABLE)
+    return cache_dir() / "dictionaries" if is_used else None
+
+
+@functools.cache
+def _take_over(cached: Path, own: Path) -> Path:
+    """Bring a cache's dictionaries to the user's data, each once. Gives the folder to use.
+
+    The cache keeps its copies: it may serve other users, or outlive a container's home folder.
+    """
+    try:
+        for file in sorted(cached.glob(f"*{_SUFFIX}")):
+            mark = own / _TAKEN_OVER / f"{file.stem}-{checksum_of(file)[:16]}"
+            if not mark.exists():
+                mark.parent.mkdir(parents=True, exist_ok=True)
+                _copy(file, own)
+                mark.touch()
+    except OSError as error:
+        logging.getLogger(__name__).warning(
+            f"The dictionaries in {cached} cannot be moved to {own} ({error.strerror}), so they "
+            f"are used where they are. Do not delete them, or set {VARIABLE} and copy them there."
+        )
+        return cached
+    return own
+
+
+def _copy(file: Path, own: Path) -> None:
+    """Under another name, if the user has another dictionary of this one."""
+    numbered = (f"{file.stem[:60]}-{number}{_SUFFIX}" for number in itertools.count(2))
+    for name in itertools.chain([file.name], numbered):
+        if not (own / name).exists():
+            with atomic.replacing(own / name, private=not atomic.is_public(file)) as partial:
+                shutil.copyfile(file, partial)
+            logging.getLogger(__name__).warning(f"The dictionary {file} is now {own / name}.")
+            return
+        # A second Wiktionary would pass for a glossary, and outrank our own idioms.
+        if file.stem == catalogue.WIKTIONARY.name or filecmp.cmp(file, own / name, shallow=False):
+            return
 
 
 def names() -> list[str]:
@@ -77,6 +131,15 @@ class AddedDictionary:
         self.origin: str = about[2]
         """The file or address that it was read from."""
         self.credit: str | None = about[3]
+
+    def layout(self) -> dict[str, str] | None:
+        """The sheet and the columns that it was read from. None if the file does not say."""
+        if not self._select("SELECT name FROM sqlite_master WHERE name = 'layout'"):
+            return None
+        return dict(json.loads(self._select("SELECT choices FROM layout")[0][0]))
+
+    def close(self) -> None:
+        self._database.close()
 
     def spellings(self) -> list[str]:
         return [key for (key,) in self._select("SELECT DISTINCT spelling FROM spellings")]
@@ -116,7 +179,7 @@ class AddedDictionary:
         try:
             yield
         except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
-            raise ResourceError(
+            raise (DamagedError if os.access(self._path, os.R_OK) else ResourceError)(
                 f"The dictionary {self.name!r} is damaged or cannot be read ({self._path}: "
                 f"{error}). Add it again, or run: compositionality dictionary remove {self.name}"
             ) from error
@@ -128,6 +191,17 @@ def open_added(name: str) -> AddedDictionary | None:
     if path is None or not os.path.exists(path):
         return None
     return _open(path, stamp(path))
+
+
+@contextmanager
+def inspected(name: str) -> Iterator[AddedDictionary | None]:
+    """The same, but closed at the block's end, since Windows replaces no file that is open."""
+    path = _path(name)
+    if path is None or not os.path.exists(path):
+        yield None
+        return
+    with closing(AddedDictionary(path)) as dictionary:
+        yield dictionary
 
 
 def stamp(path: Path) -> tuple[int, ...]:
@@ -146,7 +220,13 @@ def _path(name: str) -> Path | None:
 
 
 def store(
-    name: str, entries: Iterable[Entry], origin: str, credit: str | None = None
+    name: str,
+    entries: Iterable[Entry],
+    origin: str,
+    credit: str | None = None,
+    *,
+    layout: Mapping[str, str] | None = None,
+    private: bool = True,
 ) -> AddedDictionary:
     """Write a dictionary. One of the same name stays until the new one is whole."""
     import filelock
@@ -160,8 +240,11 @@ def store(
         path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(path.with_name(f".{name}.lock")):
             atomic.remove_leftovers(path)
-            with atomic.replacing(path) as partial, closing(sqlite3.connect(partial)) as database:
-                _write(database, entries, origin, credit)
+            with (
+                atomic.replacing(path, private=private) as partial,
+                closing(sqlite3.connect(partial)) as database,
+            ):
+                _write(database, entries, origin, credit, layout or {})
     except (OSError, sqlite3.OperationalError) as error:
         raise ResourceError(
             f"Cannot write to {path.parent} ({getattr(error, 'strerror', None) or error}). "
@@ -174,11 +257,19 @@ def remove(name: str) -> None:
     if (path := _path(name)) is None or not os.path.lexists(path):
         there = ", ".join(names()) or "none"
         raise SettingError(f"No dictionary {name!r} was added. The added ones are: {there}.")
+    if cached := _cached_folder():
+        with suppress(OSError):
+            if cached != path.parent and filecmp.cmp(cached / path.name, path, shallow=False):
+                (cached / path.name).unlink()
     path.unlink()
 
 
 def _write(
-    database: sqlite3.Connection, entries: Iterable[Entry], origin: str, credit: str | None
+    database: sqlite3.Connection,
+    entries: Iterable[Entry],
+    origin: str,
+    credit: str | None,
+    layout: Mapping[str, str],
 ) -> None:
     database.executescript(_SCHEMA)
     digest, size = hashlib.sha256(), 0
@@ -193,6 +284,7 @@ def _write(
         raise InputError(f"{origin} holds no phrase of two or more words. Check the file.")
     about = digest.hexdigest()[:8], size, origin, credit
     database.execute("INSERT INTO about VALUES (?, ?, ?, ?)", about)
+    database.execute("INSERT INTO layout VALUES (?)", [json.dumps(layout)])
     database.commit()
 
 

@@ -4,12 +4,15 @@ import logging
 import os
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
+from compositionality import atomic
 from compositionality.dictionaries import added, shipped, wiktextract, wiktionary, wordnet
 from compositionality.dictionaries.added import AddedDictionary
+from compositionality.dictionaries.base import Entry
 from compositionality.dictionaries.glossary_reading import GlossaryFile, read_glossary
 from compositionality.dictionaries.selection import NONE, WIKTIONARY
 from compositionality.errors import InputError, ResourceError, SettingError
@@ -41,7 +44,7 @@ def add_wiktionary(
         records = wiktextract.local_records(Path(file), progress=progress)
         origin = origin_of(Path(file))
     credit = f"{catalogue.WIKTIONARY.credit}, {catalogue.WIKTIONARY.licence}"
-    return added.store(WIKTIONARY, wiktionary.entries_of(records), origin, credit)
+    return added.store(WIKTIONARY, wiktionary.entries_of(records), origin, credit, private=False)
 
 
 def add_glossary(
@@ -56,9 +59,9 @@ def add_glossary(
 ) -> AddedDictionary:
     """Add a glossary's file to the default dictionaries, and return it as a `Dictionary`.
 
-    `name` is by default made from the file's. A dictionary of that name from another file is
-    replaced only with `replace`. The other keywords say where the phrases, meanings and rewordings
-    stand, if the headers do not. Rows that are left out are logged as warnings.
+    `name` is by default made from the file's. A dictionary of that name from another file, sheet
+    or column is replaced only with `replace`. The other keywords say where the phrases, meanings
+    and rewordings stand, if the headers do not. Rows that are left out are logged as warnings.
     """
     path = Path(file).expanduser()
     name = name_for(path) if name is None else name
@@ -66,18 +69,16 @@ def add_glossary(
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    glossary = read_glossary(
-        data,
-        str(path),
-        source=name,
-        column=column,
-        meaning_column=meaning_column,
-        plain_column=plain_column,
-        sheet=sheet,
-    )
+    layout: dict[str, Any] = {
+        "column": column,
+        "meaning_column": meaning_column,
+        "plain_column": plain_column,
+        "sheet": sheet,
+    }
+    glossary = read_glossary(data, str(path), source=name, **layout)
     for warning in glossary.warnings:
         logging.getLogger(__name__).warning(warning.message)
-    return store_glossary(name, glossary, origin_of(path), replace=replace)
+    return store_glossary(name, glossary, origin_of(path), layout, replace=replace)
 
 
 def remove_dictionary(name: str) -> None:
@@ -86,19 +87,53 @@ def remove_dictionary(name: str) -> None:
 
 
 def store_glossary(
-    name: str, glossary: GlossaryFile, origin: str, *, replace: bool = False
+    name: str,
+    glossary: GlossaryFile,
+    origin: str,
+    layout: Mapping[str, Column | None],
+    *,
+    replace: bool = False,
 ) -> AddedDictionary:
-    """The same file may be added again, but another one takes its name only with `replace`."""
+    """The same part of the same file may be added again. Anything else needs `replace`."""
     if name in RESERVED:
         raise SettingError(f"The name {name!r} is taken. Choose another with --name.")
-    with suppress(ResourceError):  # Adding it again is the remedy for a damaged one.
-        old = added.open_added(name)
-        if old and not replace and not (old.origin == origin and os.path.isabs(origin)):
-            raise SettingError(
-                f"The dictionary {name!r} was added from {old.origin}. Choose another name with "
-                "--name, or put this one in its place with --replace."
-            )
-    return added.store(name, glossary.entries, origin)
+    chosen = {key: str(value) for key, value in layout.items() if value is not None}
+    if not replace and (obstacle := _obstacle(name, glossary.entries, origin, chosen)):
+        raise SettingError(
+            f"{obstacle} Choose another name with --name, or put this one in its place with "
+            "--replace."
+        )
+    is_public = os.path.isabs(origin) and atomic.is_public(Path(origin))
+    return added.store(name, glossary.entries, origin, layout=chosen, private=not is_public)
+
+
+def _obstacle(
+    name: str, entries: Sequence[Entry], origin: str, layout: dict[str, str]
+) -> str | None:
+    """What would be lost, if the dictionary of this name gave way to these entries."""
+    try:
+        with added.inspected(name) as old:
+            if old is None:
+                return None
+            flags = (f"--{k.replace('_', '-')} {v}" for k, v in (old.layout() or {}).items())
+            source = " ".join([old.origin, *flags])
+            is_same_file = old.origin == origin and os.path.isabs(origin)
+            if is_same_file and _is_update(old, entries, layout):
+                return None
+    except added.DamagedError:  # Adding it again is the remedy.
+        return None
+    except ResourceError:
+        return f"There is a dictionary {name!r}, which this user or this release cannot read."
+    return f"The dictionary {name!r} was added from {source}."
+
+
+def _is_update(old: AddedDictionary, entries: Sequence[Entry], layout: dict[str, str]) -> bool:
+    """Whether they come from the same part of a file. If that is in doubt, nothing may be lost."""
+    if old.layout() == layout:
+        return True
+    if old.layout() is None and not layout:
+        return {entry.phrase for entry in old.entries()} <= {entry.phrase for entry in entries}
+    return set(map(added.encoded, old.entries())) <= set(map(added.encoded, entries))
 
 
 def origin_of(file: Path) -> str:

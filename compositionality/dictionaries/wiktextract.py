@@ -42,8 +42,17 @@ def local_records(path: Path, *, progress: bool = True) -> Iterator[Record]:
 def remote_records(url: str, *, progress: bool = True) -> Iterator[Record]:
     """The same from a server. The cache keeps what has come, for resuming, until all is read."""
     path = cache_dir() / "downloads" / f"wiktionary-{hashlib.sha256(url.encode()).hexdigest()[:8]}"
+    with locked(path):
+        try:
+            yield from _downloaded_records(url, path, progress)
+        finally:
+            # Windows deletes no file that is open, so this waits for the transfer to close.
+            if path.exists() and not path.stat().st_size:
+                path.unlink()
+
+
+def _downloaded_records(url: str, path: Path, progress: bool) -> Iterator[Record]:
     with (
-        locked(path),
         closing(Transfer(url, path)) as transfer,
         # Unbuffered, so that nothing read ahead outlives a copy that the transfer throws away.
         path.open("rb", buffering=0) as copy,
@@ -63,9 +72,6 @@ def remote_records(url: str, *, progress: bool = True) -> Iterator[Record]:
         except InputError as error:
             transfer.forget()
             raise failure(url, str(error).rstrip("."), "Check the address.") from error
-        finally:
-            if not transfer.size:
-                path.unlink()
 
 
 def is_dump(path: Path) -> bool:

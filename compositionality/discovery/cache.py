@@ -77,7 +77,8 @@ def save(path: Path, search: Search) -> None:
     """Where the folder cannot be written, the search lasts as long as this process."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic.replacing(path) as partial:
+        # A search quotes its corpus.
+        with atomic.replacing(path, private=True) as partial:
             partial.write_bytes(orjson.dumps(search, option=orjson.OPT_SERIALIZE_NUMPY))
     except OSError as error:
         if path not in unsaved():
@@ -90,6 +91,7 @@ def save(path: Path, search: Search) -> None:
         used = 0
         for file in sorted(path.parent.glob("*.json"), key=os.path.getmtime, reverse=True):
             used += file.stat().st_size
+            file.chmod(atomic.PRIVATE)
             if used > MOST_BYTES and file != path:
                 file.unlink()
                 file.with_suffix(".lock").unlink(missing_ok=True)

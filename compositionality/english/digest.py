@@ -12,20 +12,22 @@ import threading
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from compositionality import resources
+from compositionality import atomic, resources
 from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag, regular_forms
 from compositionality.errors import ResourceError
+from compositionality.resources import seals
+from compositionality.resources.cache import announce, locked
 from compositionality.text import words
 
 VERSION = "3.0"
 _DIGEST = f"wordnet-{VERSION}-digest-3.sqlite"
-CACHED_ROWS = 1 << 16
+CACHED_ROWS = 1 << 14
 _AFTER_DEFINITION = re.compile(r"\s*[;:]\s*(?:[;\"-].*)?$|\s*\".*")
 """NLTK takes the quoted examples out of a gloss, and leaves their semicolons and authors."""
 
@@ -44,6 +46,13 @@ class Digest:
         with self._lock:
             return self._database.execute(sql, values).fetchall()
 
+    def is_sound(self) -> bool:
+        """SQLite's own check, which is slower than a seal's. It closes the database."""
+        with closing(self._database):
+            return self._query("PRAGMA integrity_check") == [("ok",)] and bool(
+                self.read("senses", "word")
+            )
+
     def read(self, table: str, key: str | int) -> list[Any]:
         rows = self._query(f"SELECT value FROM {table} WHERE key = ?", key)
         return orjson.loads(rows[0][0]) if rows else []
@@ -54,28 +63,39 @@ class Digest:
 
 @functools.cache
 def _open(digest: Path, _process: int) -> Digest:
+    if not _is_whole(digest):
+        source = resources.wordnet_dir()
+        with locked(digest):
+            if not _is_whole(digest):
+                if digest.exists():
+                    announce("Preparing WordNet again: its digest was damaged")
+                _write_digest(source, digest)
+                seals.seal(digest)
     return Digest(digest)
 
 
 def open_digest() -> Digest:
-    """WordNet 3.0, fetched and digested on first use."""
+    """WordNet 3.0, fetched and digested on first use, and again if the digest is damaged."""
     digest = resources.cache_dir() / _DIGEST
     try:
-        if not digest.exists():
-            from filelock import FileLock
-
-            source = resources.wordnet_dir()
-            with FileLock(digest.with_suffix(".lock")):
-                if not digest.exists():
-                    _write_digest(source, digest)
-        opened = _open(digest, os.getpid())
-        opened.read("senses", "word")
+        return _open(digest, os.getpid())
     except (OSError, sqlite3.Error) as error:
         raise ResourceError(
-            f"WordNet's digest {digest} cannot be used ({error}). Delete that file if it exists, "
-            "and make sure that its folder is writable and has 100 MB free."
+            f"WordNet's digest {digest} cannot be used ({error}). Make sure that its folder is "
+            "writable and has 100 MB free."
         ) from error
-    return opened
+
+
+def _is_whole(digest: Path) -> bool:
+    if (state := seals.check(digest)) != "unsealed":
+        return state == "whole"
+    # One that was copied without its seal takes long to make again, and may be read-only.
+    with suppress(sqlite3.Error):
+        if digest.exists() and Digest(digest).is_sound():
+            with suppress(OSError):
+                seals.seal(digest)
+            return True
+    return False
 
 
 def _write_digest(source: Path, digest: Path) -> None:
@@ -84,9 +104,12 @@ def _write_digest(source: Path, digest: Path) -> None:
     numbers = {synset: number for number, synset in enumerate(synsets)}
     senses = _senses(reader, numbers)
     analyses, forms = _morphology(reader, senses)
-    partial = digest.with_suffix(".partial")
-    partial.unlink(missing_ok=True)
-    with closing(sqlite3.connect(partial)) as database, database:
+    atomic.remove_leftovers(digest)
+    with (
+        atomic.replacing(digest) as partial,
+        closing(sqlite3.connect(partial)) as database,
+        database,
+    ):
         for table, rows in (
             ("synsets", {numbers[synset]: _synset_row(synset, numbers) for synset in synsets}),
             ("senses", senses),
@@ -99,7 +122,6 @@ def _write_digest(source: Path, digest: Path) -> None:
                 f"INSERT INTO {table} VALUES (?, ?)",
                 [(key, orjson.dumps(value)) for key, value in sorted(rows.items())],
             )
-    partial.replace(digest)
 
 
 def _nltk_reader(source: Path) -> Any:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from compositionality.errors import InputError, SettingError
@@ -48,7 +49,7 @@ def decode(data: bytes, encoding: str | None = None, *, name: str = "The input")
 
 
 def detect(data: bytes, encoding: str | None = None, among: Sequence[str] = NARROW + WIDE) -> str:
-    r"""The codec of some bytes. A byte order mark outranks the `encoding` that a user named.
+    r"""The codec of some bytes. A byte order mark outranks an `encoding` that is named or declared.
 
     >>> detect("red tape".encode("utf-16-le")), detect(b"red"), detect(b"red", "latin1")
     ('utf-16-le', 'utf-8', 'iso8859-1')
@@ -64,6 +65,21 @@ def detect(data: bytes, encoding: str | None = None, among: Sequence[str] = NARR
         compat_names=False,
     )["encoding"]
     return found if found and found in (LEGACY, *WIDE) else "utf-8"
+
+
+def declared_codec(label: str | None) -> str | None:
+    """The codec that a page or a message declares. None where that leaves it to `detect`.
+
+    >>> declared_codec("KOI8-R"), declared_codec("latin1"), declared_codec("us-ascii")
+    ('koi8-r', 'cp1252', None)
+    """
+    with suppress(SettingError):
+        codec = codec_name(label or "ascii")
+        # Unicode proves itself, and the others are Python's own, which no file is written in.
+        if not codec.startswith(("ascii", "utf", "idna", "punycode", "unicode", "raw")):
+            # As in browsers, Latin-1 stands for its superset.
+            return LEGACY if codec == "iso8859-1" else codec
+    return None
 
 
 def from_system(text: str) -> str:

@@ -3,7 +3,6 @@
 import functools
 import os
 import threading
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,10 +13,13 @@ from compositionality import resources
 from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
 from compositionality.neural.session import Session
+from compositionality.resources import hub
 
 _LONGEST = 48
 _CACHED = 1 << 14
 _BATCH = 32
+_OUR_NAME = "bc486adc"
+"""What signatures and the score's weights call the catalogue's encoder."""
 
 
 class Encoder:
@@ -32,17 +34,17 @@ class Encoder:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:
             raise ResourceError(
-                f"The encoder in {folder} does not load ({error}). Delete that folder to fetch it "
-                "again, or name another with COMPOSITIONALITY_ENCODER."
+                f"The encoder in {folder} does not load ({error}). Copy it again, or unset "
+                f"{resources.ENCODER.variable} to download ours."
             ) from error
         self._known: LRUCache[str, Floats] = LRUCache(_CACHED)
         self._lock = threading.Lock()
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
-        with model.open("rb") as file:
-            file.seek(model.stat().st_size // 2)
-            self.name = f"{zlib.crc32(file.read(1 << 20)):08x}"
-            """Tells one model's weights from another's, in the signature."""
+        is_ours = not hub.damaged(resources.ENCODER, folder)
+        checksums = (hub.checksum(folder / file.name) or "" for file in resources.ENCODER.files)
+        self.name = _OUR_NAME if is_ours else "".join(checksum[:4] for checksum in checksums)
+        """Tells one model from another, and from a damaged copy, in the signature."""
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text: the mean of its pieces' vectors."""
@@ -87,12 +89,9 @@ def _open(folder: Path, _process: int) -> Encoder:
 
 def open_encoder() -> Encoder:
     """The encoder, fetched on first use and shared by all scorers of a process."""
-    return _open(resources.encoder_dir(), os.getpid())
+    return _open(hub.model_dir(resources.ENCODER, verify=True), os.getpid())
 
 
 def encoder_if_any() -> Encoder | None:
-    """For the work that can go on without the encoder."""
-    try:
-        return open_encoder()
-    except ResourceError:
-        return None
+    """None if the user has turned it off. One that cannot be had is a ResourceError."""
+    return None if resources.is_off(resources.ENCODER) else open_encoder()

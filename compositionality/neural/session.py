@@ -12,6 +12,8 @@ class Session:
     def __init__(self, graph: Path | bytes) -> None:
         import onnxruntime
 
+        # For a host program that imported it before this package could turn its telemetry off.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # Callers run side by side, which uses the cores better than splitting one input, and a
         # result then cannot depend on the number of threads.

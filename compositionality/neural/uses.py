@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import os
 import shutil
+import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from compositionality.errors import ResourceError
 from compositionality.neural.odds import logistic
 from compositionality.neural.pieces import TOKENIZER, Context, Cutter
 from compositionality.neural.session import Session
+from compositionality.resources import hub, seals
 from compositionality.resources.cache import announce, locked, staged
 from compositionality.results import Notice
 
@@ -29,14 +31,14 @@ NO_USE_MODEL = Notice(
     "no_use_model", "The model of uses is not available, so no use is judged in its sentence."
 )
 
-_CACHED = 1 << 14
+_CACHED = 1 << 12
 _GRAPH, _EMBEDDINGS = "graph.onnx", "embeddings.npy"
 
 
 class UseModel:
     """Thread-safe. Each use is run alone, so that its result depends on no other.
 
-    The graph is loaded for the first use, so a text with no candidate does not wait for it.
+    The graph is checked and loaded for the first use: a text with no candidate does not wait.
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class UseModel:
         self._pretrained, self._adapter = pretrained, adapter
         self._folder = (cache or resources.cache_dir()) / f"use-model-{self.name}"
         if not self._folder.is_dir():
-            self._compile(again=False)
+            self._compile()
         fitted = array_files.named(adapter, "head", "bias")
         self._head, self._bias = fitted["head"], float(fitted["bias"])
         self._known: LRUCache[Context, Floats] = LRUCache(_CACHED)
@@ -71,10 +73,16 @@ class UseModel:
             found = dict(zip(distinct, pool.map(self._vector, distinct), strict=True))
         return [found[context] for context in contexts]
 
+    def load(self) -> tuple[Session, Cutter, Floats]:
+        """Load the graph, once. If its files are damaged they are made again first."""
+        with self._lock:
+            self._loaded = self._loaded or self._load()
+            return self._loaded
+
     def _vector(self, context: Context) -> Floats:
+        session, cutter, embeddings = self.load()
         with self._lock:
             vector = self._known.get(context)
-            self._loaded = session, cutter, embeddings = self._loaded or self._load()
         if vector is None:
             vector = session.run(cutter.cut(context).feed(embeddings))[0].mean(axis=0)
             with self._lock:
@@ -82,41 +90,53 @@ class UseModel:
         return vector
 
     def _load(self) -> tuple[Session, Cutter, Floats]:
-        try:
-            return _read(self._folder)
-        except Exception:
-            # Each of three libraries has its own exception for a damaged file.
-            self._compile(again=True)
-            return _read(self._folder)
+        with ThreadPoolExecutor(1) as beside:
+            state = beside.submit(seals.check, self._folder)
+            importlib.import_module("onnxruntime")
+        if state.result() != "whole":
+            self._compile()
+        return _read(self._folder)
 
-    def _compile(self, again: bool) -> None:
+    def _compile(self) -> None:
         """Make the graph and its companions in the cache."""
         from compositionality.neural.graph import Pretrained, build_graph, write_graph
 
+        if self._folder.is_dir() and not os.access(self._folder.parent, os.W_OK):
+            announce(f"{self._folder} is read-only. Run `compositionality download` as its owner.")
+            self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            self._folder = Path(self._scratch.name, self._folder.name)
         with locked(self._folder):
-            if self._folder.is_dir() and not again:
+            state = seals.check(self._folder) if self._folder.is_dir() else "unsealed"
+            if state == "whole":
                 return
-            announce("Preparing the model of uses, once")
+            again = " again: its files were damaged" if state == "broken" else ", once"
+            announce(f"Preparing the model of uses{again}")
+            _require_whole(self._pretrained)
             arrays = array_files.named(self._adapter)
-            try:
-                weights = Pretrained(self._pretrained)
-                graph = build_graph(weights, int(arrays["layers"]), arrays)
-                Cutter(self._pretrained)
-            except Exception as error:
-                raise ResourceError(
-                    f"The encoder in {self._pretrained} is not a whole copy of "
-                    f"{resources.USE_ENCODER.repository} ({error}). Delete that folder to fetch "
-                    f"it again, or name another with {resources.USE_ENCODER.variable}."
-                ) from error
+            weights = Pretrained(self._pretrained)
+            graph = build_graph(weights, int(arrays["layers"]), arrays)
             with staged(self._folder) as stage:
                 write_graph(graph, stage / _GRAPH)
                 np.save(stage / _EMBEDDINGS, weights.embeddings())
                 shutil.copyfile(self._pretrained / TOKENIZER, stage / TOKENIZER)
+                seals.seal(stage)
+
+
+def _require_whole(pretrained: Path) -> None:
+    """The adapter fits these weights only, and a graph of damaged ones would pass for sound."""
+    model = resources.USE_ENCODER
+    # Fetching again mends the cache's copy, but not a folder of the user's.
+    if hub.damaged(model, pretrained) and pretrained == resources.use_encoder_dir():
+        hub.model_dir(model, verify=True)
+    if files := hub.damaged(model, pretrained):
+        raise ResourceError(
+            f"The encoder in {pretrained} is not a whole copy of {model.repository}: its "
+            f"{files[0].name} differs. Copy it again, or unset {model.variable} to download it."
+        )
 
 
 def _read(folder: Path) -> tuple[Session, Cutter, Floats]:
-    # The tokenizer holds the GIL while it loads. A session needs it only to import its library.
-    importlib.import_module("onnxruntime")
+    # The tokenizer holds the GIL while it loads, and a session does not.
     with ThreadPoolExecutor(1) as beside:
         session = beside.submit(Session, folder / _GRAPH)
         embeddings, cutter = array_files.mapped(folder / _EMBEDDINGS), Cutter(folder)
@@ -134,8 +154,8 @@ def open_use_model() -> UseModel:
 
 
 def use_model_or_notice() -> tuple[UseModel | None, Notice | None]:
-    """For the work that can go on without the model, and says so."""
-    try:
+    """The notice is for a user who has turned it off. One that cannot be had is a ResourceError."""
+    if not resources.is_off(resources.USE_ENCODER):
         return open_use_model(), None
-    except ResourceError as error:
-        return None, Notice(NO_USE_MODEL.code, f"{NO_USE_MODEL.message} {error}")
+    remedy = f"It is turned off: unset {resources.USE_ENCODER.variable} to use it."
+    return None, Notice(NO_USE_MODEL.code, f"{NO_USE_MODEL.message} {remedy}")

@@ -6,16 +6,24 @@ from contextlib import suppress
 import orjson
 
 from compositionality import atomic, resources
+from compositionality.dictionaries import shipped, wordnet
 from compositionality.dictionaries.base import Dictionary
+from compositionality.dictionaries.selection import WIKTIONARY
 from compositionality.english.contractions import PRONOUNS
 from compositionality.phrases.text_matching import NOT_REQUIRED, keyed
 
 _WORTH_KEEPING = 2000
+_PUBLIC = (shipped.NAME, wordnet.NAME, WIKTIONARY)
+"""Any other dictionary's keys spell out a user's own phrases."""
 
 
 def keys_of(dictionary: Dictionary) -> dict[str, str]:
     identity = orjson.dumps([dictionary.name, dictionary.version, sorted(NOT_REQUIRED), PRONOUNS])
     path = resources.cache_dir() / "keys" / f"{hashlib.sha256(identity).hexdigest()[:16]}.json"
+    private = dictionary.name not in _PUBLIC
+    with suppress(OSError):
+        if private and path.stat().st_mode & 0o077:
+            path.chmod(atomic.PRIVATE)
     with suppress(OSError, orjson.JSONDecodeError):
         kept: dict[str, str] = orjson.loads(path.read_bytes())
         return kept
@@ -24,6 +32,6 @@ def keys_of(dictionary: Dictionary) -> dict[str, str]:
     with suppress(OSError):
         if len(made) >= _WORTH_KEEPING:
             path.parent.mkdir(exist_ok=True)
-            with atomic.replacing(path) as partial:
+            with atomic.replacing(path, private=private) as partial:
                 partial.write_bytes(orjson.dumps(made))
     return made

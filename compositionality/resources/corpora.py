@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 
 from compositionality.atomic import replacing
 from compositionality.errors import ResourceError
-from compositionality.resources import conda
+from compositionality.resources import conda, seals
 from compositionality.resources.cache import (
     Status,
     announce,
@@ -26,13 +26,15 @@ from compositionality.resources.cache import (
 )
 from compositionality.resources.catalogue import (
     CORPORA,
-    CORPORA_IN_NLTK_DATA,
     NLTK_DATA,
     WORDNET,
     Corpus,
 )
 from compositionality.resources.settings import OFF, ResourceSettings, settled
 from compositionality.resources.transfer import download
+
+# Windows reports every writable file as writable by all, and NLTK does not look there.
+_OTHERS_WRITE = 0 if os.name == "nt" else stat.S_IWGRP | stat.S_IWOTH
 
 
 def starter_dir(settings: ResourceSettings | None = None) -> Path:
@@ -46,10 +48,10 @@ def wordnet_dir(settings: ResourceSettings | None = None) -> Path:
     """WordNet 3.0 as ROOT/corpora/wordnet, which NLTK reads once ROOT is on its data path."""
     settings = settled(settings)
     folder = _wordnet_folder(settings)
-    if not _is_plain_wordnet(folder):
+    if not _has_wordnet(settings):
         root = folder.parent.parent
         with locked(root):
-            if not _is_plain_wordnet(folder):
+            if not _has_wordnet(settings):
                 _provide([WORDNET], "WordNet", settings)
                 with staged(root) as stage, zipfile.ZipFile(_archive(WORDNET, settings)) as archive:
                     archive.extractall(stage / folder.relative_to(root))
@@ -58,7 +60,7 @@ def wordnet_dir(settings: ResourceSettings | None = None) -> Path:
 
 def wordnet_status(settings: ResourceSettings | None = None) -> Status:
     settings = settled(settings)
-    if _is_plain_wordnet(_wordnet_folder(settings)):
+    if _has_wordnet(settings):
         return Status("WordNet", True, str(_wordnet_folder(settings)))
     return Status("WordNet", False, f"Fetched on first use. {_remedy([WORDNET])}")
 
@@ -83,20 +85,33 @@ def _wordnet_folder(settings: ResourceSettings) -> Path:
     return settings.cache / "wordnet" / "corpora" / "wordnet"
 
 
-def _is_plain_wordnet(folder: Path) -> bool:
-    """NLTK refuses files that are linked or that others may write, as a copied cache's may be."""
+def _has_wordnet(settings: ResourceSettings) -> bool:
+    """Whether the unpacked files are those of the archive, and NLTK will read them."""
+    folder = _wordnet_folder(settings)
     try:
-        files = [path.lstat() for path in folder.iterdir()]
-    except OSError:
+        with zipfile.ZipFile(_archive(WORDNET, settings)) as archive:
+            files = {folder / member.filename: member.CRC for member in archive.infolist()}
+        return all(_is_plain(file) and seals.crc_of(file) == crc for file, crc in files.items())
+    except (OSError, zipfile.BadZipFile):
         return False
-    shared = stat.S_IWGRP | stat.S_IWOTH
-    return len(files) >= WORDNET.files and all(
-        file.st_size and file.st_nlink == 1 and not file.st_mode & shared for file in files
-    )
+
+
+def _is_plain(file: Path) -> bool:
+    """NLTK refuses files that are linked or that others may write, as a copied cache's may be."""
+    status = file.lstat()
+    return status.st_nlink == 1 and not status.st_mode & _OTHERS_WRITE
 
 
 def _missing(corpora: Sequence[Corpus], settings: ResourceSettings) -> list[Corpus]:
-    return [corpus for corpus in corpora if not zipfile.is_zipfile(_archive(corpus, settings))]
+    return [corpus for corpus in corpora if not _is_whole(_archive(corpus, settings))]
+
+
+def _is_whole(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return archive.testzip() is None
+    except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        return False
 
 
 def _remedy(corpora: Sequence[Corpus]) -> str:
@@ -111,14 +126,15 @@ def _provide(corpora: Sequence[Corpus], title: str, settings: ResourceSettings) 
     if not _missing(corpora, settings):
         return
     with locked(_archives(settings)):
-        faults = []
+        faults, missing = [], _missing(corpora, settings)
         for source in (_from_data_path, _from_nltk_server, _from_conda):
-            try:
-                if missing := _missing(corpora, settings):
+            if missing:
+                try:
                     source(missing, settings)
-            except ResourceError as error:
-                faults.append(f"\n  {error}")
-        if missing := _missing(corpora, settings):
+                except ResourceError as error:
+                    faults.append(f"\n  {error}")
+                missing = _missing(missing, settings)
+        if missing:
             raise ResourceError(f"{title} cannot be had. {_remedy(missing)}{''.join(faults)}")
 
 
@@ -173,7 +189,7 @@ def _from_conda(_: Sequence[Corpus], settings: ResourceSettings) -> None:
     """Keep every corpus that the cache lacks, not just those asked for: the package is 500 MB."""
     corpora = {corpus.name: corpus for corpus in _missing(CORPORA, settings)}
     files: dict[str, dict[str, bytes]] = {name: {} for name in corpora}
-    with conda.unpack(NLTK_DATA, settings, CORPORA_IN_NLTK_DATA) as members:
+    with conda.unpack(NLTK_DATA, settings) as members:
         for path, content in members:
             name, _slash, rest = path.partition("nltk_data/corpora/")[2].partition("/")
             if name in corpora and re.fullmatch(corpora[name].pattern, rest):

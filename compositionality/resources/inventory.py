@@ -26,12 +26,10 @@ def status(settings: ResourceSettings | None = None) -> list[Status]:
     ]
 
 
-def wanted_models(
-    settings: ResourceSettings | None = None, *, in_own_cache: bool = False
-) -> dict[str, Fetch]:
-    """By name, how to fetch each model of the hub that the user has not turned off."""
+def wanted_models(settings: ResourceSettings | None = None) -> dict[str, Fetch]:
+    """By name, how to fetch or mend each model of the hub that the user has not turned off."""
     wanted = (model for model in HUB_MODELS if not hub.is_off(model, settings))
-    fetch = functools.partial(hub.model_dir, settings=settings, in_own_cache=in_own_cache)
+    fetch = functools.partial(hub.model_dir, settings=settings, verify=True)
     return {model.name: functools.partial(fetch, model) for model in wanted}
 
 

@@ -1,9 +1,10 @@
 """The downloader: time-outs, resumption, patience with a busy server, a checksum and a bar."""
 
 import hashlib
+import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -22,10 +23,11 @@ ATTEMPTS = 6
 """How many times in a row a transfer may bring nothing new."""
 LONGEST_WAIT_SECONDS = 300
 """A server that asks for a longer pause ends the transfer."""
+BUSY = frozenset({408, 429, 500, 502, 503, 504})
+"""The statuses that are worth another attempt."""
 
 _CONNECT_SECONDS = 5.0
 _PIECE_BYTES = 1 << 14  # A piece that a broken connection leaves unfinished is lost.
-_BUSY = frozenset({429, 500, 502, 503, 504})
 _NETWORK = "Check the network and the proxy settings, then try again."
 _RESUME = "Run the command again to resume."
 
@@ -53,6 +55,22 @@ def failure(url: str, cause: str, remedy: str) -> ResourceError:
     parts = urlsplit(url)
     shown = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
     return ResourceError(f"Cannot download {shown}: {cause}. {remedy}")
+
+
+def ca_bundle() -> str | None:
+    """The file of certificates that every download trusts, if the user has named one."""
+    file = os.environ.get("SSL_CERT_FILE") or None
+    if file and not os.path.isfile(file):
+        raise ResourceError(f"SSL_CERT_FILE names {file}, which is not a file. Check the path.")
+    return file
+
+
+def pause(attempt: int, cause: str, asked: float) -> None:
+    """Wait before another attempt: longer each time, and at least as long as the server asked."""
+    seconds = max(asked, 0.5 * attempt**2)
+    if seconds >= 1:
+        announce(f"Trying again in {seconds:.0f} s: {cause}")
+    time.sleep(seconds)
 
 
 def download(
@@ -87,11 +105,13 @@ def download(
                 transfer.begin()
                 resumed = transfer.size > 0
                 _complete(transfer, target.name, progress)
-                if intact(part):
-                    part.replace(target)
-                    transfer.note.unlink(missing_ok=True)
-                    break
-                transfer.forget()
+                if not (is_whole := intact(part)):
+                    transfer.forget()
+            # Windows renames and deletes no file that is open.
+            if is_whole:
+                part.replace(target)
+                transfer.note.unlink(missing_ok=True)
+                break
             part.unlink()
             if not resumed:
                 raise failure(url, "its checksum is wrong", "Try again, or another mirror.")
@@ -205,10 +225,7 @@ class Transfer:
             if self._fault.wait > LONGEST_WAIT_SECONDS:
                 remedy = f"It asks for a pause of {self._fault.wait:,.0f} seconds. {_RESUME}"
                 raise failure(self._url, str(self._fault), remedy)
-            pause = max(self._fault.wait, 0.5 * attempt**2)
-            if pause >= 1:
-                announce(f"Trying again in {pause:.0f} s: {self._fault}")
-            time.sleep(pause)
+            pause(attempt, str(self._fault), self._fault.wait)
             yield
         raise failure(self._url, str(self._fault), _RESUME)
 
@@ -263,12 +280,16 @@ def _request(
     headers = headers | {"User-Agent": _user_agent(contact), "Accept-Encoding": "identity"}
     try:
         response = requests.get(
-            url, headers=headers, stream=True, timeout=(min(_CONNECT_SECONDS, timeout), timeout)
+            url,
+            headers=headers,
+            stream=True,
+            timeout=(min(_CONNECT_SECONDS, timeout), timeout),
+            verify=ca_bundle(),
         )
     except requests.Timeout as error:
         raise _TransientError("the server timed out", answered=False) from error
     except requests.exceptions.SSLError as error:
-        remedy = "If a proxy signs it, set REQUESTS_CA_BUNDLE to that proxy's certificate."
+        remedy = "If a proxy signs it, set SSL_CERT_FILE to a file with that proxy's certificate."
         raise failure(url, "the server's certificate is not trusted", remedy) from error
     except requests.ConnectionError as error:
         raise _TransientError("the server cannot be reached", answered=False) from error
@@ -278,8 +299,8 @@ def _request(
         return response
     response.close()
     cause = f"the server answered {response.status_code} {response.reason}"
-    if response.status_code in _BUSY:
-        raise _TransientError(cause, _asked_pause(response))
+    if response.status_code in BUSY:
+        raise _TransientError(cause, asked_pause(response.headers))
     remedy = "Check the address, or use another mirror."
     if response.status_code == HTTPStatus.FORBIDDEN:
         remedy += " Some servers want an e-mail address or a URL in COMPOSITIONALITY_CONTACT."
@@ -288,10 +309,10 @@ def _request(
     raise failure(url, cause, remedy)
 
 
-def _asked_pause(response: "requests.Response") -> float:
+def asked_pause(headers: Mapping[str, str]) -> float:
     from urllib3 import Retry
     from urllib3.exceptions import InvalidHeader
 
     with suppress(InvalidHeader):
-        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+        return Retry().parse_retry_after(headers.get("Retry-After", "0"))
     return 0.0

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from compositionality.formats.decoding import WIDE, detect
 from compositionality.formats.not_text import BINARY, ZIP, kind_of
+from compositionality.formats.unpacking import compression_of
 from indexer.readers import names
 from indexer.readers.archives import is_archive
-from indexer.readers.compression import compression_of
 from indexer.readers.faults import ForeignError, UnreadableError
 from indexer.readers.formats import FORMATS, Format
 from indexer.readers.options import ReadOptions

@@ -7,9 +7,10 @@ from functools import partial
 
 from compositionality.english.hyphenation import join_broken_words
 from compositionality.errors import InputError
+from compositionality.formats.unpacking import compression_of
 from indexer.readers import audit, names
 from indexer.readers.archives import Member, is_archive, members
-from indexer.readers.compression import Budget, compression_of, decompressed, is_full_disk
+from indexer.readers.compression import Budget, decompressed, is_full_disk
 from indexer.readers.detection import binary_format, choose
 from indexer.readers.document import Document
 from indexer.readers.faults import ForeignError, UnreadableError, cut_short

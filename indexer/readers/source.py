@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
-from compositionality.formats.decoding import LEGACY, detect
+from compositionality.formats.decoding import LEGACY, declared_codec, detect
 from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.names import unpacked
 from indexer.readers.options import MEGABYTE, ReadOptions
-from indexer.readers.streams import CHUNK_BYTES, Stream, head_text, legacy_codec
+from indexer.readers.streams import CHUNK_BYTES, Stream, head_text
 from indexer.readers.tally import Tally, note
 
 
@@ -70,10 +70,10 @@ class Source:
 
     def decode(self, data: bytes, declared: str | None = None) -> str:
         """A part of a binary or mixed file, such as a message, with the encoding that it claims."""
-        codec = detect(data)
-        if codec == LEGACY:
-            on_guess = partial(self.tally.fell_back, self.file_name)
-            codec = legacy_codec(declared or self.options.encoding, on_guess)
+        known = declared_codec(declared) or declared_codec(self.options.encoding)
+        codec = detect(data, known)
+        if codec == LEGACY and not known:
+            self.tally.fell_back(self.file_name)
         return data.decode(codec, "replace")
 
     def whole(self) -> bytes:

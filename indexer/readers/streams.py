@@ -6,18 +6,19 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any, cast
 
-from compositionality.errors import SettingError
-from compositionality.formats.decoding import LEGACY, NARROW, WIDE, codec_name, detect
+from compositionality.formats.decoding import LEGACY, NARROW, WIDE, declared_codec, detect
 from indexer.readers.faults import UnreadableError
 
 HEAD_BYTES = 1 << 16
 CHUNK_BYTES = 1 << 18
 
-_DECLARED = re.compile(rb"""(?i)<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([-\w]+)""")
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^<>]*?encoding\s*=\s*["']([-\w]+)""")
+_PAGE = re.compile(rb"(?i)(?:\s|<[?!][^<>]*>)*+<(?:html|head|meta|title)\b")
+_META = re.compile(rb"""(?i)<meta[^<>]*?charset\s*=\s*["']?([-\w]+)""")
 # Bytes that may be a part of a character. A text can be cut after any other.
 _IN_CHARACTER = bytes(range(0x3A, 0x100))
 
@@ -85,8 +86,10 @@ def as_utf8(stream: Stream, codec: str, is_named: bool, on_guess: Callable[[], N
     """Recode a text so that every reader sees UTF-8 with no byte order mark, in lines."""
     if is_named or codec in WIDE:
         stream = stream_of(_recoder(stream.file, codec))
+    elif declared := declared_codec(declared_encoding(stream.head)):
+        stream = stream_of(_recoder(stream.file, declared, "replace"))
     else:
-        blocks = _narrow_blocks(stream.file, declared_encoding(stream.head), on_guess)
+        blocks = _narrow_blocks(stream.file, on_guess)
         stream = stream_of(lambda _: next(blocks, b""))
     if stream.head.startswith(codecs.BOM_UTF8):
         stream.file.read(len(codecs.BOM_UTF8))
@@ -98,25 +101,12 @@ def as_utf8(stream: Stream, codec: str, is_named: bool, on_guess: Callable[[], N
 
 
 def declared_encoding(head: bytes) -> str | None:
-    """The encoding that a page of HTML or XML claims."""
-    is_markup = head.lstrip().startswith(b"<")
-    return found[1].decode() if is_markup and (found := _DECLARED.search(head)) else None
+    """The encoding that a page of HTML or XML claims. One within a file speaks only for itself."""
+    found = _XML_DECLARATION.match(head) or (_PAGE.match(head) and _META.search(head))
+    return found[1].decode() if found else None
 
 
-def legacy_codec(declared: str | None, on_guess: Callable[[], None]) -> str:
-    """The codec of bytes that are no Unicode. Only they heed a claim: re-saving leaves it wrong."""
-    with suppress(SettingError):
-        codec = codec_name(declared or "ascii")
-        if codec != "ascii" and not codec.startswith(("utf", "idna", "punycode", "unicode", "raw")):
-            # As in browsers, Latin-1 stands for its superset.
-            return LEGACY if codec == "iso8859-1" else codec
-    on_guess()
-    return LEGACY
-
-
-def _narrow_blocks(
-    file: IO[bytes], declared: str | None, on_guess: Callable[[], None]
-) -> Iterator[bytes]:
+def _narrow_blocks(file: IO[bytes], on_guess: Callable[[], None]) -> Iterator[bytes]:
     """Each block is told apart, as the first byte beyond ASCII may come after gigabytes."""
     rest, chunks = b"", _full_chunks(cast(io.BufferedReader, file))
     while data := rest + (more := next(chunks, b"")):
@@ -126,7 +116,7 @@ def _narrow_blocks(
             continue
         codec = detect(block, among=NARROW)
         if codec == LEGACY:
-            codec = legacy_codec(declared, on_guess)
+            on_guess()
         yield block.decode(codec, "replace").encode()
 
 
@@ -148,8 +138,8 @@ def _full_chunks(file: io.BufferedReader) -> Iterator[bytes]:
         yield bytes(held)
 
 
-def _recoder(file: IO[bytes], codec: str) -> Read:
-    decoder = codecs.getincrementaldecoder(codec)()
+def _recoder(file: IO[bytes], codec: str, errors: str = "strict") -> Read:
+    decoder = codecs.getincrementaldecoder(codec)(errors)
 
     def read(size: int) -> bytes:
         try:

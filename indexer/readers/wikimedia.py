@@ -14,9 +14,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from compositionality.errors import ResourceError
+from compositionality.formats.unpacking import compression_of
 from compositionality.resources.cache import announce, cache_dir, locked
 from compositionality.resources.transfer import ATTEMPTS, AbsentError, Transfer, failure
-from indexer.readers.compression import Budget, compression_of
+from indexer.readers.compression import Budget
 from indexer.readers.faults import PackingError
 from indexer.readers.streams import Stream, stream_of
 

@@ -1,21 +1,28 @@
 """Storing dictionaries, and choosing among them."""
 
+import os
 import re
+import shutil
 import sqlite3
+import tempfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from compositionality.dictionaries import Entry, Meaning, added, open_dictionaries
 from compositionality.dictionaries.adding import add_glossary, remove_dictionary
 from compositionality.dictionaries.listing import list_dictionaries
 from compositionality.dictionaries.selection import among, described
+from compositionality.discovery import cache as searches
 from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import InputError, ResourceError, SettingError
+from compositionality.phrases.compiled import keys_of
 from compositionality.phrases.phrasebook import open_phrasebook
 
+STORED = Path(__file__).with_name("stored")
 SENSES = (Meaning("put off a décision", "postpone"), Meaning("give up"))
 ENTRIES = [
     Entry("park the llama", "team", "idiom", SENSES, ("stable the llama",), True, "rare", True),
@@ -29,7 +36,7 @@ def chosen(choice=None):
 
 def test_the_first_format_still_opens(monkeypatch):
     """The stored file is never written again."""
-    monkeypatch.setenv(added.VARIABLE, str(Path(__file__).with_name("stored")))
+    monkeypatch.setenv(added.VARIABLE, str(STORED))
     (team,) = chosen("team")
     team.verify()
     assert list(team.entries()) == ENTRIES
@@ -37,14 +44,103 @@ def test_the_first_format_still_opens(monkeypatch):
     assert team.look_up("stable the llama") == ENTRIES[:1]
 
 
-def test_the_folder_follows_its_variable_then_the_cache(monkeypatch, folder, tmp_path):
-    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
-    assert added.folder() == folder
-    monkeypatch.setenv(added.VARIABLE, "")
-    assert added.folder() == tmp_path.resolve() / "dictionaries"
-    monkeypatch.delenv("COMPOSITIONALITY_CACHE")
+@pytest.fixture
+def data(monkeypatch, tmp_path):
+    """The user's own folder, while a variable names the cache."""
+    (tmp_path / "cache/dictionaries").mkdir(parents=True)
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    assert added.folder() == tmp_path / "data/compositionality/dictionaries"
+    monkeypatch.setenv(added.VARIABLE, "")
+    return tmp_path / "data/compositionality/dictionaries"
+
+
+def test_the_folder_follows_its_variable_and_never_the_cache(monkeypatch, folder, data):
+    assert added.folder() == data
+    monkeypatch.setenv(added.VARIABLE, str(folder))
+    assert added.folder() == folder
+
+
+def test_dictionaries_in_the_cache_outlive_it_and_displace_none(data, tmp_path):
+    added.store("team", ENTRIES[:1], "test")
+    for name in ("team", "other"):
+        shutil.copy(STORED / "team.sqlite", tmp_path / f"cache/dictionaries/{name}.sqlite")
+    added._take_over.cache_clear()
+    assert added.names() == ["other", "team", "team-2"]
+    added.remove("other")
+    assert not (tmp_path / "cache/dictionaries/other.sqlite").exists()
+    shutil.copy(STORED / "team.sqlite", tmp_path / "cache/dictionaries/other.sqlite")
+    added._take_over.cache_clear()
+    assert added.names() == ["team", "team-2"], "a restored cache brings back nothing"
+    shutil.rmtree(tmp_path / "cache")
+    assert [added.open_added(name).size for name in added.names()] == [1, 2]
+
+
+def test_dictionaries_that_cannot_be_moved_are_still_used(data, tmp_path):
+    (tmp_path / "data").write_text("not a folder")
+    shutil.copy(STORED / "team.sqlite", tmp_path / "cache/dictionaries")
+    assert added.open_added("team").size == 2
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"sheet": "B"}, {"sheet": "A", "column": "de"}, {"sheet": "A", "meaning_column": "de"}],
+)
+def test_another_part_of_the_same_file_needs_replace(tmp_path, other):
+    def save(first):
+        book = openpyxl.Workbook()
+        for sheet, phrase in (("A", first), ("B", "red jam")):
+            book.create_sheet(sheet).append(["phrase", "meaning", "de"])
+            book[sheet].append([phrase, "a delay", "blauer Stau"])
+        book.save(tmp_path / "terms.xlsx")
+        return tmp_path / "terms.xlsx"
+
+    add_glossary(save("blue jam"), sheet="A")
+    updated = add_glossary(file := save("green jam"), sheet="A")
+    assert updated.spellings() == ["green jam"]
+    with pytest.raises(SettingError, match=r"terms\.xlsx --sheet A\..*--replace"):
+        add_glossary(file, **other)
+    assert added.open_added("terms").version == updated.version
+    assert add_glossary(file, replace=True, **other).version != updated.version
+
+
+def test_a_file_that_names_no_sheet_or_is_of_a_later_format_loses_nothing(folder, tmp_path):
+    file = tmp_path / "team.txt"
+    for change in ("DROP TABLE layout", f"PRAGMA user_version = {added.FORMAT + 1}"):
+        file.write_text("blue jam\nred jam\n")
+        add_glossary(file, replace=True)
+        with closing(sqlite3.connect(folder / "team.sqlite")) as database:
+            database.execute(change)
+        file.write_text("blue jam\n")
+        with pytest.raises(SettingError, match="--replace"):
+            add_glossary(file)
+
+
+def test_a_glossary_and_its_keys_are_no_more_open_than_its_file(folder, tmp_path, monkeypatch):
+    def modes(files):
+        return [file.stat().st_mode & 0o777 for file in files]
+
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
+    with tempfile.TemporaryDirectory(dir="/tmp") as shared:
+        (file := Path(shared, "team.txt")).write_text("".join(f"w{n} jam\n" for n in range(2500)))
+        umask = os.umask(0o022)
+        try:
+            for outer, inner, expected in (
+                (0o755, 0o644, 0o644),
+                (0o755, 0o640, 0o600),
+                (0o700, 0o644, 0o600),
+            ):
+                file.parent.chmod(outer)
+                file.chmod(inner)
+                team = add_glossary(file)
+                assert modes([folder / "team.sqlite"]) == [expected]
+            keys_of(team)
+            assert modes((tmp_path / "keys").iterdir()) == [0o600]
+            keys_of(open_dictionaries("idioms")[0])
+            assert sorted(modes((tmp_path / "keys").iterdir())) == [0o600, 0o644]
+            searches.save(searches.path_for("signature", 1), searches.Search([]))
+            assert modes((tmp_path / "idioms").iterdir()) == [0o600]
+        finally:
+            os.umask(umask)
 
 
 def test_glossaries_come_first_and_wordnet_last(tmp_path):

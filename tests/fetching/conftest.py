@@ -13,7 +13,6 @@ from fetching.sources import (
     sha256,
     write,
 )
-from huggingface_hub import file_download
 
 from compositionality import resources
 from compositionality.resources import catalogue, corpora
@@ -50,6 +49,7 @@ def server(own_ports, tmp_path, monkeypatch):
     """An empty cache, an empty NLTK data path, and every source pointed at an empty server."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.faults, server.requests = {}, [], []
+        server.questions, server.pauses = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         own_ports.add(server.server_port)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
@@ -101,6 +101,4 @@ def point_sources_at(url, server, tmp_path, monkeypatch):
     # The hub's client makes both from HF_ENDPOINT when it is imported.
     template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
     monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    # Older clients keep a copy.
-    monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
     monkeypatch.setattr(hub, "ENDPOINT", url)

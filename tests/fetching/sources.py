@@ -21,9 +21,18 @@ def sha256(data):
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Serves `server.files`, after meeting one request with each of `server.faults`."""
+    """Serves `server.files`, after meeting one request with each of `server.faults`.
+
+    A HEAD request is refused as too frequent once for each of `server.pauses`.
+    """
 
     def do_HEAD(self):
+        self.server.questions.append(self.path)
+        if self.server.pauses:
+            self.send_response(429)
+            self.send_header("Retry-After", self.server.pauses.pop(0))
+            self.end_headers()
+            return
         body = self.server.files.get(self.path)
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"")))
@@ -70,7 +79,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name[0] != ".")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -116,7 +125,6 @@ def offer_from_conda(server, monkeypatch):
     files = under("brown_tei", BROWN) | under("brown", dict(reversed(BROWN.items())))
     data = tarred(under("lib/nltk_data/corpora", files | under("abc", ABC)), "w:bz2")
     server.files["/channel/noarch/data.tar.bz2"] = data
-    monkeypatch.setattr(corpora, "CORPORA_IN_NLTK_DATA", ())
     monkeypatch.setattr(
         corpora, "NLTK_DATA", catalogue.Package("noarch/data.tar.bz2", sha256(data))
     )
@@ -127,4 +135,11 @@ def offer_parser(server, files):
     data = zipped({"pkg-parser.tar.zst": zstandard.compress(inner)})
     server.files["/channel/noarch/parser.conda"] = data
     package = catalogue.Package("noarch/parser.conda", sha256(data))
-    return replace(catalogue.PARSER, module="own_parser", package=package)
+    wheel = server.files["/parser.whl"] = zipped(under("own_parser/own_parser-3.8.0", files))
+    return replace(
+        catalogue.PARSER,
+        module="own_parser",
+        package=package,
+        url=f"{server.url}/parser.whl",
+        sha256=sha256(wheel),
+    )

@@ -1,16 +1,15 @@
 """Resources, fetched from a local server that stands in for all three sources."""
 
-import bz2
 import os
-import random
-import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import huggingface_hub.constants as hub
 import nltk.data
+import psutil
 import pytest
 from fetching.sources import (
     ABC,
@@ -21,15 +20,15 @@ from fetching.sources import (
     offer_from_nltk,
     offer_parser,
     sha256,
-    tarred,
     under,
     write,
     zipped,
 )
 
 from compositionality import __version__, resources
+from compositionality.dictionaries import wiktextract
 from compositionality.errors import ResourceError
-from compositionality.resources import catalogue, conda, parser, transfer
+from compositionality.resources import catalogue, parser, transfer
 from compositionality.resources import hub as models
 
 
@@ -178,6 +177,8 @@ def test_damaged_wordnet_is_unpacked_again(server, offline, wordnet, tmp_path):
     shutil.rmtree(tmp_path / "nltk_data")
     (folder / "data.verb").unlink()
     assert (resources.wordnet_dir(server.settings) / "data.verb").exists()
+    (folder / "data.verb").write_bytes(bytes(28))
+    assert b"red_tape" in (resources.wordnet_dir(server.settings) / "data.verb").read_bytes()
     os.link(folder / "lexnames", tmp_path / "link")
     assert (resources.wordnet_dir(server.settings) / "lexnames").stat().st_nlink == 1
 
@@ -214,28 +215,57 @@ def test_an_encoder_with_other_bytes_is_refused(server, small_encoder):
     assert not models.model_status(models.ENCODER, server.settings).ready
 
 
-def test_the_use_encoder_is_read_where_the_hubs_client_keeps_it(server, tmp_path):
-    revision = catalogue.USE_ENCODER.revision
-    snapshot = tmp_path / f"hub/models--FacebookAI--roberta-base/snapshots/{revision}"
-    write(snapshot, {"model.safetensors": b"weights", "tokenizer.json": b"{}"})
-    assert resources.use_encoder_dir(server.settings) == snapshot
-    assert not server.settings.cache.exists()
+def test_a_model_that_is_turned_off_is_not_wanted(server):
     server.settings = replace(server.settings, model_folders={"use encoder": "off"})
     assert list(resources.wanted_models(server.settings)) == ["encoder"]
     with pytest.raises(ResourceError, match="turned off"):
         resources.use_encoder_dir(server.settings)
 
 
-def test_a_cache_that_is_to_be_copied_takes_the_model_from_the_hubs_client(server, tmp_path):
-    files = {"model.safetensors": b"weights", "tokenizer.json": b"{}"}
-    rows = tuple(catalogue.HubFile(name, name, sha256(data)) for name, data in files.items())
-    model = replace(catalogue.USE_ENCODER, repository="some/model", files=rows)
-    write(tmp_path / f"hub/models--some--model/snapshots/{model.revision}", files)
-    folder = models.model_dir(model, server.settings, in_own_cache=True)
-    shutil.rmtree(tmp_path / "hub")
-    assert models.model_dir(model, server.settings) == folder
-    assert (folder.parent, contents(folder)) == (server.settings.cache, files)
-    assert not server.requests
+def test_a_busy_hub_is_asked_again(server, small_encoder, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(transfer.time, "sleep", pauses.append)
+    server.pauses = ["7"] + ["0"] * 99
+    with pytest.raises(ResourceError, match=r"(?s)`off`.*answered 429"):
+        resources.encoder_dir(server.settings)
+    assert pauses == [7, 0.5, 2, 4.5, 8]
+    server.pauses, server.faults = ["1"], ["busy"]
+    assert contents(resources.encoder_dir(server.settings)) == small_encoder
+
+
+def test_the_hub_is_told_nothing_of_the_host_whose_settings_stay(
+    server, small_encoder, monkeypatch
+):
+    monkeypatch.setattr(hub, "HF_HUB_DISABLE_TELEMETRY", False)
+    monkeypatch.setattr(hub, "HF_HUB_DISABLE_XET", False)
+    monkeypatch.setattr("huggingface_hub.utils._headers.is_torch_available", lambda: True)
+    resources.encoder_dir(server.settings)
+    assert ["/resolve/" in path for path, _ in server.requests] == [True, True]
+    assert not any("torch" in headers["User-Agent"] for _, headers in server.requests)
+    assert (hub.HF_HUB_DISABLE_TELEMETRY, hub.HF_HUB_DISABLE_XET) == (False, False)
+
+
+def test_a_damaged_model_is_reported_and_only_that_file_is_fetched_again(server, small_encoder):
+    folder = resources.encoder_dir(server.settings)
+    (folder / "model.onnx").write_bytes(b"wei\0\0ts")
+    status = models.model_status(models.ENCODER, server.settings)
+    assert (status.ready, "damaged" in status.detail) == (False, True)
+    server.requests.clear()
+    assert contents(models.model_dir(models.ENCODER, server.settings, verify=True)) == small_encoder
+    assert len(server.requests) == 1
+
+
+def test_models_are_open_to_other_users_whatever_the_umask(server, small_encoder):
+    umask = os.umask(0o077)
+    try:
+        folder = resources.encoder_dir(server.settings)
+    finally:
+        os.umask(umask)
+    assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [
+        0o755,
+        0o644,
+        0o644,
+    ]
 
 
 def test_encoder_comes_from_the_hub_clients_cache(server, offline, small_encoder, tmp_path):
@@ -276,22 +306,59 @@ def test_parser_comes_from_conda_unless_installed(server, tmp_path, monkeypatch)
     assert len(server.requests) == 1
 
 
-def test_a_stretch_is_unpacked_without_the_blocks_before_it(server):
-    chance = random.Random(1)
-    files = {f"file{number}": chance.randbytes(60_000) for number in range(8)}
-    tar = tarred(files, "w")
-    data = server.files["/channel/data.tar.bz2"] = bz2.compress(tar, 1)
-    bits = f"{int.from_bytes(data):0{8 * len(data)}b}"
-    blocks = [found.start() for found in re.finditer(f"{0x314159265359:048b}", bits)]
-    before = len(bz2.BZ2Decompressor().decompress(data[: blocks[2] // 8 + 2]))
-    member = 512 + 60_416
-    assert blocks[2] % 8
-    assert before < 4 * member
-    stretch = catalogue.Stretch(blocks[2], blocks[4], 4 * member - before, 2 * member)
-    package = catalogue.Package("data.tar.bz2", sha256(data))
-    with conda.unpack(package, server.settings, [stretch]) as members:
-        found = {name: content.read() for name, content in members}
-    assert found == {name: files[name] for name in ("file4", "file5")}
+def test_the_parser_comes_from_its_makers_where_there_is_no_conda(server, monkeypatch):
+    files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
+    model, settings = offer_parser(server, files), replace(server.settings, conda_channel=None)
+    monkeypatch.setenv("PATH", "")
+    folder = resources.parser_dir(model, settings)
+    assert contents(folder) == files
+    (folder / "parser/model").write_bytes(b"wei\0\0ts")
+    assert not parser.parser_status(model, settings).ready
+    assert contents(resources.parser_dir(model, settings)) == files
+    assert [path for path, _ in server.requests] == ["/parser.whl"] * 2
+
+
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not installed")
+def test_conda_forge_is_where_micromamba_looks_for_it(server, monkeypatch):
+    model = offer_parser(server, {"config.cfg": b"[nlp]"})
+    server.files["/conda-forge/noarch/parser.conda"] = server.files["/channel/noarch/parser.conda"]
+    monkeypatch.setenv("MAMBA_CHANNEL_ALIAS", server.url)
+    resources.parser_dir(model, replace(server.settings, conda_channel=None))
+    assert [path for path, _ in server.requests] == ["/conda-forge/noarch/parser.conda"]
+
+
+def test_a_damaged_corpus_is_fetched_again(server, small_starter):
+    offer_from_nltk(server)
+    archive = resources.starter_dir(server.settings) / "abc.zip"
+    sound = archive.read_bytes()
+    archive.write_bytes(sound.replace(b"Rain", bytes(4)))
+    resources.starter_dir(server.settings)
+    assert archive.read_bytes() == sound
+
+
+def test_no_open_file_is_renamed_or_deleted_as_windows_demands(server, small_starter, monkeypatch):
+    def refusing(act):
+        def checked(path, *others, **keywords):
+            held = {file.path for file in psutil.Process().open_files()}
+            assert Path(path).suffix == ".lock" or held.isdisjoint(map(str, (path, *others)))
+            return act(path, *others, **keywords)
+
+        return checked
+
+    monkeypatch.setattr(os, "replace", refusing(os.replace))
+    monkeypatch.setattr(os, "unlink", refusing(os.unlink))
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(server.settings.cache))
+    offer_from_nltk(server)
+    resources.starter_dir(server.settings)
+    server.files["/dump"] = b'{"word": "red tape", "lang_code": "en", "senses": []}\n'
+    assert len(list(wiktextract.remote_records(f"{server.url}/dump"))) == 1
+    assert contents(server.settings.cache).keys() == {"corpora/abc.zip", "corpora/brown.zip"}
+
+
+def test_every_row_of_the_catalogue_has_a_language_and_a_licence():
+    rows = (*catalogue.CORPORA, *catalogue.HUB_MODELS, catalogue.PARSER, catalogue.WIKTIONARY)
+    assert len(rows) == 15
+    assert all(len(row.language) == 2 and row.licence for row in rows)
 
 
 def test_each_variable_is_read(tmp_path):

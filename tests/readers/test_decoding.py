@@ -40,3 +40,14 @@ def test_the_first_accent_may_come_late_and_anywhere_in_a_block(tmp_path, encodi
 def test_control_codes_do_not_hide_the_encoding(encoding):
     text = "\x1b[1mcafé\x1b[0m society\x1a"
     assert decode(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("encoding", ["iso-2022-jp", "shift_jis", "koi8-r"])
+def test_a_declared_encoding_wins(tmp_path, encoding):
+    page = f'<!doctype html><html><meta charset="{encoding}"><p>лента'.encode(encoding)
+    assert read_all(write(tmp_path / "page.html", page)).texts == [("лента",)]
+
+
+def test_a_page_within_a_file_declares_nothing_for_it(tmp_path):
+    record = '<DOC><DOCNO>1</DOCNO><TEXT><meta charset="latin1">café</TEXT></DOC>'
+    assert read_all(write(tmp_path / "web", record.encode())).texts == [("café",)]
