@@ -74,7 +74,12 @@ FORMATS: dict[str, Format] = {
     row.name: row
     for row in (
         Format("trec", trec.read_trec, (".sgml", ".trec"), _opens(trec.OPENING)),
-        Format("conllu", conllu.read_conllu, (".conllu", ".conllx"), conllu.is_conllu),
+        Format(
+            "conllu",
+            conllu.read_conllu,
+            (".conllu", ".conllx", ".cupt", ".conllulex"),
+            conllu.is_conllu,
+        ),
         Format("vertical", vertical.read_vertical, (".vert", ".vrt"), vertical.is_vertical),
         Format("wikiextractor", wikiextractor.read_wikiextractor, (), wikiextractor.is_extracted),
         Format("jsonl", jsonl.read_jsonl, (".jsonl", ".ndjson"), jsonl.is_jsonl),
