@@ -29,8 +29,9 @@ GUTENBERG_END = re.compile(r"\W*END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNOR
 
 # Each branch opens with a plain character, which lets the search skip ahead.
 FBIS_LABELS = re.compile(
-    r"\n[ \t]*(?:Language:[ \t]*(?:[A-Z][-\w]*[ \t]*)?(?=\n|Article Type:)"
-    r"|(?:Article|Document) Type:[ \t]*[\w ]{0,30}(?=\n|\[|$))(?:Article Type: ?\w*)?"
+    r"\n[ \t]*(?:Language:[ \t]*(?:[A-Z][-\w]*[ \t]*)?(?=\n|Article\s+Type:)"
+    r"|(?:Article|Document)\s+Type:[ \t]*[\w ]{0,30}(?=\n|\[|$)"
+    r"|(?:Article|Document)\s+Type:[ \t]*[A-Z]{2,5}\b)(?:Article\s+Type: ?\w*)?"
     r"|\[(?:Text|Excerpts?|Summary|Editorial\s+Report|[Pp]assage\s+omitted)\]"
 )
 FEDERAL_REGISTER_LABELS = re.compile(
