@@ -5,8 +5,9 @@ the merge, and every table is derived again, so the result is that of a full bui
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -16,23 +17,21 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from compositionality.array_types import Bytes, Flags, Ints
+from compositionality.array_types import Flags, Ints
 from compositionality.kernels import kernel
-from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER, Corpus
 from compositionality.store.generations import open_current
 from compositionality.store.lucene import Lucene
 from compositionality.store.manifest import FormatCount, IndexInfo, read_manifest
 from compositionality.text import BREAK
-from indexer import merge, saving
+from indexer import comparing, merge, saving
 from indexer.shard import DIGEST, text_digest
 
 _SUMMED = ("read", "empty", "duplicates", "skipped")
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Base:
-    """The generation that is added to. The caller holds the index's lock."""
+    """The generation that is added to, or replaced. The caller holds the index's lock."""
 
     def __init__(self, index: Path) -> None:
         self.folder = open_current(index, Path)
@@ -40,28 +39,25 @@ class Base:
         self.manifest = read_manifest(self.folder, whole=True)
         self.info = self.manifest.info
         self.lucene = Lucene(self.folder / "lucene")
+        self._digests: dict[int, bytes] = {}
 
-    def digests_like(self, shards: Sequence[Path]) -> NDArray[np.bytes_]:
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.lucene.identifiers()
+
+    def digest(self, number: int) -> bytes:
+        if number not in self._digests:
+            self._digests[number] = text_digest(self.lucene.document(number)[1].encode())
+        return self._digests[number]
+
+    def digests_like(self, shards: Sequence[Path], but: Collection[int]) -> NDArray[np.bytes_]:
         """The digests of those of its texts that have the words of a document of these shards.
 
         Equal texts have equal words, so only these few need to be fetched from Lucene.
         """
-        new: list[Ints] = [np.zeros(0, np.uint64)]
-        for shard in shards:
-            lines = np.frombuffer((shard / "terms").read_bytes(), np.uint8)
-            ends = np.flatnonzero(lines == ord("\n"))
-            terms = _hash_terms(lines, np.append(0, ends + 1)[:-1], ends)
-            bounds = np.append(0, np.cumsum(arrays.read(shard, "lengths")))
-            new.append(_hash_documents(arrays.read(shard, "tokens"), bounds, terms))
-        corpus, edges = Corpus(self.folder), arrays.read(self.folder, "term_bounds")
-        terms = _hash_terms(arrays.load(self.folder, "term_bytes"), edges[:-1], edges[1:])
-        old = []
-        for chunk in corpus.chunks():
-            bounds = corpus.bounds[chunk.documents.start : chunk.documents.stop + 1] - chunk.start
-            old.append(_hash_documents(chunk.read()[0], bounds, terms))
-        alike = np.flatnonzero(np.isin(np.concatenate(old), np.concatenate(new)))
-        texts = (self.lucene.document(number)[1] for number in alike.tolist())
-        return np.frombuffer(b"".join(text_digest(text.encode()) for text in texts), DIGEST)
+        alike = np.isin(comparing.hashes_of_index(self.folder), comparing.hashes_of_shards(shards))
+        alike[list(but)] = False
+        return np.frombuffer(b"".join(map(self.digest, np.flatnonzero(alike).tolist())), DIGEST)
 
     def write_run(self, term_ids: Ints, document_ids: list[str], run: Path) -> None:
         """Fill `run` as an inverted shard is filled, given the new id of each of its terms."""
@@ -78,15 +74,19 @@ class Base:
                 add_flags(flags)
         _write_positions(corpus, term_ids, run)
 
-    def with_history(self, added: IndexInfo) -> IndexInfo:
-        """`added` describes the new corpus, but accounts only for the new sources. Add the old."""
+    def with_history(self, added: IndexInfo, removed: int, gone: Counter[str]) -> IndexInfo:
+        """`added` describes the new corpus, but accounts only for the new sources. Add the old.
+
+        So many of the old documents were `removed`, and `gone` counts them by collection.
+        """
         joined: dict[str, Any] = {}
         for field in fields(IndexInfo):
             old, new = getattr(self.info, field.name), getattr(added, field.name)
             if field.name in _SUMMED or isinstance(old, list):
                 joined[field.name] = old + new
+        joined["read"] -= removed
         joined["formats"] = _added_up(joined["formats"])
-        collections = Counter(self.info.collections) + Counter(added.collections)
+        collections = Counter(self.info.collections) + Counter(added.collections) - gone
         return replace(
             added,
             **joined,
@@ -164,24 +164,3 @@ def _pairs_of(
             used += 1
     edges[count] = used
     return positions, pairs[:count], edges[: count + 1]
-
-
-@kernel
-def _hash_terms(spelled: Bytes, starts: Ints, ends: Ints) -> Ints:
-    hashes = np.zeros(len(starts), np.uint64)
-    for term in range(len(starts)):
-        for byte in spelled[starts[term] : ends[term]]:
-            hashes[term] = (hashes[term] + byte) * _MIXER
-        hashes[term] ^= hashes[term] >> np.uint64(32)
-    return hashes
-
-
-@kernel
-def _hash_documents(tokens: Ints, bounds: Ints, terms: Ints) -> Ints:
-    hashes = np.empty(len(bounds) - 1, np.uint64)
-    for document in range(len(hashes)):
-        code = np.uint64(0)
-        for token in tokens[bounds[document] : bounds[document + 1]]:
-            code = (code + terms[token]) * _MIXER
-        hashes[document] = code
-    return hashes

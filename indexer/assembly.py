@@ -33,7 +33,7 @@ def assemble(
     if base:
         runs.insert(0, job.work / "base")
         lucenes.insert(0, base.folder / "lucene")
-        carry = partial(base.write_run, base_ids, base.lucene.identifiers())
+        carry = partial(base.write_run, base_ids, base.ids)
         makers.insert(0, partial(once, runs[0], carry))
 
     def join_arrays() -> str:

@@ -1,12 +1,13 @@
 """A build from end to end: two maps over shards, a merge, and one atomic switch."""
 
+import dataclasses
 import errno
 import hashlib
-import logging
 import os
 import shutil
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from compositionality.store import read_info
 from compositionality.store.corpus import Corpus
 from compositionality.store.java import JavaError
 from compositionality.store.manifest import FORMAT, FormatCount, IndexInfo, NamedFile
-from indexer import census, origins, publishing, shard, workspace
+from indexer import access, census, losses, origins, publishing, revising, shard, workspace
 from indexer.appending import Base
 from indexer.assembly import assemble
 from indexer.executors import Executor
@@ -30,10 +31,25 @@ MAX_WINDOW = 100
 # Each worker needs about 0.8 GB, so more than this must be asked for.
 DEFAULT_WORKERS = 3
 _SPOOLED = "input"
-_log = logging.getLogger("indexer")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class _Consent:
+    """What the user has allowed to become of the documents that the index holds."""
+
+    replace: bool
+    keep_both: bool
+    ask: Callable[[str], None] | None
+
+    def to_lose(self, warning: str) -> None:
+        if self.replace:
+            return
+        if self.ask is None:
+            raise BuildError(f"{warning} The index is left as it is.")
+        self.ask(warning)
 
 
 def build_index(
@@ -41,23 +57,30 @@ def build_index(
     index: Location,
     *,
     append: bool = False,
+    replace: bool = False,
+    keep_both: bool = False,
     window: int | None = None,
     workers: int | None = None,
     parse: bool | None = None,
     keep_duplicates: bool | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-    on_replace: Callable[[str], None] = _log.warning,
+    on_replace: Callable[[str], None] | None = None,
     **read_options: Any,
 ) -> IndexInfo:
     """Index files, folders or a named corpus (`starter`, `simplewiki`, `enwiki`) into `index`.
 
-    An index already there stays whole and usable until the new one replaces it. If it was made
-    from other sources, `on_replace` is first called with a warning, and may raise to stop the
-    build. An interrupted build resumes from its finished shards when it is run again.
+    An index already there stays whole and usable until the new one replaces it. If it has a
+    document whose text the sources lack, that is a `BuildError`, unless `replace` is true. An
+    interrupted build resumes from its finished shards when it is run again.
 
     With `append`, the documents are added to the index, whose own sources are not needed. Then
-    `window`, `parse` and `keep_duplicates` are the index's own, unless they are given.
+    `window`, `parse` and `keep_duplicates` are the index's own, unless they are given. An id that
+    the index has with other text is a `BuildError` too. With `replace` the new text takes the old
+    one's place, and with `keep_both` it is added.
+
+    `on_replace` lets a program decide instead. It is called with the message of either error, and
+    raises to stop the build, or returns to go on as with `replace`.
 
     `window` is the context on each side of a word in the ranked lists. `parse` takes Lin's triples
     from spaCy's parser instead of patterns. `scheduler` is the address of a Dask scheduler whose
@@ -68,6 +91,9 @@ def build_index(
         raise SettingError(f"window is {window}: give 1 to {MAX_WINDOW}.")
     if workers is not None and workers < 1:
         raise SettingError(f"workers is {workers}: give 1 or more.")
+    if keep_both and (replace or not append):
+        raise SettingError("--keep-both goes with --append, and not with --replace.")
+    consent = _Consent(replace, keep_both, on_replace)
     given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     named = [source if isinstance(source, str) else Path(source) for source in given]
     options = ReadOptions(**read_options)
@@ -77,6 +103,7 @@ def build_index(
     if append:
         # Before the lock's own files make a mistyped folder look like an unfinished build.
         read_info(target)
+    is_new = not target.exists()
     try:
         with publishing.locked_for_build(
             target, lambda: executor.say(f"Waiting for another build of {target} to end.")
@@ -91,14 +118,17 @@ def build_index(
                         keep_duplicates = bool(base.info.options["keep_duplicates"])
                 job = tables.Job(generation, work, executor, window or DEFAULT_WINDOW, bool(parse))
                 listing = _list(named, options, work)
-                if not base and (warning := origins.loss(named, target)):
-                    on_replace(warning)
-                info = _build(named, listing, options, bool(keep_duplicates), base, job)
+                barred = _barred(listing, base, work)
+                access.close([work], barred)
+                info = _build(named, listing, options, bool(keep_duplicates), base, consent, job)
             except BaseException:
                 _tidy(work)
                 raise
             if generation.exists():
+                access.close([generation, *generation.rglob("*"), *[target] * is_new], barred)
                 publishing.publish(target, generation)
+                if barred:
+                    executor.say("Not everyone may read the sources, so the index is as private.")
             else:
                 shutil.rmtree(work, ignore_errors=True)
     except (OSError, JavaError) as error:
@@ -137,8 +167,16 @@ def _tidy(work: Path) -> None:
 def _list(sources: list[str | Path], options: ReadOptions, work: Path) -> Listing:
     scratch = work / _SPOOLED
     shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir()
+    scratch.mkdir(mode=0o700)
     return find_inputs(sources, options, scratch)
+
+
+def _barred(listing: Listing, base: Base | None, work: Path) -> int:
+    """A pipe may carry anything, and a corpus that is downloaded is public."""
+    if any(source.piped for source in listing.inputs):
+        return access.ALL_BUT_OWNER
+    files = [source.path for source in listing.inputs if not source.starter and not source.remote]
+    return access.barred_from([base.folder, *files] if base else files, work)
 
 
 def _build(
@@ -147,6 +185,7 @@ def _build(
     options: ReadOptions,
     keep_duplicates: bool,
     base: Base | None,
+    consent: _Consent,
     job: tables.Job,
 ) -> IndexInfo:
     """Write `job.generation`, unless there is nothing to add to `base`."""
@@ -162,10 +201,10 @@ def _build(
     }
     stamps = [(source, _modified(source.path)) for source in listing.inputs]
     cuts = (shard.PART_BYTES, shard.SHARD_CHARACTERS)
-    plan = repr(
-        (__version__, settings, options, keep_duplicates, cuts, stamps, base and base.folder)
-    )
-    job = replace(job, work=workspace.adopt(job.work, _short_hash(plan)))
+    added_to = base and (base.folder, consent.keep_both)
+    plan = repr((__version__, settings, options, keep_duplicates, cuts, stamps, added_to))
+    index = job.work.parent
+    job = dataclasses.replace(job, work=workspace.adopt(job.work, _short_hash(plan)))
 
     parts = shard.plan_parts(listing.inputs, options, job.work, executor.workers)
     if finished := sum(part.folder.exists() for part in parts):
@@ -176,21 +215,40 @@ def _build(
         passed_over = [NamedFile(*entry) for entry in (*listing.passed_over, *tally.passed_over)]
         skipped = [NamedFile(*entry) for entry in tally.skipped]
         shards = shard.shards_of(parts)
-        earlier = base.digests_like(shards) if base and not keep_duplicates else None
+        removed = revising.outdated(base, shards, tally) if base and not consent.keep_both else []
+        earlier = base.digests_like(shards, removed) if base and not keep_duplicates else None
         found = census.choose_documents(shards, keep_duplicates, earlier)
-        if base and found.duplicates and not found.shards:
+        if base and found.duplicates and not found.shards and not removed:
             executor.say("The index has all of these documents already, and is left as it is.")
             return base.info
-        if not found.shards:
+        if not found.shards and not (base and 0 < len(removed) < base.info.documents):
             raise InputError(_no_documents(found.read, skipped + passed_over))
     except InputError:
         # Mending the input or the options makes another plan, so these shards are of no use.
         shutil.rmtree(job.work, ignore_errors=True)
         raise
 
+    if base:
+        warning = revising.clash(base, removed) if removed else None
+    else:
+        reading = losses.Reading(sources, listing.inputs, options, shards)
+        warning = None if consent.replace else losses.loss(index, reading, job)
+    if warning:
+        try:
+            consent.to_lose(warning)
+        except BaseException:
+            # The user may never come back, so no copy of the refused text stays in the index.
+            shutil.rmtree(job.work, ignore_errors=True)
+            raise
+
     if words.done():
         words.result()
-    fingerprint = assemble(found.shards, base, settings, job)
+    if base and removed:
+        executor.say(f"Taking out the old text of {len(removed):,} documents.")
+        whole = revising.revised(base, removed, shards, job.work)
+        fingerprint = assemble(whole, None, settings, job)
+    else:
+        fingerprint = assemble(found.shards, base, settings, job)
     corpus = Corpus(job.generation)
     info = IndexInfo(
         documents=len(corpus.bounds) - 1,
@@ -219,8 +277,9 @@ def _build(
     )
     places = [origins.origin_of(source) for source in sources]
     if base:
-        executor.say(f"Added {info.documents - base.info.documents:,} documents.")
-        info = base.with_history(info)
+        executor.say(f"Added {info.documents - base.info.documents + len(removed):,} documents.")
+        gone = revising.collections_of(base, removed, shards) if removed else Counter()
+        info = base.with_history(info, len(removed), gone)
         places = base.manifest.origins and base.manifest.origins + places
     publishing.write_manifest(job.generation, info, places)
     return info

@@ -1,16 +1,16 @@
-"""Which sources an index was made from, and whether a build would lose any of them."""
+"""Which sources an index was made from."""
 
 import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from compositionality.errors import BadIndexError, InputError
-from compositionality.store.generations import current_name, open_current
-from compositionality.store.manifest import read_manifest
+from compositionality.errors import InputError
+from compositionality.store.generations import current_name
 
 _PIPE = "-"
-_NAMES_SHOWN = 3
+_NAMES_SHOWN = 5
+_NAME_CHARACTERS = 80
 
 
 def name_of(source: str | Path) -> str:
@@ -36,23 +36,29 @@ def refuse_indexes(sources: Sequence[str | Path], target: Path) -> None:
             )
 
 
-def loss(sources: Sequence[str | Path], index: Path) -> str | None:
-    """A warning, if an index is there and these sources are not all of its own."""
-    try:
-        old = open_current(index, read_manifest)
-    except BadIndexError:
-        return None
+def is_pipe(source: str | Path) -> bool:
+    path = Path(source).expanduser()
+    return source == _PIPE or (path.exists() and not path.is_file() and not path.is_dir())
+
+
+def missing(
+    names: Sequence[str], places: Sequence[str], sources: Sequence[str | Path]
+) -> list[str]:
+    """The names of an index's sources, given with their origins, that are not among these."""
     # Older indexes know only their sources' names.
-    known, key = (old.origins, origin_of) if old.origins else (old.info.sources, name_of)
-    kept = {key(source) for source in sources if source != _PIPE}
-    rows = zip(old.info.sources, known, strict=True)
-    lost = list(dict.fromkeys(name for name, origin in rows if origin not in kept))
-    if not lost:
-        return None
-    names = ", ".join("standard input" if name == _PIPE else name for name in lost[:_NAMES_SHOWN])
-    if len(lost) > _NAMES_SHOWN:
-        names += f" and {len(lost) - _NAMES_SHOWN:,} more"
-    return (
-        f"{index} holds {old.info.documents:,} documents, and was made from other sources "
-        f"({names}). This build replaces it. To add to it instead, give --append."
-    )
+    known, key = (places, origin_of) if places else (names, name_of)
+    kept = {key(source) for source in sources if not is_pipe(source)}
+    lost = (name for name, origin in zip(names, known, strict=True) if origin not in kept)
+    return ["standard input" if name == _PIPE else name for name in lost]
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few, for a message.
+
+    >>> some(["a", "b", "a", "c", "d", "e", "f", "g"])
+    "'a', 'b', 'c', 'd', 'e' and 2 more"
+    """
+    distinct = list(dict.fromkeys(names))
+    shown = ", ".join(repr(name[:_NAME_CHARACTERS]) for name in distinct[:_NAMES_SHOWN])
+    more = len(distinct) - _NAMES_SHOWN
+    return f"{shown} and {more:,} more" if more > 0 else shown

@@ -11,14 +11,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import orjson
 
+from compositionality.store import arrays
 from compositionality.text import DOCUMENT, PARAGRAPH_BREAK, tokenize
 from indexer import saving
 from indexer.readers import Document, Input, ReadOptions, Tally, read
 from indexer.readers.names import promises_packing
+from indexer.segments import LONGEST_ID
 from indexer.workspace import once
 
 PART_BYTES = 24_000_000
@@ -39,6 +42,22 @@ class Part:
     shard_characters: int
     is_large: bool
     """Whether it is more than one worker's share of the input, so that cores would be idle."""
+
+
+class Stored(NamedTuple):
+    """A document of a shard, with its id as an index keeps it."""
+
+    id: str
+    collection: str
+    digest: bytes
+    shard: Path
+    start: int
+    size: int
+
+    def text(self) -> str:
+        with (self.shard / "texts").open("rb") as texts:
+            texts.seek(self.start)
+            return texts.read(self.size).decode()
 
 
 def plan_parts(
@@ -64,6 +83,30 @@ def read_part(part: Part) -> None:
     once(part.folder, functools.partial(_fill_part, part))
 
 
+def write_part(folder: Path, documents: Iterable[Document]) -> None:
+    """Shard documents that come from no file."""
+    batches = _batches(documents, SHARD_CHARACTERS, None)
+    once(folder, functools.partial(_write_shards, batches, True))
+
+
+def ids_of(shards: Sequence[Path]) -> Iterator[str]:
+    for shard in shards:
+        yield from (name[:LONGEST_ID] for name in orjson.loads((shard / "ids.json").read_bytes()))
+
+
+def stored(shards: Sequence[Path]) -> Iterator[Stored]:
+    for shard in shards:
+        collections = orjson.loads((shard / "collections.json").read_bytes())
+        # As raw bytes, since NumPy's strings lose their last zeros.
+        digests = arrays.read(shard, "digests").view(f"V{DIGEST.itemsize}").tolist()
+        sizes, start = arrays.read(shard, "text_sizes").tolist(), 0
+        for name, collection, digest, size in zip(
+            ids_of([shard]), collections, digests, sizes, strict=True
+        ):
+            yield Stored(name, collection, digest, shard, start, size)
+            start += size
+
+
 def shards_of(parts: Sequence[Part]) -> list[Path]:
     return [shard for part in parts for shard in sorted(part.folder.glob("shard-*"))]
 
@@ -85,6 +128,13 @@ def _fill_part(part: Part, folder: Path) -> None:
     tally = Tally()
     documents = (d for source in part.inputs for d in read(source, part.options, tally))
     batches = _batches(documents, part.shard_characters, part.options.max_words)
+    _write_shards(batches, part.is_large, folder)
+    (folder / "tally.json").write_text(json.dumps(asdict(tally)), "ascii")
+
+
+def _write_shards(
+    batches: Iterable[list[tuple[str, str, str]]], is_large: bool, folder: Path
+) -> None:
     # Unpacking and the tokenizer both release the interpreter, so they can use a core each.
     with ThreadPoolExecutor(1) as beside:
         writing: Future[None] | None = None
@@ -92,13 +142,12 @@ def _fill_part(part: Part, folder: Path) -> None:
             if writing:
                 writing.result()
             shard = folder / f"shard-{number:06}"
-            if part.is_large:
+            if is_large:
                 writing = beside.submit(_write_shard, shard, batch)
             else:
                 _write_shard(shard, batch)
         if writing:
             writing.result()
-    (folder / "tally.json").write_text(json.dumps(asdict(tally)), "ascii")
 
 
 def _batches(

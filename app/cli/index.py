@@ -20,7 +20,12 @@ from indexer.readers.options import Split
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @option("--index", type=PATH, help="The folder to write. Only `starter` needs none.")
 @switch("append", "Add the documents to the index that is there. Its own sources are not needed.")
-@switch("replace", "Replace an index that was made from other sources, without asking.")
+@switch(
+    "replace",
+    "Let the index lose documents that the sources lack. With --append, let a new text take the "
+    "place of the old one with its id.",
+)
+@switch("keep-both", "With --append: add a document although the index has another with its id.")
 @output_option()
 @option(
     "--format", type=click.Choice(list(FORMATS)), help="By default, told by suffix and content."
@@ -60,14 +65,13 @@ from indexer.readers.options import Split
 @option("--workers", type=POSITIVE, help="Processes. By default, by the number of cores.")
 @option("--scheduler", metavar="ADDRESS", help="Build on this Dask cluster.")
 @switch("progress", "Show progress on stderr.", default=True)
-def index(
-    sources: tuple[str, ...], index: Path | None, output: str, replace: bool, **choices: Any
-) -> None:
+def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: Any) -> None:
     """Build an index from a corpus.
 
     A SOURCE is a file, a folder, an archive, - for standard input, or a corpus that is
     downloaded: starter, simplewiki or enwiki. An index already in the folder goes on answering
-    until the new one replaces it. Run an interrupted build again, and it resumes.
+    until the new one replaces it. A build that would lose one of its documents is refused without
+    --replace. Run an interrupted build again, and it resumes.
 
     With --append, --window, --parse and --keep-duplicates are the index's own unless given.
 
@@ -86,10 +90,10 @@ def index(
         raise click.UsageError(
             "Name the folder to write with --index DIR or COMPOSITIONALITY_INDEX."
         )
-    on_replace = (lambda _: None) if replace else _warn_and_ask
+    can_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     folder = index or starter_index_dir()
     before = read_info(folder.expanduser()) if choices["append"] else None
-    info = build_index(list(sources), folder, on_replace=on_replace, **choices)
+    info = build_index(list(sources), folder, on_replace=_ask if can_ask else None, **choices)
     if before and output == "table":
         show_addition(before, info)
     else:
@@ -99,10 +103,9 @@ def index(
         note(f"Warning: {warnings[0].name}: {warnings[0].reason}{more}")
 
 
-def _warn_and_ask(warning: str) -> None:
-    note(f"Warning: {warning}")
-    if sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty():
-        # click's own prompt would put a space into the results on stdout.
-        with redirect_stdout(sys.stderr):
-            if not click.confirm("Replace it?"):
-                raise BuildError("The index is left as it is.")
+def _ask(warning: str) -> None:
+    note(warning)
+    # click's own prompt would put a space into the results on stdout.
+    with redirect_stdout(sys.stderr):
+        if not click.confirm("Replace it?"):
+            raise BuildError("The index is left as it is.")

@@ -46,4 +46,4 @@ if __name__ == "__main__":
     stage, source, index, *append = sys.argv[1:]
     shard.PART_BYTES = postings.MOST_SHARDS = 1
     with at_stage(stage, lambda: os.kill(os.getpid(), signal.SIGKILL)):
-        build_index(source, index, workers=1, append=bool(append))
+        build_index(source, index, workers=1, append=bool(append), replace=not append)

@@ -1,4 +1,4 @@
-"""Adding documents to an index gives a full build's, and replacing an index is announced."""
+"""Adding documents to an index gives a full build's, and a terminal is asked before a loss."""
 
 import os
 import pty
@@ -6,6 +6,7 @@ import shutil
 import signal
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -17,9 +18,8 @@ from indexing.corpora import (
     litter,
     start_python,
     stored_arrays,
-    write_parts,
 )
-from promises import answers, surface
+from promises import answers
 from small_corpus import TEXTS
 
 from compositionality import Scorer
@@ -68,7 +68,7 @@ def test_appending_twice_gives_the_index_of_a_full_build(index, tmp_path, make_i
 
 
 def test_an_index_of_the_release_is_added_to_without_its_sources(tmp_path):
-    index = shutil.copytree(surface.INDEX, tmp_path / "index")
+    index = shutil.copytree(Path(answers.__file__).with_name("index"), tmp_path / "index")
     old = Scorer.open(index).index.lucene
     ids, texts = zip(*map(old.document, range(old.documents)), strict=True)
     added = file_of(tmp_path / "added.jsonl", [*LATER, texts[0]], 1000)
@@ -88,7 +88,7 @@ def test_the_index_keeps_its_own_settings_unless_others_are_given(make_index, tm
     again = file_of(tmp_path / "again.jsonl", ["red tape"])
     info = build_index(again, index, append=True)
     assert (info.window, info.documents) == (2, 2)
-    more = file_of(tmp_path / "more.jsonl", ["red tape", "red car"])
+    more = file_of(tmp_path / "more.jsonl", ["red tape", "red car"], 1)
     info = build_index(more, index, append=True, window=3, keep_duplicates=False)
     assert (info.window, info.documents, info.duplicates) == (3, 3, 1)
 
@@ -127,7 +127,9 @@ def test_kill_9_leaves_one_whole_index_and_the_same_command_ends_the_work(stage,
 
 def test_no_stage_touches_the_old_index_before_the_switch(index, tmp_path, part_per_file):
     """What a kill at each stage would leave is what is on disk at that moment."""
-    before, source = read_info(index), write_parts(tmp_path / "later", LATER, 3)
+    before, source = read_info(index), tmp_path / "later"
+    for number, text in enumerate(LATER, len(TEXTS)):
+        file_of(source / f"{number}.jsonl", [text], number)
     seen = []
 
     def look():
@@ -145,16 +147,6 @@ def test_an_index_as_a_source_is_refused_with_the_way_to_add_to_it(index, later,
         with pytest.raises(InputError, match=r"is an index.*--append"):
             build_index([index, later], target)
     assert not (tmp_path / "new").exists()
-
-
-def test_only_a_build_that_loses_a_source_warns(tmp_path):
-    one, two = (file_of(tmp_path / week / "notes.jsonl", [f"red {week}"]) for week in "ab")
-    warn = mock.Mock()
-    for sources in ([one], [one.parent / ".." / "a" / one.name, two]):
-        build_index(sources, tmp_path / "index", on_replace=warn)
-    warn.assert_not_called()
-    assert build_index(two, tmp_path / "index", on_replace=warn).documents == 1
-    assert "2 documents, and was made from other sources (notes.jsonl)" in warn.call_args[0][0]
 
 
 @pytest.mark.parametrize(("answer", "documents"), [(b"\n", len(TEXTS)), (b"y\n", len(LATER))])

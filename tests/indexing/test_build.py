@@ -162,7 +162,7 @@ def test_a_folder_that_is_no_index_is_never_replaced(source, tmp_path, names):
 def test_a_damaged_index_is_rebuilt_and_notes_in_it_stay(source, index, fingerprint_of_source):
     (index / "notes.txt").write_text("mine")
     (index / generations.CURRENT).write_text("")
-    assert build_index(source, index, workers=1).fingerprint == fingerprint_of_source
+    assert build_index(source, index, replace=True).fingerprint == fingerprint_of_source
     assert litter(index) == {"notes.txt"}
 
 

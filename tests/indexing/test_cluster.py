@@ -92,7 +92,7 @@ def test_a_lost_scheduler_ends_the_build(start_cluster, source, index, scorer, m
         return done
 
     with pytest.raises(BuildError, match="Check its scheduler"):
-        build_index(source, index, scheduler=cluster.address)
+        build_index(source, index, replace=True, scheduler=cluster.address)
     assert read_info(index, verify=True) == scorer.info
 
 

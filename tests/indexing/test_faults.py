@@ -37,7 +37,7 @@ from indexer import build_index, shard
 signal.signal(signal.SIGINT, signal.default_int_handler)
 shard.PART_BYTES = 1
 try:
-    build_index(*sys.argv[1:], workers=3)
+    build_index(*sys.argv[1:], replace=True, workers=3)
 except BaseException as error:
     sys.exit(f"{type(error).__name__}: {error}")
 """
@@ -46,11 +46,11 @@ except BaseException as error:
 def interrupt(stage, source, index):
     ctrl_c = mock.Mock(side_effect=KeyboardInterrupt)
     with stages.at_stage(stage, ctrl_c), pytest.raises(KeyboardInterrupt):
-        build_index(source, index, workers=1)
+        build_index(source, index, replace=True, workers=1)
 
 
 def assert_next_build_mends(source, index, fingerprint):
-    build_index(source, index, workers=1)
+    build_index(source, index, replace=True, workers=1)
     assert read_info(index, verify=True).fingerprint == fingerprint
     assert not litter(index)
 
@@ -75,7 +75,7 @@ def test_full_disk(stage, source, index, scorer, fingerprint_of_source):
 
     try:
         with stages.at_stage(stage, fill), pytest.raises(BuildError, match="disk is full"):
-            build_index(source, index, workers=1)
+            build_index(source, index, replace=True, workers=1)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert read_info(index, verify=True) == scorer.info
@@ -113,7 +113,7 @@ def count_work(source, index):
         mock.patch.object(shard, "_write_shard", wraps=shard._write_shard) as read,
         mock.patch.object(segments, "write_segment", wraps=segments.write_segment) as indexed,
     ):
-        build_index(source, index, workers=1)
+        build_index(source, index, replace=True, workers=1)
     return read.call_count, indexed.call_count
 
 
@@ -162,14 +162,14 @@ def test_two_builds_of_one_target_take_turns(source, tmp_path, monkeypatch, firs
     rivals = []
 
     def start_rival():
-        rivals.append(pool.submit(build_index, other, index, workers=1))
+        rivals.append(pool.submit(build_index, other, index, replace=True, workers=1))
         assert waiting.wait(180)
         if first_fails:  # It then removes the folder, and the lock that the rival waits for.
             raise InputError("unreadable")
 
     with ThreadPoolExecutor(1) as pool, stages.at_stage("reading", start_rival):
         with suppress(InputError):
-            assert build_index(source, index, workers=1).documents == 30
+            assert build_index(source, index, replace=True, workers=1).documents == 30
         assert rivals[0].result().documents == 2
     assert read_info(index, verify=True).documents == 2
     assert not litter(index)
@@ -178,7 +178,7 @@ def test_two_builds_of_one_target_take_turns(source, tmp_path, monkeypatch, firs
 def test_a_scorer_outlives_a_rebuild(source, index, scorer, fingerprint_of_source):
     old = Scorer.open(index)
     assert old.is_current()
-    build_index(source, index, workers=1)
+    build_index(source, index, replace=True, workers=1)
     assert not litter(index)
     assert not old.is_current()
     assert old.score_many(PHRASES, explain=True) == scorer.score_many(PHRASES, explain=True)
@@ -191,7 +191,7 @@ def test_opening_follows_a_rebuild_that_deletes_the_files_meanwhile(source, inde
     def overtaken(generation):
         tried.append(generation)
         if len(tried) == 1:
-            build_index(source, index, workers=1)
+            build_index(source, index, replace=True, workers=1)
         return Index(generation)
 
     assert generations.open_current(index, overtaken).info.documents == 30
@@ -201,9 +201,9 @@ def test_opening_follows_a_rebuild_that_deletes_the_files_meanwhile(source, inde
 def test_ctrl_c_in_the_merge_says_what_it_waits_for(source, index, capsys):
     ctrl_c = mock.Mock(side_effect=KeyboardInterrupt)
     with stages.at_stage("counting collocations", ctrl_c), pytest.raises(KeyboardInterrupt):
-        build_index(source, index, workers=1, progress=True)
+        build_index(source, index, replace=True, workers=1, progress=True)
     assert "Stopping once" in capsys.readouterr().err
-    build_index(source, index, workers=1, progress=True)
+    build_index(source, index, replace=True, workers=1, progress=True)
     resumed = capsys.readouterr().err
     assert "Resuming" in resumed
     assert "0/0" not in resumed
