@@ -26,7 +26,7 @@ from app.exports import Cell, idioms_file, lists_literal
 from app.starter import index_or_starter
 from compositionality import Scorer, discovery
 from compositionality.discovery import Filters
-from compositionality.discovery.synonyms import revised
+from compositionality.discovery.synonyms import revised, size_warning
 from compositionality.formats.decoding import decode
 from compositionality.phrases.tagging import PATTERNS
 from compositionality.results import Idiom
@@ -73,7 +73,11 @@ _WORDS_AROUND = 4
 @switch("wordnet-phrases", "Use the dictionaries' phrases at all.", default=Filters.wordnet_phrases)
 @config_options(["reference"])
 @switch("examples", "Quote a sentence of the corpus for each phrase.", default=True)
-@switch("keep-words", "For `synonyms`: keep the words beside the joined token.")
+@switch(
+    "keep-words",
+    "For `synonyms`: keep the words beside the joined token, so that no search loses a hit.",
+    default=True,
+)
 @option("--previous", type=PATH, help="For `synonyms`: the file in use, whose rules are to stay.")
 @switch("progress", "Show progress on stderr.", default=True)
 def discover(
@@ -93,13 +97,13 @@ def discover(
     """Rank the corpus's own idioms, the most idiomatic first, or its terms.
 
     The first run searches the corpus, which may take minutes; later ones read a cache. The output
-    `synonyms` is a file for Solr or Elasticsearch that keeps these phrases whole.
+    `synonyms` is a file for Solr or Elasticsearch that gives each phrase one token.
 
     \b
       compositionality discover --top 50
       compositionality discover --pattern verb-object --contains hand
       compositionality discover --method terms --unlisted --top 500 --output csv > terms.csv
-      compositionality discover --top 0 --output synonyms --keep-words > synonyms.txt
+      compositionality discover --top 0 --output synonyms > synonyms.txt
     """
     choices |= {"exclude": terms(exclude, exclude_file), "literal": lists_literal(literal, output)}
     if previous and output != "synonyms":
@@ -126,13 +130,16 @@ def discover(
         rows = (_row(rank, idiom) for rank, idiom in enumerate(idioms, 1))
         footer = [f"cut-off    {cut_off:g}"] if cut_off < 1 else []
         show(table(header, rows), *footer, f"signature  {signature}")
-    elif old_rules is not None:
+    elif output == "synonyms":
         rules, changes = revised(idioms, keep_words=keep_words, previous=old_rules)
         write(rules.encode())
-        counts = ", ".join(f"{len(tokens)} {name}" for name, tokens in vars(changes).items())
-        note(f"Rules: {counts}. The file's first comments list them.")
+        if old_rules is not None:
+            counts = ", ".join(f"{len(tokens)} {name}" for name, tokens in vars(changes).items())
+            note(f"Rules: {counts}. The file's first comments list them.")
+        if warning := size_warning(rules):
+            note(warning)
     else:
-        write(idioms_file(output, idioms, keep_words=keep_words))
+        write(idioms_file(output, idioms))
 
 
 def _advice(documents: int, min_count: int, min_documents: int) -> str:

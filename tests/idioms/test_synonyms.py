@@ -1,17 +1,17 @@
 """The synonyms file, through Lucene's own parser, filters, index and queries."""
 
-import json
-import subprocess
-import sys
 from itertools import product
-from pathlib import Path
 
 import pytest
+from small_corpus import TEXTS
 
-from compositionality.discovery import synonyms_file
+from benchmarks import synonyms as benchmark
+from benchmarks.lucene_search import KINDS, PLAIN, RULED, Engine
+from compositionality.discovery import discover, synonyms, synonyms_file
 from compositionality.discovery.synonyms import Changes, revised
 from compositionality.errors import InputError
 from compositionality.results import Idiom
+from compositionality.store.java import on_java_thread
 
 OWNERS = "my your his her its our their one's one’s"
 # Each phrase's inflections, a place at a time. The corpus is taken to have shown none of them.
@@ -37,7 +37,12 @@ QUERIES = [form for forms in FORMS.values() for form in forms]
 DOCUMENTS = [f"Anna saw {form} today." for form in QUERIES]
 # Parts of a phrase, phrases with their neighbours, and two phrases that overlap.
 PARTS = ["tape", "bucket", "devil", "saw red", "bump today", "saw kicked the bucket today"]
-OVERLAPPING = ["They were in the red tape business."]
+OVERLAPPING = [
+    "They were in the red tape business.",
+    "The tape was red, and the bump cut our speed.",
+    "Red is in the rule book.",
+]
+PARTS += ["tape business", "in the red", "were in the red tape", "red tape business", "the thumb"]
 
 
 def idiom(phrase, pattern="noun-noun", *forms, name=False):
@@ -47,34 +52,38 @@ def idiom(phrase, pattern="noun-noun", *forms, name=False):
 IDIOMS = [idiom(*key) for key in INFLECTIONS]
 
 
+@on_java_thread
+def search(folder, rules, documents, queries, joined):
+    """The hits of the plain analyzer, and those with the rules."""
+    engine = Engine(folder, rules, documents, rules_at_query_time=joined)
+    asked = list(product(KINDS[:2] if joined else KINDS, queries))
+    found = [
+        {f"{kind} {text}": engine.hits(engine.query(field, kind, text)) for kind, text in asked}
+        for field in (PLAIN, RULED)
+    ]
+    engine.close()
+    return found
+
+
 @pytest.fixture(scope="module")
-def found():
-    """By mode: the hits of the plain analyzer, and those with the rules."""
+def found(tmp_path_factory):
     overlapping = [*IDIOMS, idiom("in the red", "prepositional"), idiom("#1 fan, club => x\\")]
+    ghost = "give up the ghost, gave up the ghost => give_up_the_ghost"
+    joined = synonyms_file(IDIOMS, keep_words=False)
+    every = DOCUMENTS + OVERLAPPING, [*QUERIES, *PARTS, "red_tape", "give_up"]
     jobs = {
-        "joined": (synonyms_file(IDIOMS), DOCUMENTS, QUERIES + PARTS),
-        "kept": (
-            synonyms_file(overlapping, keep_words=True),
-            DOCUMENTS + OVERLAPPING,
-            QUERIES + PARTS,
-        ),
+        "joined": (joined, DOCUMENTS, QUERIES + PARTS[:6], True),
+        "default": (synonyms_file(overlapping), *every, False),
+        "default after joined": (synonyms_file(overlapping, previous=joined), *every, False),
         "revised": (
-            synonyms_file(
-                IDIOMS[:-5], previous="give up the ghost, gave up the ghost => give_up_the_ghost"
-            ),
+            synonyms_file(IDIOMS[:-5], keep_words=False, previous=ghost),
             DOCUMENTS,
             FORMS["give up"],
+            True,
         ),
-        "corpus forms only": ("speed bump => speed_bump", DOCUMENTS, FORMS["speed bump"]),
+        "corpus forms only": ("speed bump => speed_bump", DOCUMENTS, FORMS["speed bump"], True),
     }
-    done = subprocess.run(
-        [sys.executable, Path(__file__).with_name("lucene_search.py")],
-        input=json.dumps(list(jobs.values())),
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return dict(zip(jobs, json.loads(done.stdout), strict=True))
+    return {name: search(tmp_path_factory.mktemp("engine"), *job) for name, job in jobs.items()}
 
 
 def lost(plain, ruled):
@@ -100,10 +109,76 @@ def test_a_joined_phrase_hides_its_words_and_is_not_found_by_a_part(found):
     assert all("ghost" in DOCUMENTS[hit] for hit in ruled["and gave up the ghost"])
 
 
-def test_with_the_words_kept_no_query_loses_a_hit(found):
-    plain, ruled = found["kept"]
+@pytest.mark.parametrize("rules", ["default", "default after joined"])
+def test_the_default_loses_no_hit_by_phrase_and_or(found, rules):
+    plain, ruled = found[rules]
     assert not lost(plain, ruled)
-    assert QUERIES.index("gave up") in set(ruled["phrase give up"]) - set(plain["phrase give up"])
+    assert len(DOCUMENTS) + 1 in ruled["and red tape"]
+    assert len(DOCUMENTS) + 2 in ruled["or red tape"]
+    assert {QUERIES.index(form) for form in FORMS["give up"]} <= set(ruled["and give_up"])
+
+
+def test_the_benchmark_finds_no_loss_by_default_and_sees_those_of_joining(scorer):
+    idioms = discover(scorer, top=0)
+    queries = benchmark.draw_queries(idioms, TEXTS, 200)
+    assert len(queries) == 200
+    default = benchmark.losses(synonyms_file(idioms), TEXTS, queries)
+    joined = benchmark.losses(synonyms_file(idioms, keep_words=False), TEXTS, queries, True)
+    for kind in KINDS:
+        assert default[kind][0] == joined[kind][0] > 200
+        assert (default[kind][1], joined[kind][1] > 0) == (0, True)
+
+
+def test_the_boost_puts_the_phrase_before_its_words_apart(tmp_path):
+    @on_java_thread
+    def ranked():
+        texts = ["The tape is red.", "Shops hate all these red tapes of the council."]
+        engine = Engine(tmp_path, synonyms_file(IDIOMS), texts)
+        queries = engine.query(PLAIN, "and", "red tape"), engine.boosted("and", "red tape")
+        hits = list(map(engine.hits, queries))
+        engine.close()
+        return hits
+
+    assert ranked() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("keep_words", [False, True])
+@pytest.mark.parametrize(
+    ("phrase", "pattern", "other", "own"),
+    [
+        ("hands down", "verb-particle", "handed down", "hands down"),
+        ("for good", "prepositional", "for goods", "for good"),
+        ("bottoms up", "verb-particle", "bottom up", "bottoms up"),
+        ("throw hands", "verb-object", "throw hand", "threw hands"),
+        ("make sense", "verb-object", "makes no sense", "made sense"),
+    ],
+)
+def test_only_a_phrase_that_the_corpus_uses_as_such_gets_a_rule(
+    phrase, pattern, other, own, keep_words
+):
+    without = synonyms_file([idiom(phrase, pattern, other)], keep_words=keep_words)
+    assert "=>" not in without
+    assert f"# No rule: {phrase} (the corpus has it only as {other})" in without
+    assert f"\n{own} =>" in (rules := synonyms_file([idiom(phrase, pattern, other, own)]))
+    assert f"\n{other} =>" not in rules
+
+
+def test_the_file_keeps_to_solrs_limit_and_says_what_it_leaves_out(monkeypatch):
+    assert synonyms.MOST_BYTES < 2**20
+    nouns = ["tape", "car", "table", "book", "truck", "chair", "door", "lamp", "road", "wall"]
+    listed = [idiom(f"{a} {b}", "noun-noun", f"{a} {b}s") for a, b in product(nouns, nouns)]
+    monkeypatch.setattr(synonyms, "_FOR_COMMENTS", 200)
+    monkeypatch.setattr(synonyms, "MOST_BYTES", 12_000)
+    rules = synonyms_file(listed)
+    assert all(f"\n{each.forms[0]} =>" in rules for each in listed)
+    assert (len(rules) <= 12_000, synonyms.size_warning(rules)) == (True, None)
+    monkeypatch.setattr(synonyms, "MOST_BYTES", 6_000)
+    for rules in (first := synonyms_file(listed), synonyms_file(listed[::-1], previous=first)):
+        lacking = [each.phrase for each in listed if f"\n{each.phrase} =>" not in rules]
+        assert len(rules) <= 6_000
+        assert synonyms.size_warning(rules).endswith(f": {len(lacking)} phrases.")
+        assert listed[0].phrase not in lacking
+    assert "over 1 MB" in synonyms.size_warning(synonyms_file(listed, keep_words=False))
 
 
 def test_a_new_rule_inside_a_previous_one_loses_no_hit(found):
@@ -112,10 +187,14 @@ def test_a_new_rule_inside_a_previous_one_loses_no_hit(found):
 
 def test_names_and_forms_with_a_determiner_put_between_get_no_rule():
     rules = synonyms_file(
-        [idiom("kuala lumpur", name=True), idiom("make sense", "verb-object", "makes no sense")]
+        [
+            idiom("kuala lumpur", name=True),
+            idiom("make sense", "verb-object", "makes no sense", "makes sense"),
+        ]
     )
     assert "made sense" in rules
-    assert "kuala" not in rules
+    assert "kuala_" not in rules
+    assert "# No rule: kuala lumpur (a name)" in rules
     assert "no sense" not in rules
 
 
@@ -130,7 +209,8 @@ def test_names_and_forms_with_a_determiner_put_between_get_no_rule():
     ],
 )
 def test_a_rule_has_no_form_that_nobody_writes(phrase, pattern, junk):
-    forms = synonyms_file([idiom(phrase, pattern)]).splitlines()[1].partition(" =>")[0].split(", ")
+    rules = synonyms_file([idiom(phrase, pattern)], keep_words=False)
+    forms = rules.splitlines()[1].partition(" =>")[0].split(", ")
     assert forms[0] == phrase
     assert not set(junk) & set(forms)
 
@@ -142,10 +222,13 @@ def test_a_previous_files_lines_stay_and_the_changes_are_listed(keep_words):
     text, changes = revised(listed, keep_words=keep_words, previous="\r\n".join(old))
     assert changes == Changes(added=["speed_bump"], widened=["red_tape"], kept=["hot_dog"])
     notes = ["added speed_bump", "widened red_tape", "kept hot_dog"]
-    assert text.splitlines()[1:8] == [*(f"# Change: {note}" for note in notes), *old]
+    assert text.splitlines()[1 + keep_words :][:7] == [
+        *(f"# Change: {note}" for note in notes),
+        *old,
+    ]
     again, changes = revised(listed, keep_words=keep_words, previous=text)
     assert changes == Changes([], [], ["hot_dog"])
-    assert again.splitlines()[2:] == text.splitlines()[4:]
+    assert again.splitlines()[2 + keep_words :] == text.splitlines()[4 + keep_words :]
 
 
 @pytest.mark.parametrize("text", ["", "phrase,score\nred tape,0.1\n"])
