@@ -4,12 +4,29 @@ from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
 from compositionality.results import Kind, Record
-from compositionality.settings import Preset
+from compositionality.settings import Preset, Settings
+
+PAPER = (
+    'Christina Lioma and Niels Dalum Hansen 2017, "A Study of Metrics of Distance and Correlation '
+    'Between Ranked Lists for Compositionality Detection"'
+)
+_OF_WORDS = (
+    "A perturbation is the phrase with one word replaced by a near-synonym. The lists v and w hold "
+    "the weights of the terms around the single words, and are compared rank by rank. They never "
+    "look at the phrase itself, so their metrics are not scaled."
+)
+_RANKED_LISTS: dict[Preset, str] = {
+    "phrase": "A perturbation is the phrase with one word replaced by a near-synonym. The list v "
+    "holds the weighted terms around the phrase itself, and w those around a perturbation's words. "
+    "They are compared term by term.",
+    "paper": f"The paper's method, to the letter. {_OF_WORDS}",
+    "first_sense": f"The paper's method, with near-synonyms of a word's first sense. {_OF_WORDS}",
+}
 
 
 @dataclass(frozen=True)
 class Method(Record):
-    """What one metric is."""
+    """What one metric is, as the preset computes it."""
 
     name: str
     direction: Literal[1, -1]
@@ -32,14 +49,21 @@ class Methods(Record):
     """The kinds of phrase by which idioms can be filtered."""
     kinds: list[str]
     """The kinds of a dictionary's entry, by which the marks in a text can be filtered."""
+    preset: Preset
+    """The preset under which the metrics are explained."""
+    ranked_lists: str
+    """How that preset makes the lists that the first seven metrics compare."""
+    paper: str
+    """What "the paper" is."""
 
 
-def methods() -> Methods:
+def methods(preset: Preset = Settings.preset) -> Methods:
     from compositionality import METRICS
     from compositionality.phrases.tagging import PATTERNS
 
     metrics = [
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})
-        for metric in METRICS.values()
+        for metric in (each.under(preset) for each in METRICS.values())
     ]
-    return Methods(metrics, list(get_args(Preset)), list(PATTERNS), list(get_args(Kind)))
+    names = list(get_args(Preset)), list(PATTERNS), list(get_args(Kind))
+    return Methods(metrics, *names, preset, _RANKED_LISTS[preset], PAPER)

@@ -64,7 +64,7 @@ def main(manual: Path, reference: Path | None, index: Path | None) -> None:
         scorer = Scorer.open(index)
         corpus = scorer.index.corpus
         counted = scorer.score_many(glossary_terms(manual / GLOSSARY), metrics=())
-        terms = [result.phrase for result in counted if result.frequency >= LEAST]
+        terms = [result.phrase for result in counted if (result.frequency or 0) >= LEAST]
         found = discover(scorer, top=TOP, method="terms", reference=index_or_starter(reference))
         lists = {
             "`terms`": [term.phrase for term in found],

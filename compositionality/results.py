@@ -30,13 +30,17 @@ class MetricValue(Record):
     """One metric for one phrase."""
 
     value: float | None
-    """The raw figure, or null where it cannot be had."""
+    """The raw figure, or null where the metric has nothing to say."""
     direction: Literal[1, -1]
     """1 where higher means more compositional, else -1."""
     reason: Notice | None = None
-    """Why the value is null."""
+    """Why the value is null, and what to do."""
     parts: dict[str, float] | None = None
     """The figures behind a composite value."""
+    scaled: float | None = None
+    """The value on the scale of the score, from 0 (idiomatic) to 1 (literal), allowing for how
+    rare the phrase is. Null without a value, and for ranked lists that are made from the words
+    alone, as with the presets `paper` and `first_sense`."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,8 @@ class DictionaryEntry(Record):
     """Other wordings of the phrase."""
     labels: list[str] = field(default_factory=list)
     """Such as `informal` or `UK`."""
+    part_of_speech: str | None = None
+    """Such as `noun` or `verb`, where the dictionary tells."""
 
 
 @dataclass(frozen=True)
@@ -251,15 +257,15 @@ class Result(Record):
     phrase: str
     """The phrase as it was given."""
     tokens: list[str]
-    frequency: int = 0
-    """Occurrences in the corpus, inflected forms included."""
-    documents: int = 0
-    """Documents that hold the phrase."""
+    frequency: int | None = None
+    """Occurrences in the corpus, inflected forms included; null for what is no phrase."""
+    documents: int | None = None
+    """Documents that hold the phrase; null for what is no phrase."""
     score: float | None = None
     """From 0 (idiomatic) to 1 (literal); null without evidence."""
     label: Label = "unknown"
     confidence: Confidence = "low"
-    """How much evidence stands behind the score."""
+    """How clearly the evidence points one way."""
     words: list[WordLiteralness] = field(default_factory=list)
     metrics: dict[str, MetricValue] = field(default_factory=dict)
     perturbations: list[Perturbation] = field(default_factory=list)

@@ -1,8 +1,9 @@
 """From a phrase to its `Result`."""
 
+import hashlib
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
@@ -15,13 +16,14 @@ from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.english import digest, lexicon
 from compositionality.english.language import TELLING_WORDS, is_unlike_english
-from compositionality.english.phrase_rules import POSSESSIVE_ENDING, WARM_UP_PHRASES
+from compositionality.english.phrase_rules import WARM_UP_PHRASES
 from compositionality.errors import SettingError
 from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
-from compositionality.methods.declarations import Need
+from compositionality.methods.declarations import Metric, Need
 from compositionality.methods.table import FEATURES, METRICS
 from compositionality.model import weights as model
 from compositionality.model.observation import Observation, observe
+from compositionality.model.scaling import SCALES, Counts, load_curves
 from compositionality.neural.encoder import Encoder, encoder_if_any
 from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
 from compositionality.phrases import occurrences
@@ -29,8 +31,10 @@ from compositionality.phrases.concordance.concordancer import Concordancer
 from compositionality.phrases.concordance.options import Options
 from compositionality.phrases.concordance.records import Concordance
 from compositionality.phrases.concordance.search import Search
-from compositionality.phrases.corpus_matching import find, marks_of
+from compositionality.phrases.corpus_matching import marks_of
 from compositionality.phrases.corpus_uses import judged
+from compositionality.phrases.counting import uses_of
+from compositionality.phrases.doubts import idiom_meant, is_english_word, is_foreign
 from compositionality.phrases.entries import without_lead_in
 from compositionality.phrases.phrasebook import open_phrasebook
 from compositionality.phrases.reading import read_phrase
@@ -44,6 +48,7 @@ SCORE = "score"
 _FOR_SCORE = [features.method for features in FEATURES.values()]
 _SLOW = (METRICS["literal_uses"].method, METRICS["cosrank"].method)
 _LEAST_USES = 3
+_LONGEST_NAMED = 100
 _NO_ENCODER = Notice(
     "no_encoder",
     "The sentence encoder is not available, so the score rests on the other evidence. "
@@ -54,11 +59,19 @@ _PUNCTUATED = Notice(
 )
 _NOT_ENGLISH = Notice(
     "corpus_not_english",
-    "The corpus does not read like English prose, and scores hold for English only.",
+    "The corpus does not read like English prose. Only its English phrases get a score.",
 )
 _OTHER_ENCODER = Notice(
     "other_encoder",
     "The model was fitted to another sentence encoder, so the score rests on the other evidence.",
+)
+_FOREIGN = Notice(
+    "phrase_not_english", "This does not read as English, and only English phrases are scored."
+)
+_UNKNOWN_WORDS = Notice(
+    "unknown_words",
+    "No dictionary has the phrase, and too little is known of its words. Check the spelling, or "
+    "index text that uses it.",
 )
 
 
@@ -116,13 +129,14 @@ class Scorer:
             "list": chosen.list_length,
             "docs": chosen.top_documents,
             "preset": chosen.preset,
-            "substitutes": ",".join(f"{a}={b}" for a, b in sorted(chosen.substitutes.items())),
+            "substitutes": _named(chosen.substitutes),
             "lin": f"{self.info.triples}@{chosen.lin_level}",
             "wordnet": digest.VERSION,
             "encoder": self.encoder.name if self.encoder else "none",
             "dictionaries": described(self.phrasebook.chosen(chosen.dictionaries).dictionaries),
             "uses": self.use_model.name if self.use_model else "none",
             "model": model.weights_name(),
+            "scales": model.weights_name(SCALES),
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
@@ -171,7 +185,7 @@ class Scorer:
     ) -> Query:
         """Read and find a tokenised phrase: what a method takes. Not part of the public API."""
         phrase = read_phrase(words, self.index, self.lexicon)
-        matches = find(self.index.corpus, phrase.slots, phrase.gap, marks)
+        matches = uses_of(phrase, marks, self.index, self.lexicon)
         chosen = settings or Settings()
         book = self.phrasebook.chosen(chosen.dictionaries)
         return Query(
@@ -182,10 +196,15 @@ class Scorer:
         self, phrase: str, dictionaries: Choice = None, sources: Iterable[str] = FEATURES
     ) -> Observation | None:
         """The evidence as the model takes it, for fitting. Not part of the public API."""
-        core = without_lead_in(text.words(phrase), self.index, self.lexicon)
+        book = self.phrasebook.chosen(dictionaries)
+        core = without_lead_in(text.words(phrase), self.index, self.lexicon, book)
         query = self.query(core, Settings(dictionaries=dictionaries))
         methods = (FEATURES[name].method for name in sources)
-        return observe(query, _consult(query, methods)) if _has_evidence(query) else None
+        return (
+            None
+            if _doubt(query, self._is_unlike_english)
+            else observe(query, _consult(query, methods))
+        )
 
     @cached_property
     def _is_unlike_english(self) -> bool:
@@ -204,26 +223,19 @@ class Scorer:
         names = (*METRICS, SCORE) if settings.metrics is None else settings.metrics
         metrics = [metric for metric in METRICS.values() if metric.name in names]
         methods = [metric.method for metric in metrics]
-        core = without_lead_in(words, self.index, self.lexicon) if SCORE in names else words
+        core: Sequence[str] = words
+        if SCORE in names:
+            core = without_lead_in(words, self.index, self.lexicon, query.phrasebook)
         if SCORE in names and core == words:
             methods += _FOR_SCORE
-        findings = _consult(query, methods, threads)
-        values = {}
-        for metric in metrics:
-            finding = findings[metric.method]
-            value, parts = finding.values[metric.name], finding.parts.get(metric.name)
-            values[metric.name] = (
-                MetricValue(None, metric.direction, value, parts)
-                if isinstance(value, Notice)
-                else MetricValue(value, metric.direction, None, parts)
-            )
+        findings, counts = _consult(query, methods, threads), Counts.of(query)
         result = Result(
             phrase,
             words,
             frequency=len(query.matches),
             documents=query.documents,
             words=[WordLiteralness(word, None) for word in words],
-            metrics=values,
+            metrics={m.name: _measured(m, findings[m.method], counts) for m in metrics},
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
             warnings=_warnings(query, punctuated=marks is not None),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
@@ -244,9 +256,13 @@ class Scorer:
                 core, replace(settings, explain=False), None if marks is None else marks[1:]
             )
             findings = _consult(query, _FOR_SCORE, threads)
-        if SCORE in names and _has_evidence(query):
-            return self._judged(result, query, observe(query, findings), len(words) - len(core))
-        return result
+        if SCORE not in names:
+            return result
+        if doubt := _doubt(query, self._is_unlike_english):
+            if doubt not in result.warnings:
+                result.warnings.insert(0, doubt)
+            return result
+        return self._judged(result, query, observe(query, findings), len(words) - len(core))
 
     def _judged(self, result: Result, query: Query, seen: Observation, dropped: int) -> Result:
         present: dict[Need, bool] = {
@@ -281,21 +297,38 @@ def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[
     return {m: running[m].result() if m in apart else found[m] for m in distinct}
 
 
-def _has_evidence(query: Query) -> bool:
-    """A dictionary has the phrase, or each word is English or well known to the corpus.
+def _measured(metric: Metric, finding: Finding, counts: Counts) -> MetricValue:
+    value, parts = finding.values[metric.name], finding.parts.get(metric.name)
+    if isinstance(value, Notice):
+        return MetricValue(None, metric.direction, value, parts)
+    curve, figure = load_curves().get(metric.name), finding.scalable(metric.name)
+    if curve is None or figure is None:
+        return MetricValue(value, metric.direction, None, parts)
+    return MetricValue(value, metric.direction, None, parts, curve.at(figure, counts))
 
-    A misspelt or foreign word that the corpus has once or twice tells nothing.
+
+def _doubt(query: Query, foreign_corpus: bool) -> Notice | None:
+    """Why the phrase gets no score. One that a dictionary has always does.
+
+    An English corpus vouches for a phrase or a word that it has often. A misspelt or foreign one
+    that it has once or twice tells nothing.
     """
     if query.entries or query.synsets:
-        return True
-    words, analyses = query.phrase.words, query.lexicon.morphology.analyses
-    english = {
-        at: bool(analyses(words[at].removesuffix(POSSESSIVE_ENDING))) or words[at][0].isdigit()
-        for at in query.uses
-    }
-    if len(query.matches) >= _LEAST_USES:
-        return bool(english)
-    return any(english.values()) and all(english[at] or u.row >= 0 for at, u in query.uses.items())
+        return None
+    if not query.uses:
+        return NO_CONTENT
+    if len(query.matches) >= _LEAST_USES and not foreign_corpus:
+        return None
+    words = query.phrase.words
+    if is_foreign(words, query.lexicon):
+        return _FOREIGN
+    if meant := idiom_meant(words, query.phrasebook, query.lexicon):
+        return Notice("misspelt_idiom", f'No dictionary has the phrase. Did you mean "{meant}"?')
+    english = {at: is_english_word(words[at], query.lexicon) for at in query.uses}
+    known = (english[at] or (u.row >= 0 and not foreign_corpus) for at, u in query.uses.items())
+    if any(english.values()) and all(known):
+        return None
+    return _FOREIGN if foreign_corpus else _UNKNOWN_WORDS
 
 
 def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
@@ -318,6 +351,14 @@ def _settle(settings: Settings | None, fields: dict[str, Any]) -> Settings:
     return replace(
         chosen, metrics=None if metrics is None else tuple(metrics), substitutes=substitutes
     )
+
+
+def _named(substitutes: Mapping[str, str]) -> str:
+    """A CSV repeats the signature in every row, so a long list stands there as its hash."""
+    joined = ",".join(f"{a}={b}" for a, b in sorted(substitutes.items()))
+    if len(joined) <= _LONGEST_NAMED:
+        return joined
+    return "#" + hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:12]
 
 
 def _fault(phrase: str, words: list[str]) -> Notice | None:

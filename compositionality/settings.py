@@ -9,7 +9,7 @@ from compositionality.errors import SettingError
 if TYPE_CHECKING:
     from compositionality.dictionaries.selection import Choice
 
-Preset = Literal["first_sense", "paper", "phrase"]
+Preset = Literal["phrase", "paper", "first_sense"]
 
 MAX_WORDS = 10
 MAX_CHARACTERS = 200
@@ -29,8 +29,9 @@ class Settings:
     """Whether `explain` may quote the corpus."""
     substitutes: Mapping[str, str] = field(default_factory=dict)
     """Word to the caller's own near-synonym, for the ranked lists."""
-    preset: Preset = "first_sense"
-    """How the ranked lists are made. It never changes the score."""
+    preset: Preset = "phrase"
+    """How the ranked lists are made: from the phrase's own contexts, or from its words' as in
+    Lioma and Hansen's `paper`. It never changes the score."""
     list_length: int = 1000
     """The length of a ranked list."""
     top_documents: int = 100
@@ -42,7 +43,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.preset not in get_args(Preset):
-            raise SettingError(f"Unknown preset {self.preset!r}: use first_sense, paper or phrase.")
+            raise SettingError(f"Unknown preset {self.preset!r}: use phrase, paper or first_sense.")
         for name, least, most in (
             ("list_length", 2, MAX_LIST_LENGTH),
             ("top_documents", 1, MAX_TOP_DOCUMENTS),

@@ -37,7 +37,7 @@ def test_every_spelling_of_a_phrase_gives_one_result(scorer):
     ],
     ids=["one document", "one word repeated", "weights all zero", "weights all equal"],
 )
-@pytest.mark.parametrize("preset", ["first_sense", "paper"])
+@pytest.mark.parametrize("preset", ["phrase", "first_sense", "paper"])
 def test_a_degenerate_corpus_gives_finite_values_or_reasons(make_index, texts, preset):
     phrases = ["red tape", "red car", "very good", "very very", "very " * 6 + "good"]
     scorer = Scorer.open(make_index(texts))
@@ -48,6 +48,7 @@ def test_a_degenerate_corpus_gives_finite_values_or_reasons(make_index, texts, p
         assert result.error is None
         assert result.metrics.keys() == METRICS.keys()
         assert all((m.value is None) != (m.reason is None) for m in result.metrics.values())
+        assert all(m.scaled is None or 0 <= m.scaled <= 1 for m in result.metrics.values())
         assert result.label == "unknown" if result.score is None else 0 <= result.score <= 1
 
 
@@ -58,6 +59,13 @@ def test_every_score_from_a_french_corpus_has_a_warning(make_index, scorer):
     texts = [f"Il faut mettre en place la loi {n}, car on a perdu le dossier." for n in range(5)]
     assert "corpus_not_english" in codes(Scorer.open(make_index(texts)))
     assert "corpus_not_english" not in codes(scorer)
+
+
+def test_a_foreign_corpus_vouches_for_none_of_its_phrases(make_index):
+    texts = [f"Il faut mettre en place la loi {n}, car on a perdu le dossier." for n in range(5)]
+    results = Scorer.open(make_index(texts)).score_many(["faut mettre", "perdu le dossier"])
+    assert [(r.frequency, r.score, r.label) for r in results] == [(5, None, "unknown")] * 2
+    assert [r.warnings[0].code for r in results] == ["phrase_not_english"] * 2
 
 
 @pytest.fixture(scope="module")

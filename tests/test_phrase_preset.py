@@ -135,7 +135,7 @@ class Naive:
     ("slots", "substitutes"),
     [
         ([["red"], ["tape"]], {0: "blue", 1: "ribbon"}),
-        ([["red"], ["car", "cars"]], {0: "scarlet", 1: "zorb"}),
+        ([["red"], ["car", "cars"]], {0: "scarlet", 1: "truck"}),
         ([["kick", "kicked"], ["the"], ["bucket"]], {0: "washed", 2: "box"}),
     ],
 )
@@ -184,7 +184,7 @@ def values(scorer, phrase, **settings):
     ("idiom", "plain"), [("red tape", "red car"), ("kick the bucket", "kick the ball")]
 )
 def test_an_idiom_lies_farther_from_its_perturbations(scorer, idiom, plain):
-    far, near = (values(scorer, p, substitutes={"kick": "pass"}) for p in (idiom, plain))
+    far, near = (values(scorer, p, substitutes={"kick": "passed"}) for p in (idiom, plain))
     assert 0 <= far["cosrank"].value < near["cosrank"].value < 1
     assert far["rank_distance"].value > near["rank_distance"].value > 0
 
@@ -203,7 +203,7 @@ def test_a_missing_value_has_its_reason(scorer, phrase, code):
 
 
 def test_the_preset_leaves_the_score_alone(scorer):
-    ours, released = scorer.score("red tape", preset="phrase"), scorer.score("red tape")
+    ours, released = (scorer.score("red tape", preset=p) for p in ("phrase", "first_sense"))
     assert (ours.score, ours.words) == (released.score, released.words)
     assert ours.perturbations == released.perturbations
     assert ours.metrics["cosrank"] != released.metrics["cosrank"]

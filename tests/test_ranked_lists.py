@@ -64,12 +64,16 @@ def test_every_step_equals_the_oracle(scorer, phrase, parts_of_speech, preset, l
         assert shown.weights == NAIVE.ranked_list(other, length)
         expected.append(oracle.metrics(original, shown.weights))
         assert shown.metrics == pytest.approx(expected[-1])
+    if preset == "first_sense" and not any(each["hamming"] for each in expected):
+        assert {result.metrics[name].reason.code for name in SEVEN} == {"equal_lists"}
+        return
     for name in SEVEN:
         assert result.metrics[name].value == pytest.approx(fmean(m[name] for m in expected))
 
 
 def test_the_head_of_a_list_names_its_terms(scorer):
-    head = scorer.score("red car", metrics=SEVEN, explain=True).evidence.ranked_lists.original.head
+    result = scorer.score("red car", metrics=SEVEN, explain=True, preset="paper")
+    head = result.evidence.ranked_lists.original.head
     context = NAIVE.context("red") | NAIVE.context("car")
     assert len(head) == 10
     for entry in head:
@@ -89,7 +93,9 @@ def test_summaries_of_frequent_words_change_nothing(make_index, monkeypatch, win
     summarised, naive = Scorer.open(make_index(TEXTS, window=window)), oracle.Oracle(TEXTS, window)
     for phrase in ("the red", "red car", "a tape"):
         for length in (5, 30, 1000):
-            result = summarised.score(phrase, metrics=SEVEN, explain=True, list_length=length)
+            result = summarised.score(
+                phrase, metrics=SEVEN, explain=True, list_length=length, preset="paper"
+            )
             listed = result.evidence.ranked_lists.original.weights
             assert listed == naive.ranked_list(phrase.split(), length)
 
@@ -108,7 +114,9 @@ def test_a_query_may_have_more_clauses_than_lucene_allows_by_default(scorer):
 
 
 def test_the_users_substitutes_replace_the_vote(scorer):
-    result = scorer.score("red tape", metrics=SEVEN, substitutes={"Red": "BLUE", "tape": "glue"})
+    result = scorer.score(
+        "red tape", metrics=SEVEN, substitutes={"Red": "BLUE", "tape": "glue"}, preset="paper"
+    )
     assert [p.phrase for p in result.perturbations] == ["blue tape", "red glue"]
     original = NAIVE.ranked_list(["red", "tape"], 1000)
     expected = [
@@ -121,7 +129,7 @@ def test_the_users_substitutes_replace_the_vote(scorer):
 def test_function_words_get_no_substitute(make_index):
     scorer = Scorer.open(make_index(["It has been said that Washington was a state.", "To hold."]))
     for phrase in ("has been", "was in"):
-        result = scorer.score(phrase, metrics=SEVEN)
+        result = scorer.score(phrase, metrics=SEVEN, preset="first_sense")
         assert result.perturbations == []
         assert result.metrics["pearson"].reason.code == "no_perturbation"
     to_the_letter = scorer.score("was said", metrics=SEVEN, preset="paper", explain=True)

@@ -92,7 +92,7 @@ def evaluate(
       compositionality evaluate ratings.tsv
       compositionality evaluate survey.xlsx --rating-column mean --higher idiomatic
       compositionality evaluate ratings.tsv --plot bins.png --per-phrase rows.csv
-      compositionality evaluate ratings.tsv --preset phrase --against preset=paper
+      compositionality evaluate ratings.tsv --against preset=paper
       compositionality evaluate uses.jsonl --split dev
     """
     if given["split"] and context.get_parameter_source("split") != _TYPED:

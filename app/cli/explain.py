@@ -58,7 +58,8 @@ def _facts(result: Result, evidence: Evidence) -> list[tuple[str, str]]:
 
 def _entries(result: Result) -> Iterator[tuple[str, str]]:
     for entry in result.entries:
-        marks = ", ".join([entry.kind.replace("_", " "), *entry.labels])
+        kind = entry.kind.replace("_", " ")
+        marks = ", ".join(filter(None, [entry.part_of_speech, kind, *entry.labels]))
         yield entry.source, f"{entry.phrase} ({marks})"
         yield from (("", f"{n}. {meaning}") for n, meaning in enumerate(entry.meanings, 1))
         if entry.plain:

@@ -10,10 +10,10 @@ import click
 
 from app.cli import options
 from app.cli.explain import explanation
-from app.cli.terminal import note, section, show, show_json, table, write, write_json_piece
+from app.cli.terminal import cell, note, section, show, show_json, table, write, write_json_piece
 from app.exports import Cell, metric_names, scores_writer
 from app.starter import index_or_starter
-from compositionality.results import Result
+from compositionality.results import MetricValue, Result
 from compositionality.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ SIDE_BY_SIDE = 5
 """Up to this many phrases are the columns of the table of metrics. More are its rows."""
 LACKS = ("no_encoder", "other_encoder", "no_use_model", "corpus_not_english")
 """The warnings that are about the installation, and not about one phrase."""
+_SCALED = "Each metric is scaled from 0 (idiomatic) to 1 (literal). Its raw value is in brackets."
+_LITERAL_IF = {1: "high", -1: "low"}
 _RARER_SENSE = "* It is mostly used literally, but a dictionary may give a rarer, figurative sense."
 
 
@@ -138,7 +140,7 @@ def _show_tables(signature: str, results: list[Result], settings: Settings) -> N
 
 
 def _row(result: Result, columns: Sequence[str]) -> list[Cell]:
-    """What was refused as a phrase was never counted, so its zeros would mislead."""
+    """What was refused as a phrase has no confidence to show."""
     shown = ("phrase", "label") if result.error else columns
     return [getattr(result, name) if name in shown else None for name in columns]
 
@@ -147,18 +149,22 @@ def _metrics(results: list[Result], names: list[str]) -> str:
     if not results or not names:
         return ""
     if len(results) > SIDE_BY_SIDE:
-        return table(
-            ["phrase", *names],
-            (
-                [result.phrase, *(result.metrics[name].value for name in names)]
-                for result in results
-            ),
-        )
-    rows = []
-    for name in names:
-        literal = "high" if results[0].metrics[name].direction == 1 else "low"
-        rows.append([name, literal, *(result.metrics[name].value for result in results)])
-    return table(["metric", "literal if", *(result.phrase for result in results)], rows)
+        header = ["phrase", *names]
+        rows = [[r.phrase, *(_figures(r.metrics[name]) for name in names)] for r in results]
+    else:
+        header = ["metric", *(result.phrase for result in results), "raw is literal if"]
+        rows = [
+            [name, *(_figures(r.metrics[name]) for r in results), _LITERAL_IF[metric.direction]]
+            for name, metric in results[0].metrics.items()
+        ]
+    return f"{table(header, rows)}\n{_SCALED}"
+
+
+def _figures(metric: MetricValue) -> str:
+    if metric.value is None:
+        return cell(None)
+    scaled = cell(None) if metric.scaled is None else f"{metric.scaled:.2f}"
+    return f"{scaled} ({cell(metric.value)})"
 
 
 def _meanings(results: list[Result]) -> str:

@@ -11,9 +11,9 @@ export const VERDICTS = {
 };
 
 export const CONFIDENCE = {
-  low: "There is little evidence, so take this as a guess.",
-  medium: "There is some evidence, and more could move the score.",
-  high: "There is plenty of evidence.",
+  low: "The evidence points no clear way, so take this as a guess.",
+  medium: "The evidence leans this way, though not all of it.",
+  high: "The evidence points clearly this way.",
 };
 
 const NONE = "–";

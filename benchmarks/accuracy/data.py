@@ -145,6 +145,11 @@ def _joined(one: Observation | None, other: Observation | None) -> Observation |
     return replace(one, features=one.features | other.features, vectors=one.vectors | other.vectors)
 
 
+def rated_phrases(gold: Path, lexicon: Lexicon) -> list[Rated]:
+    """Those of every set, the held-out ones included."""
+    return [*_by_people(gold), *_of_every_shape(gold, lexicon)]
+
+
 def _by_people(gold: Path) -> Iterator[Rated]:
     words = _word_ratings(gold / "as-published")
     for rated in SETS:

@@ -127,14 +127,16 @@ def _race(index: Path, stock: Path, seconds: float) -> list[Race]:
     chosen, plain = cold_phrases(index), Plain(stock, scorer)
     sample = chosen[PRACTICE : PRACTICE + PLAIN_SAMPLE]
     for phrase in chosen[:PRACTICE]:
-        scorer.score(phrase, metrics=seven)
+        scorer.score(phrase, metrics=seven, preset="first_sense")
     plain.metrics(chosen[1], seconds / 3)
     # Ours goes first, so it is the plain code that finds WordNet's entries in the cache.
     ours = []
     for phrase in sample:
         start = time.perf_counter()
-        result = scorer.score(phrase, metrics=seven)
-        ours.append((time.perf_counter() - start, result.metrics["pearson"].value))
+        result = scorer.score(phrase, metrics=seven, preset="first_sense")
+        taken, found = time.perf_counter() - start, result.metrics["pearson"]
+        are_equal = found.reason is not None and found.reason.code == "equal_lists"
+        ours.append((taken, 1.0 if are_equal else found.value))
     races = []
     for phrase, (taken, pearson) in zip(sample, ours, strict=True):
         start = time.perf_counter()

@@ -45,8 +45,8 @@ def rows(
         idiom = Idiom(
             phrase=each.phrase,
             score=result.score,
-            frequency=result.frequency,
-            documents=result.documents,
+            frequency=len(matches),
+            documents=query.documents,
             pattern=each.pattern,
             name=each.role == "name",
             forms=[form.form for form in occurrences.forms(scorer.index, matches)[:_MOST_FORMS]],

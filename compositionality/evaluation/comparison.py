@@ -84,7 +84,8 @@ def _of_uses(report: UseReport, against: UseReport) -> dict[str, Difference]:
     if ours != theirs:
         raise SettingError(_OTHER_GOLD)
     truths = [use.gold for use in report.uses]
-    first, second = resampled(truths, *([use.label for use in side.uses] for side in sides))
+    verdicts = ([use.label for use in side.uses] for side in sides)
+    first, second = resampled(truths, *verdicts, phrases=[use.phrase for use in report.uses])
     return {
         name: _difference(metric.value, against.metrics[name].value, first[name] - second[name])
         for name, metric in report.metrics.items()

@@ -1,7 +1,7 @@
 """How well the judgements of single uses agree with people's labels."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol, get_args
@@ -115,7 +115,7 @@ def evaluate_uses(
         )
         for row, truth, j in zip(gold.rows, truths, judged, strict=True)
     ]
-    counts = Counter(truths)
+    counts, phrases = Counter(truths), [use.phrase for use in uses]
     majority = max(LABELS, key=counts.__getitem__)
     wrong = [use for use in uses if use.label not in (None, use.gold)]
     wrong.sort(key=lambda use: -abs((use.gold == "literal") - (use.literalness or 0)))
@@ -124,9 +124,9 @@ def evaluate_uses(
         gold=gold.description,
         rows=len(uses),
         labels={label: counts[label] for label in LABELS},
-        metrics=estimates(truths, [use.label for use in uses]),
+        metrics=estimates(truths, [use.label for use in uses], phrases),
         majority=majority,
-        baseline=estimates(truths, [majority] * len(uses)),
+        baseline=estimates(truths, [majority] * len(uses), phrases),
         not_found=[use for use in uses if use.error],
         worst_errors=wrong[:WORST],
         warnings=[*gold.warnings, *_warnings(counts)],
@@ -144,23 +144,35 @@ def measures(truths: Sequence[UseLabel], verdicts: Verdicts) -> dict[str, float]
     return {name: float(x) for name, x in _measures(_confusion(truths, verdicts)).items()}
 
 
-def estimates(truths: Sequence[UseLabel], verdicts: Verdicts) -> dict[str, Estimate]:
+def estimates(
+    truths: Sequence[UseLabel], verdicts: Verdicts, phrases: Sequence[str] = ()
+) -> dict[str, Estimate]:
     """`measures` with their intervals."""
-    (drawn,) = resampled(truths, verdicts)
+    (drawn,) = resampled(truths, verdicts, phrases=phrases)
     return {
         name: Estimate(None if np.isnan(value) else value, percentile_interval(drawn[name]))
         for name, value in measures(truths, verdicts).items()
     }
 
 
-def resampled(truths: Sequence[UseLabel], *sides: Verdicts) -> list[dict[str, Floats]]:
-    """For each side's verdicts, every measure over the same resamples of the uses."""
-    # Uses with the same label and verdicts are alike, so it is enough to draw how many of each.
-    joint = _confusion(truths, *sides)
-    drawn = np.random.default_rng(0).multinomial(
-        len(truths), joint.ravel() / len(truths), RESAMPLES
-    )
-    tables = drawn.reshape(RESAMPLES, *joint.shape)
+def resampled(
+    truths: Sequence[UseLabel], *sides: Verdicts, phrases: Sequence[str] = ()
+) -> list[dict[str, Floats]]:
+    """For each side's verdicts, every measure over the same resamples.
+
+    The uses of one phrase tend to be right or wrong together. So the `phrases`, of which each use
+    has one, are drawn first, and then the uses of each.
+    """
+    groups = defaultdict(list)
+    for phrase, *labels in zip(phrases or [""] * len(truths), truths, *sides, strict=True):
+        groups[phrase.casefold()].append(labels)
+    random, count = np.random.default_rng(0), len(groups)
+    times = random.multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    tables = np.zeros((RESAMPLES, *_confusion(truths, *sides).shape), np.int64)
+    for rows, drawn in zip(groups.values(), times.T, strict=True):
+        # Uses with the same label and verdicts are alike, so it is enough to draw how many of each.
+        shares = _confusion(*zip(*rows, strict=True)).ravel() / len(rows)
+        tables += random.multinomial(drawn * len(rows), shares).reshape(tables.shape)
     axes = set(range(2, tables.ndim))
     return [_measures(tables.sum(axis=tuple(axes - {axis}))) for axis in sorted(axes)]
 

@@ -99,12 +99,26 @@ class Finding:
     """Fields of `Evidence`, filled where the settings ask to explain."""
     perturbations: list[Perturbation] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    to_scale: dict[str, float] | None = None
+    """What each metric's curve takes, where that is not its value. One left out is not scaled."""
+
+    def scalable(self, name: str) -> float | None:
+        value = self.values[name]
+        if isinstance(value, Notice):
+            return None
+        return value if self.to_scale is None else self.to_scale.get(name)
 
 
 Method = Callable[[Query], Finding]
 
-UNSEEN = Notice("phrase_not_in_corpus", "The corpus does not hold this phrase.")
-NO_CONTENT = Notice("no_content_word", "The phrase has function words only.")
+UNSEEN = Notice(
+    "phrase_not_in_corpus",
+    "The corpus does not hold this phrase. Go by the score, or index text that uses the phrase.",
+)
+NO_CONTENT = Notice(
+    "no_content_word",
+    "The phrase has function words only. Give one with a noun, a verb or an adjective.",
+)
 NO_VECTORS = Notice(
     "no_word_vectors",
     "The corpus holds these words too seldom to have vectors for them. Index more text.",

@@ -20,8 +20,10 @@ from compositionality.text import DOCUMENT
 REACH = 16
 """Tokens on each side. One at distance d weighs 1 / (1 + d / 4)."""
 CONTEXT_WORDS = 12
-_NO_CONTEXT = Notice("no_context", "No word with a vector stands near the phrase.")
-_NEVER_ALONE = Notice("never_alone", "The phrase's words have no context outside it.")
+_NO_CONTEXT = Notice("no_context", "No word with a vector stands near the phrase. Index more text.")
+_NEVER_ALONE = Notice(
+    "never_alone", "The phrase's words have no context outside it. Index more text."
+)
 
 
 def context(query: Query) -> Finding:

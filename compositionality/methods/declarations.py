@@ -1,10 +1,11 @@
 """What a method's file declares: its metrics, and the features that it gives the score."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self, get_args
 
 from compositionality.methods.base import Method
+from compositionality.settings import Preset
 
 Need = Literal["encoder", "uses", "idioms"]
 """The sentence encoder, the model of uses, and a dictionary that tells which phrases are idioms."""
@@ -12,8 +13,16 @@ NEEDS: tuple[Need, ...] = get_args(Need)
 
 
 @dataclass(frozen=True)
+class Explanation:
+    summary: str
+    formula: str
+    range: str
+    source: str
+
+
+@dataclass(frozen=True)
 class Metric:
-    """What a metric is, and the method that computes it. One method may give several."""
+    """What a metric is by default, and the method that computes it. One method may give several."""
 
     name: str
     direction: Literal[1, -1]
@@ -22,6 +31,12 @@ class Metric:
     formula: str
     range: str
     source: str
+    presets: Mapping[Preset, Explanation] = field(default_factory=dict, compare=False)
+    """The presets that compute it in another way."""
+
+    def under(self, preset: Preset) -> Self:
+        """The metric, explained as this preset computes it."""
+        return replace(self, **vars(self.presets[preset])) if preset in self.presets else self
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.results import Notice
 from compositionality.text import words as tokenised
 
-_NOT_LISTED = Notice("not_in_wordnet", "WordNet has no entry for this phrase.")
+_NOT_LISTED = Notice(
+    "not_in_wordnet", "WordNet has no entry for this phrase. Go by the other metrics."
+)
 _NOT_CONSULTED = Notice("no_wordnet", "This metric needs `wordnet` among the dictionaries.")
 _NO_ENCODER = Notice("no_encoder", "This metric needs the sentence encoder.")
 _FIELDS = {

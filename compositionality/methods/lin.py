@@ -29,11 +29,13 @@ _SIDES = (slice(0, SIMILAR_WORDS), slice(SIMILAR_WORDS, None))
 _NO_COLLOCATION = Notice(
     "not_a_collocation",
     "The collocation database has no triple of this phrase: its words were not found in a "
-    "relation that the database covers, or meet no more often than chance would have it.",
+    "relation that the database covers, or meet no more often than chance would have it. "
+    "Go by the other metrics.",
 )
 _NO_ENTRY = Notice(
     "no_thesaurus_entry",
-    f"Neither word has similar words in the thesaurus, which takes words seen {LEAST_SEEN} times.",
+    f"Neither word has similar words in the thesaurus, which takes words seen {LEAST_SEEN} times. "
+    "Index more text.",
 )
 
 

@@ -63,25 +63,37 @@ def near_synonym(query: Query, at: int) -> NearSynonym:
     Ties, within a document and between votes, go to the candidate that is more frequent in the
     corpus, and then to the first in byte order. That is the order of term ids.
     """
-    settings, index = query.settings, query.index
+    settings = query.settings
     word, tag = query.phrase.words[at], query.phrase.tags[at]
     if word in settings.substitutes:
         return NearSynonym(word, settings.substitutes[word], "user", [], {})
     to_the_letter = settings.preset == "paper"
     if not to_the_letter and word in CLOSED_CLASSES and tag != Tag.NOUN:
         return NearSynonym(word, None, "function_word", [], {})
-    key = (word, None if to_the_letter else tag, settings.top_documents)
+    if to_the_letter:
+        return _elected(query, word, None, frozenset())
+    chosen = _elected(query, word, tag, frozenset())
+    # "Read" is a kind of book, but "read a read" perturbs nothing.
+    others = set(query.phrase.words) - {word}
+    taken = set[str]().union(*map(query.lexicon.morphology.family, others))
+    barred = frozenset(taken.intersection(chosen.candidates))
+    return _elected(query, word, tag, barred) if barred else chosen
+
+
+def _elected(query: Query, word: str, tag: Tag | None, barred: frozenset[str]) -> NearSynonym:
+    index, count = query.index, query.settings.top_documents
+    key = (word, tag, count, barred)
     with _lock:
         chosen = _chosen.setdefault(index, LRUCache(_CACHED)).get(key)
     if chosen is None:
-        chosen = _elect(index, query.lexicon, *key)
+        proposed = [each for each in candidates(word, tag, query.lexicon) if each not in barred]
+        chosen = _elect(index, word, proposed, count)
         with _lock:
             _chosen[index][key] = chosen
     return replace(chosen, candidates=list(chosen.candidates), votes=dict(chosen.votes))
 
 
-def _elect(index: Index, lexicon: Lexicon, word: str, tag: Tag | None, count: int) -> NearSynonym:
-    proposed = candidates(word, tag, lexicon)
+def _elect(index: Index, word: str, proposed: list[str], count: int) -> NearSynonym:
     found = sorted(zip(index.vocabulary.ids(proposed).tolist(), proposed, strict=True))
     ids = np.array([term for term, _ in found if term >= 0], np.int64)
     names = [name for term, name in found if term >= 0]

@@ -1,14 +1,16 @@
 """Lioma and Hansen 2017, section 4: a phrase's list of weights against its perturbations'."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
+from typing import Literal
 
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
 from compositionality.methods import distances, term_distances
 from compositionality.methods.base import Finding, Query
-from compositionality.methods.declarations import Metric
+from compositionality.methods.declarations import Explanation, Metric
 from compositionality.methods.near_synonyms import near_synonym
 from compositionality.methods.term_lists import term_lists
 from compositionality.results import (
@@ -20,6 +22,7 @@ from compositionality.results import (
     RankedListEvidence,
     TermWeights,
 )
+from compositionality.settings import Preset, Settings
 
 MEASURES: dict[str, Callable[[Floats, Floats], float | None]] = {
     measure.__name__: measure
@@ -44,21 +47,53 @@ _NO_PERTURBATION = Notice(
     "No word has a near-synonym in the corpus. Give your own with `substitutes`.",
 )
 _EMPTY_LIST = Notice(
-    "no_context", "The words of the phrase or of its perturbations have no context in the corpus."
+    "no_context",
+    "The words of the phrase or of its perturbations have no context in the corpus. "
+    "Index more text.",
 )
-_UNDEFINED = Notice("undefined", "The lists are too short or too even for this metric.")
+_UNDEFINED = Notice(
+    "undefined",
+    "The lists are too short or too even for this metric. Raise `list_length`, or index more text.",
+)
+_EQUAL_LISTS = Notice(
+    "equal_lists",
+    "The contexts of a frequent word fill all the ranked lists alike, so they tell nothing of this "
+    "phrase. Use the preset `phrase`.",
+)
+_NOT_SCALED = Notice(
+    "lists_not_scaled",
+    "This preset makes the ranked lists from the words alone. They do not tell an idiom from a "
+    "plain phrase, and so are not scaled. The preset `phrase` does.",
+)
 
 
 def ranked_lists(query: Query) -> Finding:
-    words = query.phrase.words
+    words, settings = query.phrase.words, query.settings
     choices = [near_synonym(query, at) for at in range(len(words))]
-    substitutes = {at: c.substitute for at, c in enumerate(choices) if c.substitute is not None}
+    chosen = {at: c.substitute for at, c in enumerate(choices) if c.substitute is not None}
+    known = query.index.vocabulary.ids(list(chosen.values())) >= 0
+    substitutes = {at: chosen[at] for at, found in zip(chosen, known, strict=True) if found}
+    warnings = [
+        Notice("substitute_not_in_corpus", f'The corpus lacks "{new}", so that swap is left out.')
+        for new in dict.fromkeys(new for at, new in chosen.items() if at not in substitutes)
+    ]
     phrases = [words, *((*words[:at], new, *words[at + 1 :]) for at, new in substitutes.items())]
-    if query.settings.preset == "phrase":
-        compared, steps = _by_term(query, choices, phrases, substitutes)
+    compared: list[Measured] | Notice
+    if settings.preset == "phrase":
+        lists = term_lists(query, substitutes)
+        compared, steps = _by_term(query, choices, phrases, lists)
+        to_scale = _at_usual_length(query, substitutes, lists, compared)
     else:
         compared, steps = _by_rank(query, choices, phrases)
-    known = query.index.vocabulary.ids(list(substitutes.values())) >= 0
+        to_scale = {}
+        if compared and all(measured["hamming"] == 0 for measured in compared):
+            # The paper has a figure for equal lists, and its preset gives that.
+            if settings.preset == "paper":
+                warnings.append(_EQUAL_LISTS)
+            else:
+                compared = _EQUAL_LISTS
+        elif compared:
+            warnings.append(_NOT_SCALED)
     return Finding(
         {name: _mean(name, compared) for name in MEASURES},
         evidence={"ranked_lists": steps} if steps else {},
@@ -66,12 +101,30 @@ def ranked_lists(query: Query) -> Finding:
             Perturbation(" ".join(phrase), words[at], new)
             for phrase, (at, new) in zip(phrases[1:], substitutes.items(), strict=True)
         ],
-        warnings=[
-            Notice("substitute_not_in_corpus", f'The corpus lacks the substitute "{substitute}".')
-            for substitute, found in zip(substitutes.values(), known, strict=True)
-            if not found
-        ],
+        warnings=warnings,
+        to_scale=to_scale,
     )
+
+
+def _at_usual_length(
+    query: Query,
+    substitutes: Mapping[int, str],
+    lists: list[Floats] | Notice,
+    compared: list[Measured] | Notice,
+) -> dict[str, float]:
+    """The curves hold for one length of list, so another length is scaled by the usual lists."""
+    if query.settings.list_length != Settings.list_length and not isinstance(lists, Notice):
+        usual = replace(query.settings, list_length=Settings.list_length)
+        lists = term_lists(replace(query, settings=usual), substitutes)
+        compared = _compare_terms(query, lists)
+    if isinstance(lists, Notice):
+        return {}
+    means = {name: _mean(name, compared) for name in MEASURES}
+    figures = {name: mean for name, mean in means.items() if not isinstance(mean, Notice)}
+    if "hamming" in figures:
+        # A small corpus has too few terms to fill a list.
+        figures["hamming"] /= max(int(np.count_nonzero(each)) for each in lists)
+    return figures
 
 
 def _by_rank(
@@ -115,20 +168,14 @@ def _by_term(
     query: Query,
     choices: list[NearSynonym],
     phrases: Sequence[Sequence[str]],
-    substitutes: Mapping[int, str],
+    lists: list[Floats] | Notice,
 ) -> tuple[list[Measured] | Notice, RankedListEvidence | None]:
     vectors, explain = query.index.vectors, query.settings.explain
-    lists = term_lists(query, substitutes)
-    if isinstance(lists, Notice):
+    compared = _compare_terms(query, lists)
+    if isinstance(lists, Notice) or isinstance(compared, Notice):
         empty = RankedList(" ".join(phrases[0]), [], [], {})
-        return lists, RankedListEvidence(choices, empty, []) if explain else None
+        return compared, RankedListEvidence(choices, empty, []) if explain else None
     own, *changed = lists
-    compared = [
-        term_distances.compare(own, other, vectors)
-        if own.any() and other.any()
-        else dict.fromkeys(MEASURES)
-        for other in changed
-    ]
     if not explain:
         return compared, None
     theirs = np.mean(changed, axis=0) if changed else np.zeros(len(own))
@@ -156,6 +203,18 @@ def _by_term(
     )
 
 
+def _compare_terms(query: Query, lists: list[Floats] | Notice) -> list[Measured] | Notice:
+    if isinstance(lists, Notice):
+        return lists
+    own, *changed = lists
+    return [
+        term_distances.compare(own, other, query.index.vectors)
+        if own.any() and other.any()
+        else dict.fromkeys(MEASURES)
+        for other in changed
+    ]
+
+
 def _compare(v: Floats, w: Floats) -> Measured:
     length = min(len(v), len(w))
     return {
@@ -174,69 +233,118 @@ def _mean(name: str, compared: list[Measured] | Notice) -> float | Notice:
     return _EMPTY_LIST if all(metrics["hamming"] is None for metrics in compared) else _UNDEFINED
 
 
-_LIOMA = "Lioma and Hansen 2017"
+def _metric(
+    name: str,
+    direction: Literal[1, -1],
+    equation: str,
+    by_term: tuple[str, str, str],
+    by_rank: tuple[str, str, str],
+) -> Metric:
+    """Each way of lining the lists up has its summary, formula and range."""
+    source = f"Lioma and Hansen 2017, Eq. {equation}"
+    papers = Explanation(*by_rank, source)
+    presets: dict[Preset, Explanation] = {"paper": papers, "first_sense": papers}
+    return Metric(name, direction, ranked_lists, *by_term, f"after {source}", presets)
+
+
 METRICS = (
-    Metric(
+    _metric(
         "rank_distance",
         -1,
-        ranked_lists,
-        "Total difference between the ranked lists of the phrase and of its perturbations.",
-        "Σ abs(vᵢ - wᵢ)",
-        "0 and up",
-        f"{_LIOMA}, Eq. 2",
+        "2",
+        (
+            "Total difference between the context terms of the phrase and of its perturbations.",
+            "Σ abs(vₜ - wₜ) over the terms, with each list scaled to sum to 1",
+            "0 to 2",
+        ),
+        (
+            "Total difference between the ranked lists of the phrase and of its perturbations.",
+            "Σ abs(vᵢ - wᵢ)",
+            "0 and up",
+        ),
     ),
-    Metric(
+    _metric(
         "chebyshev",
         -1,
-        ranked_lists,
-        "Largest difference between the ranked lists at any rank.",
-        "max abs(vᵢ - wᵢ)",
-        "0 and up",
-        f"{_LIOMA}, Eq. 3",
+        "3",
+        (
+            "Largest difference in any term's weight, often that of one of the phrase's words.",
+            "max abs(vₜ - wₜ)",
+            "0 to 1",
+        ),
+        (
+            "Largest difference between the ranked lists at any rank.",
+            "max abs(vᵢ - wᵢ)",
+            "0 and up",
+        ),
     ),
-    Metric(
+    _metric(
         "cosrank",
         1,
-        ranked_lists,
-        "Cosine of the ranked lists.",
-        "v·w / (‖v‖ ‖w‖)",
-        "0 to 1",
-        f"{_LIOMA}, Eq. 5",
+        "5",
+        (
+            "How alike the context terms of the phrase and of its perturbations are.",
+            "v·w / (‖v‖ ‖w‖), term by term",
+            "0 to 1",
+        ),
+        ("Cosine of the ranked lists.", "v·w / (‖v‖ ‖w‖)", "0 to 1"),
     ),
-    Metric(
+    _metric(
         "hamming",
         -1,
-        ranked_lists,
-        "Number of ranks at which the ranked lists differ.",
-        "count of i with vᵢ ≠ wᵢ",
-        "0 to the list length",
-        f"{_LIOMA}, Eq. 6",
+        "6",
+        (
+            "Number of terms of the longer list that the other lacks.",
+            "length of the longer list - terms in both",
+            "0 to the list length",
+        ),
+        (
+            "Number of ranks at which the ranked lists differ.",
+            "count of i with vᵢ ≠ wᵢ",
+            "0 to the list length",
+        ),
     ),
-    Metric(
+    _metric(
         "hausdorff",
         -1,
-        ranked_lists,
-        "Farthest that a weight of one ranked list lies from every weight of the other.",
-        "max(maxᵢ minⱼ abs(vᵢ - wⱼ), maxⱼ minᵢ abs(vᵢ - wⱼ))",
-        "0 and up",
-        f"{_LIOMA}, Eq. 7",
+        "7",
+        (
+            "How far in meaning the top terms of one list lie from those of the other.",
+            f"mean cosine distance from each of a list's top {term_distances.HEAD} terms to the "
+            "nearest of the other's; the larger of the two means",
+            "0 to 2",
+        ),
+        (
+            "Farthest that a weight of one ranked list lies from every weight of the other.",
+            "max(maxᵢ minⱼ abs(vᵢ - wⱼ), maxⱼ minᵢ abs(vᵢ - wⱼ))",
+            "0 and up",
+        ),
     ),
-    Metric(
+    _metric(
         "pearson",
         1,
-        ranked_lists,
-        "Pearson correlation of the ranked lists.",
-        "cov(v, w) / (sd(v) sd(w))",
-        "0 to 1; from -1 with the preset `phrase`",
-        f"{_LIOMA}, Eq. 8",
+        "8",
+        (
+            "Correlation of the terms' weights, which is negative where the lists share little.",
+            "cov(v, w) / (sd(v) sd(w)) over the terms of either list",
+            "-1 to 1",
+        ),
+        ("Pearson correlation of the ranked lists.", "cov(v, w) / (sd(v) sd(w))", "0 to 1"),
     ),
-    Metric(
+    _metric(
         "ap_correlation",
         1,
-        ranked_lists,
-        "Rank correlation of the ranked lists that stresses their heads.",
-        "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
-        "-1 to 1",
-        f"{_LIOMA}, Eq. 9 and 10",
+        "9 and 10",
+        (
+            "How far the lists put their terms in the same order, above all at their heads.",
+            "mean over both directions of 2p - 1, where p is the mean share of the terms above a "
+            "term that the other list puts above it too",
+            "-1 to 1",
+        ),
+        (
+            "Rank correlation of the ranked lists that stresses their heads.",
+            "mean over both directions of 2p - 1, where p is the mean of C(i) / (i - 1)",
+            "-1 to 1",
+        ),
     ),
 )

@@ -32,7 +32,9 @@ SUBSTITUTE = 0.5
 """The near-synonym's share of its place. It is chosen blind to the phrase, and is often far off."""
 
 _NEARNESS = 1 / (1.25 + np.arange(REACH) / 4)
-_NO_CONTEXT = Notice("no_context", "The phrase or its words have no context terms in the corpus.")
+_NO_CONTEXT = Notice(
+    "no_context", "The phrase or its words have no context terms in the corpus. Index more text."
+)
 
 
 @dataclass(frozen=True)

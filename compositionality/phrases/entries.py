@@ -8,6 +8,7 @@ from compositionality.english.grammar import CLOSED_CLASSES, Tag
 from compositionality.english.lexicon import Lexicon
 from compositionality.english.phrase_rules import ARTICLES
 from compositionality.english.wordnet import Sense
+from compositionality.phrases.phrasebook import Phrasebook
 from compositionality.phrases.reading import read_phrase
 from compositionality.phrases.text_matching import is_infinitive
 from compositionality.phrases.variants import Variants
@@ -30,12 +31,20 @@ def listing(spellings: Iterable[str], phrase: Variants, lexicon: Lexicon) -> Lis
     return None
 
 
-def without_lead_in(words: Sequence[str], index: Index, lexicon: Lexicon) -> Sequence[str]:
-    """Drop the "to" of "to kick the bucket" or the "a" of "a couch potato", but not of "a lot"."""
+def without_lead_in(
+    words: Sequence[str], index: Index, lexicon: Lexicon, book: Phrasebook
+) -> Sequence[str]:
+    """Drop the "to" of "to kick the bucket" or the "a" of "a couch potato".
+
+    The word stays where an entry would be lost with it, as in "a lot" and "the penny dropped".
+    """
     rest = words[1:]
     if len(rest) < 2 or lexicon.wordnet.senses(" ".join(words)):
         return words
     if words[0] in ARTICLES and rest[0] not in CLOSED_CLASSES:
-        return words if read_phrase(rest, index, lexicon).is_verbal else rest
-    infinitive = is_infinitive(words, lexicon) and read_phrase(rest, index, lexicon).is_verbal
-    return rest if infinitive else words
+        leads_in = not read_phrase(rest, index, lexicon).is_verbal
+    else:
+        leads_in = is_infinitive(words, lexicon) and read_phrase(rest, index, lexicon).is_verbal
+    if leads_in and set(book.look_up(" ".join(words))) <= set(book.look_up(" ".join(rest))):
+        return rest
+    return words

@@ -1,5 +1,6 @@
 """The README's examples, run as written, and the manual's links and generated table."""
 
+import csv
 import json
 import re
 import shlex
@@ -45,6 +46,11 @@ def starter(tmp_path_factory):
     return index
 
 
+@pytest.fixture(scope="module")
+def served(starter, start):
+    return start("--index", starter)
+
+
 @pytest.fixture
 def project(tmp_path):
     (tmp_path / "my-texts").mkdir()
@@ -54,10 +60,56 @@ def project(tmp_path):
     return tmp_path
 
 
-def test_the_request_gives_what_is_shown(starter, start):
+def test_the_request_gives_what_is_shown(served):
     [((*_, url, _, body), written)] = shown("curl")
-    answer = start("--index", starter).http.post(url.partition(":8000")[2], content=body)
-    assert_same(json.dumps(answer.json()), json.dumps(json.loads(written)))
+    answer = served.http.post(url.partition(":8000")[2], content=body)
+    assert json.loads(body).keys() == {"phrase"}
+    # Each new entry changes the dictionary's version.
+    shapes = (json.dumps(each) for each in (answer.json(), json.loads(written)))
+    assert_same(*(re.sub(r"idioms@\w+", "idioms", each) for each in shapes))
+
+
+def test_in_every_example_the_metrics_lean_the_way_of_the_verdict(served):
+    route = served.http.get("/openapi.json").json()["paths"]["/compositionality"]["post"]
+    examples = route["requestBody"]["content"]["application/json"]["examples"].values()
+    bodies = [example["value"] for example in examples]
+    bodies += [json.loads(command[-1]) for command, _ in shown("curl")]
+    assert bodies[0].keys() == {"phrase"}
+    assert "paper" in [body.get("preset") for body in bodies]
+    for body in bodies:
+        results = served.score(**body).json()["results"]
+        if body.get("preset") == "paper":
+            idiom, plain = results
+            assert (idiom["label"], plain["label"]) == ("idiomatic", "literal")
+            for name, metric in plain["metrics"].items():
+                assert metric["direction"] * (metric["value"] - idiom["metrics"][name]["value"]) > 0
+            continue
+        for result in results:
+            scaled = [m["scaled"] for m in result["metrics"].values() if m["value"] is not None]
+            assert len(scaled) >= len(result["metrics"]) - 2
+            leanings = {"literal" if each > 0.5 else "idiomatic" for each in scaled}
+            assert leanings <= {result["label"]}, result
+
+
+def test_each_metric_is_explained_as_the_preset_computes_it(served, run):
+    for query, flags, preset, words in (
+        ("", (), "phrase", "Number of terms"),
+        ("?preset=paper", ("--preset", "paper"), "paper", "Number of ranks"),
+    ):
+        listed = served.http.get(f"/methods{query}").json()
+        assert listed == json.loads(run("methods", "--output", "json", *flags).stdout)
+        assert listed["preset"] == preset
+        assert "Lioma" in listed["paper"]
+        (hamming,) = (metric for metric in listed["metrics"] if metric["name"] == "hamming")
+        assert hamming["summary"].startswith(words)
+
+
+def test_the_table_and_the_csv_show_the_scaled_values(served, starter, run):
+    cosrank = served.score(phrase="red tape").json()["results"][0]["metrics"]["cosrank"]
+    command = ("score", "red tape", "--index", starter, "--metrics", "cosrank")
+    assert f"{cosrank['scaled']:.2f} ({cosrank['value']:.3f})" in run(*command).stdout
+    (row,) = csv.DictReader(run(*command, "--output", "csv").stdout.splitlines())
+    assert float(row["cosrank_scaled"]) == pytest.approx(cosrank["scaled"], abs=1e-4)
 
 
 @pytest.mark.parametrize(("command", "written"), shown("compositionality"))

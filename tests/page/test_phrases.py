@@ -26,8 +26,9 @@ def explained(server, phrase, preset="phrase", **settings):
 def expect_metrics(page, result):
     lists = result["evidence"]["ranked_lists"]["perturbations"]
     table = page.get_by_role("table", name="Ranked-list metrics")
+    scaled = ["Scaled"] * (result["metrics"]["cosrank"]["scaled"] is not None)
     expect(table.locator("thead th")).to_have_text(
-        ["Metric", "Mean", *(p["phrase"] for p in lists)]
+        ["Metric", *scaled, "Mean", *(p["phrase"] for p in lists)]
     )
     rows = table.locator("tbody tr").all()
     assert len(rows) == 7
@@ -35,6 +36,8 @@ def expect_metrics(page, result):
         name = row.locator("code").inner_text()
         wanted = [result["metrics"][name]["value"], *(p["metrics"][name] for p in lists)]
         shown = [number(text) for text in row.locator("td").all_inner_texts()]
+        if scaled:
+            assert shown.pop(0) == pytest.approx(result["metrics"][name]["scaled"], abs=0.0051)
         assert shown == pytest.approx(wanted, rel=1e-3)
 
 
@@ -178,7 +181,7 @@ def test_a_substitute_changes_in_place(visit, server):
     field.fill("zzyzx")
     field.press("Enter")
     expect(
-        page.get_by_text('The corpus lacks the substitute "zzyzx". Try another.')
+        page.get_by_text('The corpus lacks "zzyzx", so that swap is left out. Try another.')
     ).to_be_visible()
     page.get_by_role("button", name="Reset").click()
     expect_metrics(page, explained(server, "red car"))
@@ -190,7 +193,7 @@ def test_no_substitute_is_dropped_by_another_swap_or_by_a_new_phrase(visit):
     page.get_by_label("Substitute for red").fill("yellow")
     page.get_by_label("Substitute for car").fill("truck")
     page.keyboard.press("Enter")
-    swapped = ["Metric", "Mean", "yellow car", "red truck"]
+    swapped = ["Metric", "Scaled", "Mean", "yellow car", "red truck"]
     expect(page.locator(".lists thead th")).to_have_text(swapped)
     page.get_by_role("textbox", name="Phrases").fill("red car, wooden table")
     page.keyboard.press("Enter")
@@ -271,8 +274,6 @@ def test_a_pasted_column_becomes_several_phrases(visit):
 
 def test_a_phrase_without_evidence_says_what_to_do(visit):
     page = visit("#phrases", {"q": ["zzyzx qwxz", "constructor prototype"]})
-    expect(
-        page.get_by_text("The corpus never uses this phrase. Check the spelling")
-    ).to_be_visible()
+    expect(page.locator(".verdict")).to_contain_text("Check the spelling")
     expect(page.locator(".lists .notice")).to_contain_text("corpus")
     expect(page.locator("main")).not_to_contain_text(re.compile(r"NaN|undefined|null|\[object"))

@@ -4,25 +4,47 @@ import { button, card, el, fill, table } from "../dom.js";
 import { Status } from "../status.js";
 import { count, figure, whole } from "../wording.js";
 import { curves, swatch } from "./curves.js";
-import { metricName } from "./metrics.js";
+import { SCALED, metricName, scaledMeter } from "./metrics.js";
 import { terms } from "./terms.js";
 
 const CANDIDATES = 4;
 const PRESETS = new Map([
   ["phrase", "The phrase’s own contexts"],
-  ["paper", "Its words’ contexts, as in the paper"],
+  ["paper", "Its words’ contexts, as in Lioma and Hansen’s paper"],
 ]);
-const ALIKE =
-  "The lists are identical, so they tell nothing here. " +
-  "That happens when the contexts of a common word, such as “the”, fill them all.";
+/** The warnings that this card shows, in the words of its own controls. */
+export const OF_LISTS = new Map([
+  ["substitute_not_in_corpus", (message) => `${message} Try another.`],
+  [
+    "equal_lists",
+    () =>
+      "The lists are identical, so they tell nothing here. " +
+      "That happens when the contexts of a common word, such as “the”, fill them all. " +
+      "Choose lists from the phrase’s own contexts.",
+  ],
+  [
+    "lists_not_scaled",
+    () => "These lists do not tell an idiom from a plain phrase, so their metrics are not scaled.",
+  ],
+]);
+const WITHOUT_LISTS = new Map([
+  ["no_perturbation", "No word has a near-synonym in the corpus. Type a substitute above to compare."],
+  [
+    "phrase_not_in_corpus",
+    "The corpus does not hold this phrase, so it has no contexts to compare and no word to swap. " +
+      "Lists from its words’ contexts need only the words.",
+  ],
+]);
 
 /**
  * `substitution.load` scores again with some pairs of word and substitute, and
  * `substitution.accept` adopts that answer and returns this phrase's new result.
  * `preset.name` is the kind of lists on show, and `preset.choose` asks for another.
  */
-export function rankedLists(result, metrics, substitution, preset) {
+export function rankedLists(result, methods, substitution, preset) {
   const byTerm = preset.name === "phrase";
+  // Without a list of the phrase's own, no substitute could change anything.
+  const swappable = result.evidence.ranked_lists.original.weights.length > 0;
   const figures = el("div.lists");
   const heads = el("div");
   const note = el("div.status");
@@ -62,9 +84,8 @@ export function rankedLists(result, metrics, substitution, preset) {
     const { original, perturbations } = newer.evidence.ranked_lists;
     const { reason } = newer.metrics.cosrank;
     const cautions = newer.warnings
-      .filter(({ code }) => code === "substitute_not_in_corpus")
-      .map(({ message }) => `${message} Try another.`);
-    if (!byTerm && newer.metrics.hamming.value === 0) cautions.push(ALIKE);
+      .filter(({ code }) => OF_LISTS.has(code))
+      .map(({ code, message }) => OF_LISTS.get(code)(message));
     fill(
       figures,
       cautions.length > 0 &&
@@ -76,13 +97,8 @@ export function rankedLists(result, metrics, substitution, preset) {
         ? perturbations.length > 0 && terms(newer.evidence.ranked_lists)
         : curves([original, ...perturbations]),
       perturbations.length
-        ? comparison(newer, perturbations, metrics, byTerm)
-        : el(
-            "p.notice",
-            reason.code === "no_perturbation"
-              ? "No word has a near-synonym in the corpus. Type a substitute above to compare."
-              : reason.message,
-          ),
+        ? comparison(newer, perturbations, methods.metrics, byTerm)
+        : el("p.notice", WITHOUT_LISTS.get(reason.code) ?? reason.message),
     );
     fill(heads, headTable(newer, [original, ...perturbations], byTerm));
   }
@@ -93,8 +109,10 @@ export function rankedLists(result, metrics, substitution, preset) {
     el(
       "p",
       byTerm ? "The more terms the lists share" : "The closer the curves",
-      ", the more literal the phrase is by this method, which may disagree with the score. Swap a word to see them change.",
+      ", the more literal the phrase is by this method, which may disagree with the score.",
+      swappable && " Swap a word to see them change.",
     ),
+    el("p.hint", methods.ranked_lists, ` The paper is ${methods.paper}.`),
     el(
       "label.inline",
       el("span.hint", "Lists from"),
@@ -106,13 +124,14 @@ export function rankedLists(result, metrics, substitution, preset) {
         ),
       ),
     ),
-    el(
-      "div.editors",
-      [...editors.values()].map(({ form }) => form),
-    ),
+    swappable &&
+      el(
+        "div.editors",
+        [...editors.values()].map(({ form }) => form),
+      ),
     note,
     figures,
-    el("details", el("summary", "The head of each list"), heads),
+    swappable && el("details", el("summary", "The head of each list"), heads),
   );
   return { node, stop: () => status.rest() };
 }
@@ -180,18 +199,20 @@ function comparison(result, perturbations, metrics, byTerm) {
     .filter(({ name }) => name in perturbations[0].metrics)
     .map((metric) => [
       el("span", { title: metric.summary }, metricName(metric)),
+      ...(byTerm ? [scaledMeter(result.metrics[metric.name])] : []),
       el("strong", figure(result.metrics[metric.name].value)),
       ...perturbations.map((list) => figure(list.metrics[metric.name])),
     ]);
   const columns = [
     ["Metric"],
+    ...(byTerm ? [["Scaled"]] : []),
     ["Mean", "number"],
     ...perturbations.map((list, at) => listColumn(result, list, !byTerm && swatch(at + 1), "number")),
   ];
   return el(
     "div",
     table("Ranked-list metrics", columns, rows),
-    el("p.hint", "↑ higher is more literal · ↓ lower is more literal"),
+    el("p.hint", byTerm && `${SCALED} Raw: `, "↑ higher is more literal · ↓ lower is more literal"),
   );
 }
 

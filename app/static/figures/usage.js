@@ -25,7 +25,7 @@ export function usage(result, variantLink) {
     );
   const none = result.frequency
     ? "This service does not quote its corpus."
-    : "The corpus never uses this phrase. Check the spelling, or try a larger corpus.";
+    : "The corpus never uses this phrase. A larger corpus may have it.";
   return card(
     "In the corpus",
     examples.length ? el("ul.examples", examples.map(quote)) : el("p.hint", none),

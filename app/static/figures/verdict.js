@@ -2,11 +2,14 @@
 
 import { el, warningList } from "../dom.js";
 import { CONFIDENCE, VERDICTS, count, decimal, kindName, roundedToSum, signed, titled } from "../wording.js";
+import { OF_LISTS } from "./ranked-lists.js";
 import { meter } from "./scale.js";
 import { company } from "./usage.js";
 
 // Keeps slight evidence from filling the width.
 const LEAST_REACH = 0.15;
+const BY_WORDS = "Neither a dictionary nor the corpus has it, so it is judged by its words alone.";
+const DOUBTS = new Set(["phrase_not_english", "misspelt_idiom", "unknown_words", "no_content_word"]);
 const SOURCES = new Map([
   ["idioms", "Dictionary of idioms"],
   ["wordnet", "WordNet"],
@@ -16,6 +19,7 @@ const SOURCES = new Map([
 export function verdict(result) {
   const [name, meaning] = VERDICTS[result.label];
   const { pattern } = result.evidence;
+  const doubt = result.warnings.find(({ code }) => DOUBTS.has(code));
   const seen = result.frequency
     ? `${count(result.frequency, "occurrence")} in ${count(result.documents, "document")}`
     : "Not in the corpus";
@@ -32,36 +36,38 @@ export function verdict(result) {
       el(
         "div",
         el("p.answer", el("strong", { class: result.label }, `${name}.`), ` ${meaning}`),
-        result.label === "unknown" &&
-          !result.frequency &&
-          el("p", "Check the spelling, or use a larger corpus."),
+        result.label === "unknown" && el("p", doubt?.message ?? "A larger corpus may settle it."),
         result.score != null &&
           el(
             "p",
             el("strong", `${titled(result.confidence)} confidence.`),
-            ` ${CONFIDENCE[result.confidence]}`,
+            ` ${result.frequency || result.entries.length ? CONFIDENCE[result.confidence] : BY_WORDS}`,
           ),
       ),
       result.entries.map((entry) => meanings(entry, result.phrase)),
       words(result.words),
       company(result),
-      warningList(result.warnings),
+      warningList(result.warnings.filter((w) => w !== doubt && !OF_LISTS.has(w.code))),
     ),
     contributions(result),
   );
 }
 
-function meanings({ phrase, source, kind, labels, meanings: senses, plain }, asked) {
+function meanings(entry, asked) {
+  const { phrase, source, kind, labels, meanings: senses, plain, part_of_speech } = entry;
+  const plainly = part_of_speech ? `Plainly (${part_of_speech}): ` : "Plainly: ";
   const sense = (text) => el("li", text);
   return el(
     "div.definition",
     el(
       "p.hint",
-      [SOURCES.get(source) ?? source, kindName(kind), ...labels].join(" · "),
+      [SOURCES.get(source) ?? source, part_of_speech, kindName(kind), ...labels]
+        .filter(Boolean)
+        .join(" · "),
       phrase.toLowerCase() !== asked.toLowerCase() && ` · as “${phrase}”`,
     ),
     el(senses.length > 1 ? "ol" : "ul", senses.map(sense)),
-    plain.length > 0 && el("p", el("span.hint", "Plainly: "), el("strong", plain.join("; "))),
+    plain.length > 0 && el("p", el("span.hint", plainly), el("strong", plain.join("; "))),
   );
 }
 

@@ -1,8 +1,8 @@
 // Phrases side by side, and the evidence for the chosen one.
 // The address holds `q` for each phrase, `show` for the chosen one, and `sub=word:substitute`.
 
-import { amend, current, go, link, phrasesLink, shareButton } from "../address.js";
-import { askJson, methods } from "../api.js";
+import { amend, current, go, link, shareButton } from "../address.js";
+import { askJson } from "../api.js";
 import { el, fill, heading } from "../dom.js";
 import { intervals } from "../figures/intervals.js";
 import { metricsTable } from "../figures/metrics.js";
@@ -15,10 +15,15 @@ import { viewParts } from "../status.js";
 import { IN_GENERAL, VERDICTS } from "../wording.js";
 
 const MOST = 10;
+// The numbers of pieces, between commas, that one listed phrase may have.
+const RUNS = [3, 2];
+const MOST_PIECES = MOST * RUNS[0];
+const WEIGHING = "Weighing the evidence…";
 const SUGGESTIONS = [
   ["Same word, different sense", ["red tape", "red carpet", "red car"]],
   ["Verbs and their objects", ["kick the bucket", "make a difference", "read a book"]],
   ["Compounds", ["couch potato", "black market", "climate change"]],
+  ["Lioma and Hansen’s paper, to the letter", ["red tape", "red car"], "paper"],
 ];
 
 const { form, output, status } = viewParts("phrases");
@@ -28,10 +33,34 @@ let choosingPreset = false;
 pasteLinesAsCommas(form.elements.q);
 
 onSubmit(form, () => {
-  const phrases = [...new Set(splitPhrases(form.elements.q.value))];
-  go(comparing(phrases, current().parameters));
-  if (!phrases.length) status.rest("Type a phrase of two to ten words, or pick an example below.");
+  const pieces = splitPhrases(form.elements.q.value);
+  const compare = (phrases) => void go(comparing([...new Set(phrases)], current().parameters));
+  if (pieces.length > 1 && pieces.length <= MOST_PIECES) {
+    status.run({ message: WEIGHING, load: (task) => rejoined(pieces, task), render: compare });
+  } else {
+    compare(pieces);
+  }
+  if (!pieces.length) status.rest("Type a phrase of two to ten words, or pick an example below.");
 });
+
+/** A comma parts no phrase that a dictionary lists with one, such as "easy come, easy go". */
+async function rejoined(pieces, task) {
+  const run = (at, length) => pieces.slice(at, at + length).join(", ");
+  const phrases = [...new Set(pieces.slice(1).flatMap((_, at) => RUNS.map((n) => run(at, n))))];
+  const body = { phrases, metrics: [] };
+  const { results } = await askJson("compositionality", { body, task });
+  const commas = (text) => text.split(",").length;
+  const isListed = ({ phrase, entries }) =>
+    entries.some((e) => [e.phrase, ...e.variants].some((as) => commas(as) >= commas(phrase)));
+  const listed = new Set(results.filter(isListed).map(({ phrase }) => phrase));
+  const whole = [];
+  for (let at = 0; at < pieces.length; ) {
+    const length = RUNS.find((n) => listed.has(run(at, n))) ?? 1;
+    whole.push(run(at, length));
+    at += length;
+  }
+  return whole;
+}
 
 /** The address of these phrases, with the earlier substitutes for the words that they still have. */
 function comparing(phrases, earlier, chosen) {
@@ -59,19 +88,19 @@ export function showPhrases(parameters) {
     fill(output);
   } else {
     status.run({
-      message: "Weighing the evidence…",
-      load: (task) => Promise.all([score(parameters, task), methods(task)]),
-      render: ([answer, { metrics }]) => render(parameters, answer, metrics),
+      message: WEIGHING,
+      load: (task) => Promise.all([score(parameters, task), methodsOf(presetOf(parameters), task)]),
+      render: ([answer, methods]) => render(parameters, answer, methods),
       failed: () => fill(output),
     });
   }
 }
 
 function suggestions() {
-  const suggestion = ([title, phrases]) =>
+  const suggestion = ([title, phrases, preset]) =>
     el(
       "a.card",
-      { href: phrasesLink(...phrases) },
+      { href: comparing(phrases, new URLSearchParams(preset && { preset })) },
       el("span.hint", title),
       phrases.map((p) => el("span.phrase", p)),
     );
@@ -85,6 +114,16 @@ const substitutesOf = (parameters) =>
   new Map(parameters.getAll("sub").map((pair) => pair.match(/^([^:]*):?(.*)$/s).slice(1)));
 
 const presetOf = (parameters) => (parameters.get("preset") === "paper" ? "paper" : "phrase");
+
+const explained = new Map();
+
+/** The body of `GET /methods` for a preset, which never changes. */
+async function methodsOf(preset, task) {
+  if (!explained.has(preset)) {
+    explained.set(preset, await askJson(`methods?preset=${preset}`, { task }));
+  }
+  return explained.get(preset);
+}
 
 function score(parameters, task) {
   const body = {
@@ -106,7 +145,7 @@ function withSubstitutes(parameters, changes) {
   return changed;
 }
 
-function render(parameters, answer, metrics) {
+function render(parameters, answer, methods) {
   const details = el("div.details");
   const raw = el("div");
   const named = answer.results.findIndex((r) => !r.error && r.phrase === parameters.get("show"));
@@ -153,7 +192,7 @@ function render(parameters, answer, metrics) {
   function showRaw() {
     fill(
       raw,
-      metricsTable(answer.results[chosen], metrics),
+      metricsTable(answer.results[chosen], methods.metrics),
       el("p.hint", el("code", answer.signature)),
     );
   }
@@ -161,7 +200,7 @@ function render(parameters, answer, metrics) {
   function explain() {
     const result = answer.results[chosen];
     lists?.stop();
-    lists = rankedLists(result, metrics, substitution, preset);
+    lists = rankedLists(result, methods, substitution, preset);
     fill(
       details,
       verdict(result),

@@ -16,7 +16,8 @@ from compositionality.phrases.concordance.keeping import Kept
 from compositionality.phrases.concordance.quoting import Quoter
 from compositionality.phrases.concordance.selecting import alphabet_of
 from compositionality.phrases.concordance.summary import Summary, summarise
-from compositionality.phrases.corpus_matching import Matches, find, marks_of
+from compositionality.phrases.corpus_matching import Matches, marks_of
+from compositionality.phrases.counting import uses_of
 from compositionality.phrases.phrasebook import Phrasebook
 from compositionality.phrases.reading import Phrase, read_phrase
 from compositionality.phrases.variants import variants_of
@@ -49,9 +50,9 @@ class Concordancer:
         self.index, self.lexicon = index, lexicon
         self.phrasebook, self.use_model = phrasebook, use_model
         self.quoter = Quoter(index)
-        self.selections = Kept(64 * _MIB, _size)
+        self.selections = Kept(16 * _MIB, _size)
         self.judgements: Kept[float] = Kept(32 * _MIB, lambda _: 0)
-        self._found: Kept[Found] = Kept(128 * _MIB, lambda found: _size(found.uses))
+        self._found: Kept[Found] = Kept(32 * _MIB, lambda found: _size(found.uses))
         self._summaries: Kept[Summary] = Kept(4 * _MIB, lambda _: _SUMMARY_BYTES)
 
     @cached_property
@@ -72,7 +73,7 @@ class Concordancer:
         corpus = self.index.corpus
         if len(words) > 1:
             phrase = read_phrase(words, self.index, self.lexicon)
-            return phrase, find(corpus, phrase.slots, phrase.gap, marks)
+            return phrase, uses_of(phrase, marks, self.index, self.lexicon)
         verbal = self.lexicon.morphology.usual_tag(words[0]) == Tag.VERB
         variants = variants_of(words, verbal, self.lexicon)
         terms = corpus.vocabulary.known(variants.forms[0])

@@ -71,7 +71,8 @@ def _forms(index: Index, phrase: Phrase, uses: Matches) -> list[Form]:
         counted = zip(terms.tolist(), index.corpus.counts(terms).tolist(), strict=True)
         forms = [Form(index.vocabulary[term], count) for term, count in counted]
         return sorted(forms, key=lambda form: (-form.count, form.form))
-    if len(uses) and not len(phrase.gap) and all(len(slot) == 1 for slot in phrase.slots):
+    is_fixed = all(len(slot) == 1 for slot in phrase.slots)
+    if is_fixed and len(uses) and uses.lengths.max() == len(phrase.slots):
         return [Form(" ".join(index.vocabulary[slot[0]] for slot in phrase.slots), len(uses))]
     return occurrences.forms(index, uses)
 
