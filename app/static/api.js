@@ -16,13 +16,12 @@ const SILENT = "The service has not answered for too long. It may be overloaded 
 
 /**
  * A failure whose message says what to do. `passing` is whether the same request may yet work, and
- * `kind` is the service's code for the cause.
+ * `kind` is the service's code for the cause. A refusal also has its own `code` and `detail`.
  */
 export class Failure extends Error {
-  constructor(message, { passing = false, kind } = {}) {
+  constructor(message, { passing = false, kind, code, detail } = {}) {
     super(message);
-    this.passing = passing;
-    this.kind = kind;
+    Object.assign(this, { passing, kind, code, detail });
   }
 }
 
@@ -48,7 +47,7 @@ async function refusal(response, hear) {
   const body = await hear(response.json()).catch(() => null);
   const fromProxy = `The server answered with status ${response.status}. Tell whoever runs it if this lasts.`;
   return body?.error?.message
-    ? { ...body.error, kind: body.detail?.[0]?.type }
+    ? { ...body.error, detail: body.detail }
     : { message: fromProxy };
 }
 
@@ -67,7 +66,7 @@ async function send(path, { body, task, patience = PATIENCE }) {
       }),
     );
     if (response.ok) return { response, hear };
-    const { code, message, kind } = await refusal(response, hear);
+    const { code, message, detail } = await refusal(response, hear);
     if (code === "unauthorized") {
       await (task
         ? task.pause("Enter the API key above to go on.", anotherKey(headers))
@@ -76,12 +75,13 @@ async function send(path, { body, task, patience = PATIENCE }) {
       task?.say(WAITS[code]);
       const seconds = Number(response.headers.get("Retry-After")) || 1;
       await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-    } else if (response.status === 413) {
+    } else if (response.status === 413 && !code) {
       throw new Failure("This is more than the service takes at once. Send it in smaller parts.", {
         kind: "body_too_large",
       });
     } else {
-      throw new Failure(message, { passing: ![403, 422].includes(response.status), kind: kind ?? code });
+      const passing = ![403, 413, 422].includes(response.status) && code !== "no_use_model";
+      throw new Failure(message, { passing, kind: detail?.[0]?.type ?? code, code, detail });
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { Failure } from "./api.js";
 import { button, el, fill } from "./dom.js";
+import { inPageWords } from "./refusals.js";
 
 export class Status {
   #node;
@@ -69,7 +70,8 @@ export class Status {
       if (error instanceof Failure) {
         if (signal.aborted) return;
         job.failed?.();
-        this.fail(error.message, error.passing && (() => this.run(job)));
+        const form = this.#node.closest("main > section")?.querySelector("form");
+        this.fail(inPageWords(error, form), error.passing && (() => this.run(job)));
       } else {
         this.fail("The page could not show this. Reload it, and report the fault if it stays.");
         throw error;

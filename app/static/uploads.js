@@ -1,7 +1,6 @@
 // Choosing or dropping a file, and sending it to the service.
 
 import { Failure, askJson } from "./api.js";
-import { titled } from "./wording.js";
 
 const HEAD_BYTES = 4096;
 
@@ -30,8 +29,8 @@ export function onFile(field, target, status, take) {
   });
 }
 
-/** The service's answer for a file. Advice that names a flag is made to name the form's field. */
-export async function upload(route, { name, bytes }, query, { form, task, patience }) {
+/** The service's answer for a file. */
+export async function upload(route, { name, bytes }, query, { task, patience }) {
   const path = `${route}?${new URLSearchParams([["name", name], ...query])}`;
   try {
     return await askJson(path, { body: bytes, task, patience });
@@ -41,11 +40,6 @@ export async function upload(route, { name, bytes }, query, { form, task, patien
       const head = await askJson(path, { body: bytes.slice(0, HEAD_BYTES), task }).catch((e) => e);
       if (head instanceof Failure && head.kind === "not_text") throw head;
     }
-    error.message = error.message.replace(/--(\w+)\b/g, (flag, field) => {
-      if (!form.elements.namedItem(field)) return flag;
-      form.querySelector("details").open = true;
-      return `“${titled(field)}” under Options`;
-    });
     throw error;
   }
 }

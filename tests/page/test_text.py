@@ -85,8 +85,9 @@ def test_a_file_is_marked_line_by_line_and_its_findings_are_downloaded(visit):
     expect(page.locator(MARKS)).to_have_text(["piece of cake"])
     expect(page.locator(".reading")).to_contain_text("Line 2, column 26 · =help")
     name, saved = downloaded(page, "Download CSV")
-    (row,) = csv.DictReader(io.StringIO(saved.decode()))
+    (row,) = csv.DictReader(io.StringIO(saved.decode("utf-8-sig")))
     assert name.endswith("en-findings.csv")
+    assert CAKE in row["passage"]
     assert (row["line"], row["key"], row["phrase"]) == ("2", "'=help", "piece of cake")
     page.get_by_label("Show literal uses").check()
     expect(page.locator(MARKS)).to_have_count(2)

@@ -2,15 +2,20 @@
 
 import { phrasesLink } from "../address.js";
 import { el, marked } from "../dom.js";
-import { decimal, kindName, whole } from "../wording.js";
+import { decimal, kindName, titled, whole } from "../wording.js";
 
 // A paragraph longer than this is also cut at a line or sentence end, to keep its notes near.
 const LONG = 700;
 const REACH = 120;
 
+/** What the user asked always to mark is marked, however it is meant. */
+export const isShownAsLiteral = ({ label, always }) => label === "literal" && !always;
+
+const look = (span) => (isShownAsLiteral(span) ? "literal" : "idiomatic");
+
 /** The mark and its note light up together. */
 function paired(span) {
-  const mark = el("mark", { class: span.label });
+  const mark = el("mark", { class: look(span) });
   const link = el("a", { href: phrasesLink(span.phrase) }, mark);
   const remark = note(span);
   for (const node of [link, remark]) {
@@ -25,12 +30,14 @@ function paired(span) {
   return { wrap: (words) => (mark.append(words), link), remark };
 }
 
-function note({ phrase, kind, label, literalness, meaning, plain, source }) {
-  const unlisted = { corpus: "This corpus uses it as an idiom.", allow: "You asked to mark it." };
-  const gloss = label === "literal" ? "Meant literally here." : (meaning ?? unlisted[source]);
+function note(span) {
+  const { phrase, kind, label, literalness, meaning, plain, source, always } = span;
+  const unlisted = source === "corpus" ? "This corpus uses it as an idiom." : null;
+  const sense = label === "literal" ? "Meant literally here." : (meaning ?? unlisted);
+  const gloss = always ? `You asked to mark it. ${meaning ?? ""}`.trim() : sense;
   return el(
     "li",
-    { class: `of-${label}` },
+    { class: `of-${look(span)}` },
     el("a.phrase", { href: phrasesLink(phrase) }, phrase),
     el("span.tag", kindName(kind)),
     literalness != null && el("span.hint.degree", `literalness ${decimal(literalness)}`),
@@ -77,21 +84,36 @@ export function markedText(text, spans) {
   return el("div.readings", rows);
 }
 
+/** The span's line, or of a long one the words nearby. */
+function surroundings(points, { start, end }) {
+  function reach(at, step) {
+    const beyond = () => points[step < 0 ? at - 1 : at];
+    for (let left = REACH; beyond() && !/[\r\n]/.test(beyond()); at += step, left--)
+      if (left < 0 && (/\s/.test(beyond()) || left < -REACH)) break;
+    return at;
+  }
+  return [reach(start, -1), reach(end, 1)];
+}
+
+export const passageOf = (points, span) =>
+  points
+    .slice(...surroundings(points, span))
+    .join("")
+    .trim();
+
+/** A Word document has no lines, and the service counts its paragraphs. */
+export const lineName = (format) => (format === "docx" ? "paragraph" : "line");
+
 /** A file's findings, each within its own line, as an editor would show it. */
-export function markedLines(points, spans) {
+export function markedLines(points, spans, format) {
   function finding(span) {
-    const reach = (at, step) => {
-      const beyond = () => points[step < 0 ? at - 1 : at];
-      for (let left = REACH; beyond() && !/[\r\n]/.test(beyond()); at += step, left--)
-        if (left < 0 && (/\s/.test(beyond()) || left < -REACH)) break;
-      return at;
-    };
     const place = el(
       "p.hint",
-      `Line ${whole(span.line)}, column ${whole(span.column)}`,
+      `${titled(lineName(format))} ${whole(span.line)}`,
+      format !== "docx" && `, column ${whole(span.column)}`,
       span.key && [" · ", el("code", span.key)],
     );
-    return row(points, reach(span.start, -1), reach(span.end, 1), [span], place);
+    return row(points, ...surroundings(points, span), [span], place);
   }
   return el("div.readings.lines", spans.map(finding));
 }

@@ -24,13 +24,17 @@ const ORDERS = new Map([
 ]);
 // Of an example, so many characters are shown on each side of the phrase.
 const REACH = 50;
+const NAMED = 5;
 
 const { form, output, status } = viewParts("idioms");
-const { pattern, method, literal } = form.elements;
+const { pattern, method, literal, unlisted, wordnet_phrases: ignoring } = form.elements;
 pasteLinesAsCommas(form.elements.exclude);
 
 // Most terms are literal, and most lists of idioms should have none that is.
 method.addEventListener("change", () => (literal.checked = method.value === "terms"));
+// Only the dictionaries can tell which phrases they lack.
+unlisted.addEventListener("change", () => (ignoring.checked &&= !unlisted.checked));
+ignoring.addEventListener("change", () => (unlisted.checked &&= !ignoring.checked));
 submitOnChoice(form);
 onSubmit(form, () => go(link("idioms", readForm(form))));
 
@@ -81,12 +85,12 @@ function render(parameters, page, { total, cut_off: cutOff, results }) {
     fill(output, el("p.notice", el("span", advice), remedy));
     return advice;
   }
-  const saver = downloads();
+  const saver = downloads(withoutRule);
   const download = (label, kind, name) =>
     saver.button(label, path(parameters, { output: kind }), name);
   const turned = output.querySelector(".pager")?.contains(document.activeElement);
   const title = count(total, noun);
-  const list = table("Idioms", COLUMNS, results.map(row));
+  const list = table("Idioms", COLUMNS, results.map((idiom) => row(idiom, !parameters.has("wordnet_phrases"))));
   fill(
     output,
     el(
@@ -108,7 +112,7 @@ function render(parameters, page, { total, cut_off: cutOff, results }) {
       pager(page, total, turn),
       el(
         "p.hint",
-        `${IN_GENERAL} The synonyms file keeps these phrases whole in Solr or Elasticsearch.`,
+        `${IN_GENERAL} The synonyms file gives each of these phrases one token in Solr or Elasticsearch.`,
       ),
     ),
   );
@@ -116,13 +120,23 @@ function render(parameters, page, { total, cut_off: cutOff, results }) {
   return title;
 }
 
-const row = (idiom) => [
+/** A synonyms file names in its comments the rows that it has no rule for. */
+function withoutRule(file) {
+  const rows = [...file.matchAll(/^# No rule: (.*)$/gm)].map(([, named]) => named);
+  const leftOut = file.match(/^# (Left out, .*)$/m)?.[1];
+  const named = rows.slice(0, NAMED).join("; ");
+  const more = rows.length > NAMED ? " Its last lines name others." : "";
+  return [leftOut, named && `The file has no rule for ${named}.${more}`].filter(Boolean).join(" ");
+}
+
+/** Where the dictionaries were not `consulted`, no row has a source, though one may list it. */
+const row = (idiom, consulted) => [
   [
     el("a.phrase", { href: phrasesLink(idiom.phrase) }, idiom.phrase),
     idiom.name && el("span.tag", "name"),
     el(
       "span.hint.under",
-      [idiom.pattern, ...(idiom.sources.length ? [] : ["in no dictionary"])].join(" · "),
+      [idiom.pattern, ...(idiom.sources.length || !consulted ? [] : ["in no dictionary"])].join(" · "),
     ),
   ],
   [meter(idiom.score, idiom.label), el("span.narrow", badge(idiom.label))],

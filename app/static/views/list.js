@@ -52,15 +52,13 @@ onSubmit(form, () => {
   if (!file) return status.rest("Choose a file first.");
   const { name } = file;
   used = { column: column.value, sheet: sheet.value };
-  fill(output);
-  keep("list", null);
-  wouldBeLost = false;
+  // The scores on show stay until new ones take their place, as this file may be the wrong one.
   status.run({
     message: `Reading ${name}…`,
     stopped: "Stopped. Choose “Score the list” to start again.",
     async load(task) {
       const query = { column: column.value.trim(), sheet: sheet.value.trim(), rows: true };
-      const list = await upload("phrases", file, Object.entries(query), { form, task });
+      const list = await upload("phrases", file, Object.entries(query), { task });
       if (!list.phrases.length)
         throw new Failure("The file holds no phrases. Put one on each line.");
       return { name, list, csv: await score(list.phrases, task) };

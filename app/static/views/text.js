@@ -4,7 +4,7 @@
 import { current, go, link, shareButton } from "../address.js";
 import { askJson } from "../api.js";
 import { button, el, fill, heading, warningList } from "../dom.js";
-import { markedLines, markedText } from "../figures/marks.js";
+import { isShownAsLiteral, lineName, markedLines, markedText, passageOf } from "../figures/marks.js";
 import { save, stem, writeCsv } from "../files.js";
 import { onSubmit, pasteLinesAsCommas, readForm, splitPhrases, writeForm } from "../forms.js";
 import { paged } from "../pager.js";
@@ -22,37 +22,49 @@ const NO_GUARANTEE = "Unmarked text is no guarantee: it may hold an idiom that w
 // In milliseconds. Judging a long text takes minutes on a busy machine.
 const PATIENCE = 15 * 60_000;
 const SHORT = 2000;
+// In pixels: enough for a result's heading and its first lines.
+const ROOM = 200;
 const FIELDS = ["text", "phrase", "kind", "label", "literalness", "meaning", "plain", "source"];
 
 const { form, output, status } = viewParts("text");
-const { text, sample, allow, deny, threshold, literal } = form.elements;
+const { text, sample, allow, deny, threshold, literal, language, format } = form.elements;
 const kinds = [...form.elements.kinds];
 let file;
+// A tick must not scroll the box that was ticked out of sight.
+let staysInPlace = false;
 
 [allow, deny].forEach(pasteLinesAsCommas);
 
-function ask(source) {
+function ask(source, { inPlace = false } = {}) {
   const parameters = readForm(form);
   if (kinds.every((box) => box.checked)) parameters.delete("kinds");
   if (source) {
     parameters.delete("text");
     parameters.set("file", source);
   }
+  staysInPlace = inPlace;
   go(link("text", parameters));
+  staysInPlace = false;
   if (!parameters.has("text") && !source)
     status.rest("Paste a text into the box first, upload a file, or try the sample.");
 }
 
-const again = () => ask(!text.value.trim() && current().parameters.get("file"));
+const fileOnShow = () => current().parameters.get("file");
 
-onSubmit(form, again);
+// The button marks what is in the box. An option applies to whatever is on show.
+onSubmit(form, () => {
+  const isOption = document.activeElement?.matches("details *");
+  ask((isOption || !text.value.trim()) && fileOnShow());
+});
 
 form.addEventListener("change", ({ target }) => {
-  if (target.type !== "checkbox") return;
+  if (!target.matches("select, [type=checkbox]")) return;
   if (!kinds.some((box) => box.checked)) {
     target.checked = true;
     status.rest("Keep at least one kind.");
-  } else if (output.hasChildNodes()) again();
+  } else if (fileOnShow() || current().parameters.has("text")) {
+    ask(fileOnShow(), { inPlace: true });
+  }
 });
 
 onFile(form.querySelector("[type=file]"), form, status, (chosen) => {
@@ -71,7 +83,9 @@ text.addEventListener("keydown", (event) => {
 });
 
 export function showText(parameters) {
+  const draft = text.value;
   writeForm(form, parameters);
+  if (!parameters.has("text")) text.value = draft;
   if (!kinds.some((box) => box.checked)) kinds.forEach((box) => (box.checked = true));
   const choices = {
     threshold: threshold.value ? threshold.valueAsNumber : undefined,
@@ -79,6 +93,7 @@ export function showText(parameters) {
     deny: splitPhrases(deny.value),
     kinds: kinds.some((box) => !box.checked) ? parameters.getAll("kinds") : undefined,
     literal: literal.checked,
+    language: language.value || undefined,
   };
   const [pasted, name] = [parameters.get("text"), parameters.get("file")];
   if (!pasted && (!name || name !== file?.name)) {
@@ -86,9 +101,10 @@ export function showText(parameters) {
     fill(output);
     return;
   }
-  const query = Object.entries(choices).flatMap(([key, value]) =>
+  const query = Object.entries({ ...choices, format: format.value || undefined }).flatMap(([key, value]) =>
     [value ?? []].flat().map((each) => [key, each]),
   );
+  const reveal = staysInPlace ? () => {} : bringIntoView;
   status.run({
     message: pasted ? "Reading the text…" : `Reading ${name}…`,
     stopped: "Stopped. Choose “Mark idioms” to start again.",
@@ -99,25 +115,45 @@ export function showText(parameters) {
             task,
             patience: pasted.length > SHORT ? PATIENCE : undefined,
           })
-        : upload("annotate/file", file, query, { form, task, patience: PATIENCE }),
-    render: (answer) => render(answer, choices, pasted, pasted ? null : name),
-    failed: () => fill(output),
+        : upload("annotate/file", file, query, { task, patience: PATIENCE }),
+    render(answer) {
+      const title = render(answer, choices, pasted, pasted ? null : name);
+      reveal();
+      return title;
+    },
+    failed() {
+      fill(output);
+      requestAnimationFrame(reveal);
+    },
   });
 }
 
-function render({ spans, warnings, source }, choices, pasted, name) {
-  const plain = spans.filter(({ label }) => label === "literal").length;
+/** On a phone the form fills the screen. */
+function bringIntoView() {
+  const below = form.nextElementSibling;
+  const isHidden = below.getBoundingClientRect().top > innerHeight - ROOM;
+  if (isHidden) below.scrollIntoView();
+}
+
+const letters = (phrase) => phrase.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+function render({ spans, warnings, source, format: readAs }, choices, pasted, name) {
+  const allowed = new Set(choices.allow.map(letters));
+  for (const span of spans) span.always = span.source === "allow" || allowed.has(letters(span.phrase));
+  const plain = spans.filter(isShownAsLiteral).length;
   const found = spans.length - plain;
   const title =
     (found ? `${count(found, "phrase")} marked` : "No idioms found") +
     (name ? ` in ${name}` : "") +
     (plain ? `, and ${count(plain, "literal use")}` : "");
-  const points = name && Array.from(source);
+  const points = Array.from(name ? source : pasted);
   const fields = [...(name ? ["line", "column", "key"] : ["start", "end"]), ...FIELDS];
+  const header = fields.map((field) => (field === "line" ? lineName(readAs) : field));
+  const cells = (span) => [...fields.map((field) => span[field]), passageOf(points, span)];
   const download = () =>
     save(
       `${name ? `${stem(name)}-` : ""}findings.csv`,
-      writeCsv([fields, ...spans.map((span) => fields.map((field) => span[field]))]),
+      writeCsv([[...header, "passage"], ...spans.map(cells)]),
     );
   fill(
     output,
@@ -125,7 +161,7 @@ function render({ spans, warnings, source }, choices, pasted, name) {
       "section.card",
       heading(title, !name && shareButton(), spans.length > 0 && button("Download CSV", download)),
       warningList(warnings),
-      name ? paged(spans, (some) => markedLines(points, some)) : markedText(pasted, spans),
+      name ? paged(spans, (some) => markedLines(points, some, readAs)) : markedText(pasted, spans),
       el(
         "p.hint",
         spans.length
