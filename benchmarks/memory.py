@@ -26,7 +26,7 @@ from compositionality.store.index import open_index
 
 MEGABYTES = 800
 """What the manual allows for a worker."""
-CACHES_MEGABYTES = 280
+CACHES_MEGABYTES = 250
 """The share of that which the library's caches may take."""
 PARTS = 8
 

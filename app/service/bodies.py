@@ -35,16 +35,16 @@ def parse(model: type[B], body: bytes, batch: str) -> tuple[B, dict[int, Notice]
     body = body.removeprefix(b"\xef\xbb\xbf")
     mended = _ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], body)
     data = _object(mended)
+    sent = data if mended == body else json.loads(body)
+    if sent is not data and sent | {batch: None} != data | {batch: None}:
+        raise refuse_field("invalid_json", f"The body {_HALF}.")
     try:
         asked = model.model_validate(data)
     except ValidationError as error:
         raise invalid(error.errors(include_input=False, include_url=False), "body") from None
     items = data.get(batch) or []
     faults = {at: _NULL for at, item in enumerate(items) if _is_null(item)}
-    if mended != body:
-        sent = json.loads(body)
-        if sent | {batch: None} != data | {batch: None}:
-            raise refuse_field("invalid_json", f"The body {_HALF}.")
+    if sent is not data:
         faults |= {at: _CUT for at, item in enumerate(items) if item != sent[batch][at]}
     return asked, faults
 
