@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from html import unescape
+from html.entities import html5
 
-from indexer.readers.document import Document, titled, wrapped_paragraphs
+from indexer.readers.document import Document, field_paragraphs, titled, wrapped_paragraphs
 from indexer.readers.gutenberg import book_lines, is_gutenberg
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
@@ -26,6 +28,12 @@ _INLINE = frozenset({
     "font", "i", "ins", "kbd", "mark", "nobr", "ruby", "s", "samp", "small", "span", "strike",
     "strong", "sub", "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
+_BLOCK = r"p|div|h[1-6]|li|[ou]l|blockquote|pre|table|t[rdh]"
+_ATTRIBUTES = r"""(?:\s++[-\w]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s*+/?>"""
+_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}|[bh]r){_ATTRIBUTES}", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_INLINE))}|img){_ATTRIBUTES}", re.IGNORECASE)
+_END_TAG = re.compile(rf"</(?:{_BLOCK}|{'|'.join(sorted(_INLINE))})>|<br ?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 
 
 def is_page(head: str, _: ReadOptions) -> bool:
@@ -41,6 +49,30 @@ def read_html(source: Source) -> Iterator[Document]:
     if is_gutenberg("\n".join(paragraphs[:100])):
         paragraphs = tuple(filter(str.strip, book_lines(paragraphs)))
     yield Document(source.name, paragraphs)
+
+
+def marked_up_paragraphs(field: str) -> list[str]:
+    """A record's field, which may be a page, text with some of HTML's tags, or plain text.
+
+    >>> marked_up_paragraphs("<p>Red <b>tape</b></p><p>R&amp;D</p>")
+    ['Red tape', 'R&D']
+    >>> marked_up_paragraphs("If a<b, type <name>.<br /><br />Or <i>not</i>.")
+    ['If a<b, type <name>.', 'Or not.']
+    >>> marked_up_paragraphs("Type <p> for a paragraph.")
+    ['Type <p> for a paragraph.']
+    """
+    if "<" in field and _END_TAG.search(field):
+        if _PAGE.match(field) or _FRAGMENT.match(field):
+            return list(page_paragraphs(field))
+        field = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", field))
+    if "&" in field:
+        field = _ENTITY.sub(_decoded, field)
+    return field_paragraphs(field)
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """A name that HTML lacks is text, as in the code `f(&notes;`."""
+    return unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
 
 
 def page_paragraphs(markup: str, unseen: Iterable[str] = ()) -> tuple[str, ...]:

@@ -9,8 +9,9 @@ from typing import Any, cast
 
 from compositionality.english.table_words import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
 from compositionality.english.tagged_text import from_tokens
-from indexer.readers.document import Document, field_paragraphs, titled
+from indexer.readers.document import Document, titled
 from indexer.readers.faults import UnreadableError
+from indexer.readers.html import marked_up_paragraphs
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.text import nearly_all
@@ -76,7 +77,7 @@ def documents(source: Source, records: Iterable[tuple[int | None, Any]]) -> Iter
     for number, (line, record) in enumerate(records, 1):
         try:
             if isinstance(record, str):
-                yield Document(f"{source.name}:{number}", tuple(field_paragraphs(record)))
+                yield Document(f"{source.name}:{number}", tuple(marked_up_paragraphs(record)))
                 continue
             if not isinstance(record, dict):
                 raise UnreadableError("a record is neither an object nor a string. Mend the file")
@@ -91,7 +92,8 @@ def documents(source: Source, records: Iterable[tuple[int | None, Any]]) -> Iter
             fault.line = line
             source.reject(fault)
             continue
-        yield Document(name or f"{source.name}:{number}", titled(title, field_paragraphs(body)))
+        paragraphs = titled(" ".join(marked_up_paragraphs(title)), marked_up_paragraphs(body))
+        yield Document(name or f"{source.name}:{number}", paragraphs)
     if options.title_field and keys is not None and not title_seen:
         raise UnreadableError(f"no record has a field {options.title_field!r}. Check --title-field")
 

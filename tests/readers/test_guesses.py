@@ -138,7 +138,7 @@ def test_what_is_not_english_prose_gets_a_warning(tmp_path, content, options):
     assert (name, "does not read like English prose" in reason) == ("other.txt", True)
 
 
-@pytest.mark.parametrize("markup", ["<p>", "</i>", '<a href="b">', "&amp;", "<S1A-001 #1:A>"])
+@pytest.mark.parametrize("markup", ["<p>", "</hi>", '<a href="b">', "&amp;amp;", "<S1A-001 #1:A>"])
 def test_markup_among_the_words_gets_a_warning(tmp_path, markup):
     files = {
         "a.jsonl": json.dumps({"text": f"{TEXT} {markup} " * 9}),
