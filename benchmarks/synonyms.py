@@ -1,12 +1,13 @@
 """Whether the synonym rules lose a hit in Lucene's real chain, on an index's own documents.
 
-    python -m benchmarks.synonyms [--index INDEX] [--queries 4000] [--no-keep-words]
+    python -m benchmarks.synonyms [--index INDEX] [--idioms FILE] [--queries 4000] [--no-keep-words]
 
 The rules are those of `discover --top 0 --output synonyms`. The queries are drawn from the corpus:
 the forms of the rules' phrases, single words of them, runs of words that overlap one, and runs from
 anywhere. Each is asked as a phrase, with AND and with OR, with and without the rules.
 """
 
+import json
 import random
 import re
 import tempfile
@@ -19,7 +20,7 @@ from app.starter import index_or_starter
 from benchmarks.lucene_search import KINDS, Engine
 from compositionality import Scorer
 from compositionality.discovery import discover, synonyms_file
-from compositionality.results import Idiom
+from compositionality.results import Example, Idiom
 from compositionality.store.java import on_java_thread
 
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
@@ -72,11 +73,16 @@ def losses(
 
 @click.command(help=__doc__)
 @click.option("--index", type=Path, help="By default, the starter index.")
+@click.option("--idioms", "saved", type=Path, help="The JSON of `discover`, to spare the search.")
 @click.option("--queries", "count", default=4000)
 @click.option("--keep-words/--no-keep-words", default=True)
-def main(index: Path | None, count: int, keep_words: bool) -> None:
+def main(index: Path | None, saved: Path | None, count: int, keep_words: bool) -> None:
     scorer = Scorer.open(index_or_starter(index))
-    idioms = discover(scorer, top=0, literal=False, progress=True)
+    if saved:
+        rows = json.loads(saved.read_bytes())["results"]
+        idioms = [Idiom(**r | {"example": r["example"] and Example(**r["example"])}) for r in rows]
+    else:
+        idioms = discover(scorer, top=0, literal=False, progress=True)
     rules = synonyms_file(idioms, keep_words=keep_words)
     texts = [scorer.index.lucene.document(number)[1] for number in range(scorer.info.documents)]
     queries = draw_queries(idioms, texts, count)

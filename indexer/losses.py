@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -60,10 +61,9 @@ def loss(index: Path, reading: Reading, job: Job) -> str | None:
 
 def _read_as_before(old: Base, reading: Reading, job: Job) -> list[Path]:
     """Other options cut the same files into other documents, or leave some out on purpose."""
-    stored = old.info.options
-    options = replace(
-        ReadOptions(), **{f.name: stored[f.name] for f in fields(ReadOptions) if f.name in stored}
-    )
+    stored: dict[str, Any] = old.info.options
+    names = stored.keys() & {field.name for field in fields(ReadOptions)}
+    options = ReadOptions(**{name: stored[name] for name in names})
     if options == reading.options:
         return []
     # A pipe is read only once, and a source that is new to the index may be huge.

@@ -109,8 +109,9 @@ def test_a_terminologist_extracts_terms(follow):
 def test_a_search_engineer_writes_and_updates_rules(follow):
     follow("search-engineer.md", [0] * 4)
     old, new = (Path(name).read_text("utf-8") for name in ("synonyms.txt", "synonyms-new.txt"))
-    [rule] = [line for line in old.splitlines() if not line.startswith("#")]
-    assert re.fullmatch(r"red tape, .*red tapes.* => red_tape", rule)
-    assert rule in new.splitlines()
-    assert set(re.findall(r"(?m)^[^#].* => (\w+)$", new)) == {"red_tape", "rule_of_thumb"}
+    rules = {line for line in old.splitlines() if not line.startswith("#")}
+    assert {f"red {word} => red_tape, red {word}" for word in ("tape", "tapes")} <= rules
+    assert rules <= set(new.splitlines())
+    assert set(re.findall(r"=> (\w+),", old)) == {"red_tape"}
+    assert set(re.findall(r"=> (\w+),", new)) == {"red_tape", "rule_of_thumb"}
     assert re.search(r"(?m)^#.*added.*rule_of_thumb", new)

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 
 import pytest
 
@@ -66,9 +65,7 @@ def test_csv_and_synonyms_are_the_same_from_both(searched, run, small_index, cac
     command = ("discover", "--index", small_index)
     rules = run(*command, "--pattern", "verb-object", "--output", "synonyms", env=cache).stdout
     assert rules == http.get("/idioms", params=query).text
-    assert re.search(
-        r"^kick the bucket, kicked the bucket, .* => kick_the_bucket$", rules, re.MULTILINE
-    )
+    assert "\nkicked the bucket => kick_the_bucket, kicked the bucket\n" in rules
     table = run(*command, "--exclude-file", known, "--output", "csv", env=cache).stdout
     asked = http.get("/idioms", params={"exclude": "red tape"}, headers={"Accept": "text/csv"})
     assert table == asked.text
