@@ -1,6 +1,7 @@
 """`compositionality annotate`."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -9,12 +10,12 @@ import click
 
 from app.cli import options, prose_options
 from app.cli.terminal import note, one_line, show, show_json, table, write
-from app.exports import records_csv
+from app.exports import harmless, records_csv
 from app.starter import index_or_starter
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
 from compositionality.annotation.options import checked_kinds
 from compositionality.errors import InputError
-from compositionality.formats.prose import Extraction, conllu, extract
+from compositionality.formats.prose import Extraction, conllu, extract, format_of
 from compositionality.results import Span
 
 _TAGGED = ("conllu", "bio")
@@ -106,7 +107,9 @@ def annotate(
     elif output == "csv":
         write(records_csv(record, spans))
     elif output in _TAGGED:
-        write(_tagged(prose.source, spans, output).encode())
+        tagged = _tagged(prose.source, spans, output)
+        # A pipe or a file gets the bytes as they were.
+        write((harmless(tagged) if sys.stdout.isatty() else tagged).encode())
     else:
         if not spans:
             note(_advice(prose, threshold, literal, kinds))
@@ -128,7 +131,7 @@ def _read(file: Path, format: str | None, encoding: str | None) -> Extraction:
     try:
         prose = extract(content, name=name, format=format, encoding=encoding)
     except InputError as error:
-        if format or name.lower().endswith((".docx", ".conllu")):
+        if format or format_of(name) in ("docx", "conllu"):
             raise
         # A fragment of XML or JSON has idioms too.
         prose = extract(content, name=name, format="text", encoding=encoding)
@@ -150,6 +153,10 @@ def _settled(output: str, prose: Extraction) -> str:
 def _tagged(source: str, spans: Sequence[PlacedSpan], output: str) -> str:
     labelled = [(s.start, s.end, "literal" if s.label == "literal" else s.kind) for s in spans]
     if output == "conllu":
+        if (name := conllu.free_attribute(source, labelled, _ATTRIBUTE)) != _ATTRIBUTE:
+            note(
+                f"The file has {_ATTRIBUTE} values of its own. They are kept, and ours are {name}."
+            )
         return conllu.with_tags(source, labelled, _ATTRIBUTE)
     lines = []
     for sentence in conllu.sentences(source):

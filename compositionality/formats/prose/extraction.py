@@ -37,7 +37,7 @@ FORMATS = {
     "properties": Format("Java properties", "catalogues", (".properties",)),
     "srt": Format("SRT", "subtitles", (".srt",)),
     "vtt": Format("WebVTT", "subtitles", (".vtt",)),
-    "conllu": Format("CoNLL-U", "conllu", (".conllu",)),
+    "conllu": Format("CoNLL-U", "conllu", (".conllu", ".cupt", ".conllulex")),
 }
 
 _SUFFIXES = sorted(
@@ -52,7 +52,7 @@ _OPENING = re.compile(
     | (?P<xml><\?xml\s|<xliff\s|<resources[\s>])
     | (?P<latex>(?:%[^\n]*+\s*+)*+\\documentclass\b)
     | (?P<gettext>(?:\#[^\n]*+\s*+)*+msg(?:id|ctxt)[ ]")
-    | (?P<conllu>(?:\#[^\n]*+\s*+)*+1(?:-\d++)?(?:\t[^\t\n]++){9}(?:\n|\Z))
+    | (?P<conllu>(?:\#[^\n]*+\s*+)*+1(?:-\d++)?(?:\t[^\t\n]++){9}(?:[\t\n]|\Z))
     )""",
     re.VERBOSE,
 )
