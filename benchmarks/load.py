@@ -65,7 +65,7 @@ def main(
         running = [
             pool.submit(client, n, port, started + seconds, expected) for n in range(clients)
         ]
-        memory = []
+        memory: list[float] = []
         while time.monotonic() < started + seconds or len(memory) < 4:
             memory.append(private_megabytes(process))
             time.sleep(min(1, seconds / 20))

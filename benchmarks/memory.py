@@ -77,7 +77,7 @@ def client(seed: int, port: int, end: float, corpus: Corpus) -> int:
                     (f"/concordance?{urlencode({'phrase': words(2)})}", None),
                 ]
             )
-            connection.request("POST" if body else "GET", path, body and json.dumps(body))
+            connection.request(*(("POST", path, json.dumps(body)) if body else ("GET", path)))
             response = connection.getresponse()
             said = response.read()
             if response.status not in (200, 422):

@@ -30,7 +30,7 @@ from compositionality.annotation.documents import distinct_texts, placed_spans, 
 from compositionality.dictionaries.selection import Choice
 from compositionality.formats.prose import Extraction
 from compositionality.phrases.passage import read_passage
-from compositionality.phrases.text_matching import PhraseList, phrase_list
+from compositionality.phrases.text_matching import phrase_list
 from compositionality.results import Judgement, Span, Use
 
 SHORT_TEXT = 1000
@@ -150,7 +150,7 @@ async def mark_in_turns(
     """Each text's spans, for a request that has a place in the lane. `choices` are `mark`'s."""
     lexicon = annotator.lexicon
     marks: list[list[Span]] = [[] for _ in texts]
-    lists: dict[str, PhraseList] = {}
+    lists: dict[str, Any] = {}
 
     def plan() -> list[Sequence[Slice]]:
         # The request holds its own lists, since those of others may push them out of the cache.

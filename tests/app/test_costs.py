@@ -37,7 +37,7 @@ def test_a_workbook_cannot_repeat_one_long_text_without_end(server):
     assert (answer.status_code, answer.json()["error"]["code"]) == (422, "too_many_phrases")
 
 
-def test_texts_full_of_idioms_leave_the_queue_of_cheap_requests_empty(server, until):
+def test_short_texts_full_of_idioms_wait_with_the_long_ones(server, until):
     def pending(queue):
         return server.metric("pending_requests", queue=queue)
 
