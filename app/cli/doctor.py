@@ -17,6 +17,7 @@ from app.config import Config
 from app.exports import records_csv
 from compositionality import __version__, resources
 from compositionality.errors import CompositionalityError
+from compositionality.resources import hub
 
 LOW_DISK_BYTES = 2 * 10**9
 
@@ -74,6 +75,12 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
         yield _attempt("loading WordNet", _wordnet)
     if found["encoder"].ready:
         yield _attempt("loading the encoder", _encoder)
+        if files := hub.damaged(resources.ENCODER, resources.encoder_dir()):
+            detail = (
+                f"{files[0].name} is damaged, or is not that of {resources.ENCODER.repository}, so "
+                f"the score leaves it out. Copy it again, or unset {resources.ENCODER.variable}."
+            )
+            yield Check("the encoder's checksums", "warning", detail)
     yield _model_of_uses(found[resources.USE_ENCODER.name])
     yield from _dictionaries()
 
@@ -148,7 +155,7 @@ def _model_of_uses(encoder: resources.Status) -> Check:
     if encoder.ready:
         return _attempt(name, _use_model)
     if resources.is_off(resources.USE_ENCODER):
-        loss = "Without it `judge` fails, and literal uses of idioms are marked too."
+        loss = "Without it `judge` fails, and only idioms that are seldom literal are marked."
         return Check(name, "warning", f"{encoder.detail} {loss}")
     return Check(name, "failed" if encoder.broken else "pending", f"It needs the {encoder.name}.")
 
