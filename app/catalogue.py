@@ -65,5 +65,5 @@ def methods(preset: Preset = Settings.preset) -> Methods:
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})
         for metric in (each.under(preset) for each in METRICS.values())
     ]
-    names = list(get_args(Preset)), list(PATTERNS), list(get_args(Kind))
-    return Methods(metrics, *names, preset, _RANKED_LISTS[preset], PAPER)
+    presets, kinds = list(get_args(Preset)), list(get_args(Kind))
+    return Methods(metrics, presets, list(PATTERNS), kinds, preset, _RANKED_LISTS[preset], PAPER)

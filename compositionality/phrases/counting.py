@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from compositionality.array_types import Bools, Flags
+from compositionality.array_types import Bools, Flags, Ints
 from compositionality.dictionaries import shipped, wordnet
 from compositionality.dictionaries.base import spelling
 from compositionality.english import phrase_rules as rules
@@ -82,7 +82,7 @@ def _with_clitics_apart(phrase: Phrase, marks: Flags | None, index: Index) -> Ma
             parts += [[host], [clitic]]
             breaks.append(BREAK)
     corpus, slots = index.corpus, [index.vocabulary.known(list(forms)) for forms in parts]
-    starts = np.zeros(0, np.int64)
+    starts: Ints = np.zeros(0, np.int64)
     if len(slots) > len(phrase.words):
         starts = corpus.find_punctuated(slots, np.array(breaks, np.uint8))
     for at in apostrophes:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def test_each_metric_is_scaled_and_explained_as_the_preset_computes_it(visit, server):
     page = visit("#phrases", {"q": "red car"})
-    page.get_by_text("Every metric").click()
+    page.get_by_text("Every metric, and").click()
     row = page.get_by_role("table", name="All metrics").get_by_role("row", name="hamming")
     scaled = server.score(phrase="red car").json()["results"][0]["metrics"]["hamming"]["scaled"]
     expect(row.locator(".meter .value")).to_have_text(f"{scaled:.2f}")
@@ -14,7 +14,7 @@ def test_each_metric_is_scaled_and_explained_as_the_preset_computes_it(visit, se
     page = visit()
     page.get_by_role("link", name="to the letter").click()
     expect(page.get_by_label("Lists from")).to_have_value("paper")
-    page.get_by_text("Every metric").click()
+    page.get_by_text("Every metric, and").click()
     row = page.get_by_role("table", name="All metrics").get_by_role("row", name="hamming")
     expect(row).to_contain_text("Number of ranks")
     expect(row.locator(".meter")).to_have_count(0)
