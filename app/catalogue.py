@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
+from compositionality.options import Preset, Settings
 from compositionality.results import Kind, Record
-from compositionality.settings import Preset, Settings
 
 PAPER = (
     'Christina Lioma and Niels Dalum Hansen 2017, "A Study of Metrics of Distance and Correlation '
@@ -59,7 +59,7 @@ class Methods(Record):
 
 def methods(preset: Preset = Settings.preset) -> Methods:
     from compositionality import METRICS
-    from compositionality.phrases.tagging import PATTERNS
+    from compositionality.matching.wordings import PATTERNS
 
     metrics = [
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from compositionality.errors import SettingError
-from compositionality.settings import MAX_LIST_LENGTH, MAX_TOP_DOCUMENTS, Preset, Settings
+from compositionality.options import MAX_LIST_LENGTH, MAX_TOP_DOCUMENTS, Preset, Settings
 
 POSITIVE = click.IntRange(min=1)
 SCORING = ("preset", "list_length", "top_documents", "lin_level")

@@ -12,9 +12,9 @@ from typing import Any
 
 import orjson
 
-from compositionality.phrases.concordance.records import ConcordanceLine
+from compositionality.concordance.records import ConcordanceLine
+from compositionality.options import Settings
 from compositionality.results import Idiom, Result
-from compositionality.settings import Settings
 
 Cell = str | int | float | bool | None
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from compositionality import Scorer
-from compositionality.english.lexicon import open_lexicon
 from compositionality.store.index import open_index
+from compositionality.text.language import open_language
 
 WARM_UP = ("in a", "one of the", "was", "take place")
 PHRASES = ("red tape", "the", "of the")
@@ -27,7 +27,7 @@ def main(indexes: tuple[str, ...]) -> None:
     """Milliseconds for each page, asked for in this order in one process."""
     print("words", "phrase", "uses", *PAGES, sep="\t")
     for path in indexes:
-        scorer = Scorer(open_index(path), open_lexicon(), None, use_model=None)
+        scorer = Scorer(open_index(path), open_language(), None, use_model=None)
         for phrase in WARM_UP:
             scorer.concordance(phrase, sort="left")
         for phrase in PHRASES:

@@ -20,9 +20,10 @@ import click
 import numpy as np
 
 from benchmarks.optional import has_gensim
-from compositionality import Scorer, text
+from compositionality import Scorer
 from compositionality.discovery import Filters, discover
 from compositionality.store.corpus import Corpus
+from compositionality.text import tokens as text
 
 TOP = 500
 

@@ -15,15 +15,15 @@ import numpy as np
 
 from compositionality import Scorer
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
 from compositionality.errors import CompositionalityError
 from compositionality.evaluation.gold import Gold, read_gold
 from compositionality.evaluation.ratings import agreement
-from compositionality.methods.lin import LOW_COUNT, judge_all
+from compositionality.methods.lin import LOW_COUNT, judge_many
 from compositionality.resources import cache, conda, corpora
 from compositionality.store.collocations import NOUN_PREPOSITION, RELATIONS, pack
 from compositionality.store.index import Index
 from compositionality.store.thesaurus import SIMILAR_WORDS
+from compositionality.text.tags import Tag
 
 EXAMPLES = ("red tape", "economic impact", "make difference")
 FILES = {Tag.NOUN: "simN.lsp", Tag.VERB: "simV.lsp", Tag.ADJECTIVE: "simA.lsp"}
@@ -163,7 +163,7 @@ def against_each_other(one: Index, other: Index) -> Iterator[str]:
 
 def _verdicts(index: Index, relations: list[int]) -> tuple[Ints, Floats]:
     keys, verdicts = [np.zeros(0, np.int64)], [np.zeros(0)]
-    for table in judge_all(index, LOW_COUNT + 1, relations=relations):
+    for table in judge_many(index, LOW_COUNT + 1, relations=relations):
         keys.append(pack(table.heads, table.relation, table.modifiers))
         verdicts.append(table.verdicts)
     return np.concatenate(keys), np.concatenate(verdicts)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import get_args
 
 from compositionality import METRICS, Scorer
-from compositionality.english.lexicon import open_lexicon
 from compositionality.evaluation import spearman
 from compositionality.evaluation.gold import read_gold
 from compositionality.methods.ranked_lists import MEASURES
-from compositionality.settings import Preset
+from compositionality.options import Preset
 from compositionality.store.index import open_index
+from compositionality.text.language import open_language
 
 SETS = {
     "Reddy": "reddy2011.tsv",
@@ -56,8 +56,8 @@ def main() -> int:
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     asked = parser.parse_args()
     # The ranked lists use neither the models nor a dictionary of phrases.
-    index, lexicon = open_index(asked.index), open_lexicon()
-    scorer = Scorer(index, lexicon, None, dictionaries="none", use_model=None)
+    index, language = open_index(asked.index), open_language()
+    scorer = Scorer(index, language, None, dictionaries="none", use_model=None)
     faults = []
     for preset in asked.presets:
         by_set = {

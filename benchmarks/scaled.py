@@ -15,9 +15,10 @@ from tqdm import tqdm
 
 from app.starter import index_or_starter
 from benchmarks.accuracy.data import GRADED, MAGPIE, Rated, rated_phrases
-from compositionality import METRICS, Scorer, resources, text
-from compositionality.model.scaling import SCALES, Counts, Curve
-from compositionality.phrases.corpus_matching import marks_of
+from compositionality import METRICS, Scorer, resources
+from compositionality.scoring.scaling import SCALES, Counts, Curve
+from compositionality.store.matching import marks_of
+from compositionality.text import tokens as text
 from training.uses import labelled
 
 FLOOR, COSRANK_FLOOR = 0.60, 0.80
@@ -94,9 +95,9 @@ def gather(scorer: Scorer, rated: Sequence[Rated], work: Path) -> list[Seen]:
     """The figures of clear idioms and clearly plain phrases, none of them held out."""
     kept = work / f"{scorer.info.fingerprint[:12]}.json"
     if not kept.exists():
-        reserved = {labelled.key(each.phrase, scorer.lexicon) for each in rated if each.held_out}
+        reserved = {labelled.key(each.phrase, scorer.language) for each in rated if each.held_out}
         free = {
-            r.phrase: r for r in rated if labelled.key(r.phrase, scorer.lexicon) not in reserved
+            r.phrase: r for r in rated if labelled.key(r.phrase, scorer.language) not in reserved
         }
         order = [free[p] for p in sorted(free, key=lambda p: hashlib.sha256(p.encode()).digest())]
         idioms = _seen(scorer, [each for each in order if each.value <= IDIOM_UP_TO])
@@ -176,7 +177,7 @@ def main() -> int:
     )
     asked = parser.parse_args()
     scorer = Scorer.open(index_or_starter(asked.index))
-    rated = rated_phrases(asked.gold, scorer.lexicon)
+    rated = rated_phrases(asked.gold, scorer.language)
     if not asked.refit:
         holds = measure(scorer, rated)
         print("The floors hold." if holds else "A floor is missed.")

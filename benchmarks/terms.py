@@ -17,11 +17,12 @@ from lxml import html
 from app.starter import index_or_starter
 from benchmarks.discovery import TOP, clauses, gensim_phrases
 from benchmarks.optional import has_gensim
-from compositionality import Scorer, text
+from compositionality import Scorer
 from compositionality.discovery import Filters, discover
-from compositionality.english.grammar import CLOSED_CLASSES
-from compositionality.phrases.text_matching import PhraseList
+from compositionality.languages.en.words import CLOSED_CLASSES
+from compositionality.matching.matcher import PhraseList
 from compositionality.store.corpus import Corpus
+from compositionality.text import tokens as text
 from indexer import build_index
 
 GLOSSARY = "glossary.html"
@@ -47,7 +48,7 @@ def nltk_log_likelihood(corpus: Corpus) -> list[str]:
 
 
 def missed(terms: Sequence[str], ranked: Sequence[str], scorer: Scorer) -> list[str]:
-    listed = PhraseList(ranked[:TOP], scorer.lexicon, "ranked")
+    listed = PhraseList(ranked[:TOP], scorer.language, "ranked")
     return [term for term in terms if not listed.holds(term)]
 
 

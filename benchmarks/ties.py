@@ -9,10 +9,10 @@ from scipy import stats
 
 from compositionality import METRICS, Scorer
 from compositionality.array_types import Floats
-from compositionality.english.lexicon import open_lexicon
 from compositionality.evaluation.gold import read_gold
 from compositionality.methods.ranked_lists import MEASURES
 from compositionality.store.index import open_index
+from compositionality.text.language import open_language
 
 PUBLISHED = (0.59, 0.50, 0.60, 0.55, 0.50, 0.62, 0.58)
 DRAWS = 2000
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("--gold", type=Path, required=True, help="folder that holds the ratings")
     asked = parser.parse_args()
     index, gold = open_index(asked.index), read_gold(asked.gold / "farahmand2015.tsv")
-    scorer = Scorer(index, open_lexicon(), None, dictionaries="none", use_model=None)
+    scorer = Scorer(index, open_language(), None, dictionaries="none", use_model=None)
     results = scorer.score_many(gold.phrases, metrics=tuple(MEASURES), preset="paper")
     # A file in the order of its ratings would otherwise decide the ties between equal values.
     random = np.random.default_rng(0)

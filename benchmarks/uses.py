@@ -28,7 +28,7 @@ class Figure:
 
 def verdicts(annotator: Annotator, uses: Sequence[LabelledUse], choice: str) -> Verdicts:
     asked = [Use(use.phrase, use.text, *use.offsets or ()) for use in uses]
-    return [result.label for result in annotator.judge_all(asked, dictionaries=choice)]
+    return [result.label for result in annotator.judge_many(asked, dictionaries=choice)]
 
 
 def is_marked(use: LabelledUse, spans: Sequence[Span]) -> bool:
@@ -41,12 +41,12 @@ def right_meanings(annotator: Annotator) -> float:
     """Of the sentences of meanings.tsv that are judged figurative, the share with their meaning."""
     rows = list(labelled.rows_of(labelled.DATA / "meanings.tsv"))
     uses = [Use(row["phrase"], row["text"].replace("[", "").replace("]", "")) for row in rows]
-    pairs = zip(rows, annotator.judge_all(uses), strict=True)
+    pairs = zip(rows, annotator.judge_many(uses), strict=True)
     return fmean(result.meaning == row["meaning"] for row, result in pairs if result.meaning)
 
 
 def figures(annotator: Annotator, gold: Path, choice: str, floors: bool) -> Iterator[Figure]:
-    reserved = labelled.Reserved(gold, annotator.lexicon)
+    reserved = labelled.Reserved(gold, annotator.language)
     magpie = labelled.public(gold, "magpie", "dev")
     pairs = [use for use in labelled.pairs() if use.phrase in reserved]
     for name, uses, measure, floor in (

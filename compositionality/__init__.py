@@ -9,13 +9,13 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from compositionality.errors import CompositionalityError
+from compositionality.options import Settings
 from compositionality.results import Result, Use
-from compositionality.settings import Settings
 
 if TYPE_CHECKING:
     from compositionality.annotation.annotator import Annotator
     from compositionality.methods.table import METRICS
-    from compositionality.scorer import Scorer
+    from compositionality.scoring.scorer import Scorer
 
 # onnxruntime stores a device id and reports to its maker, unless this is set before its import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -33,7 +33,11 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `--help` and the readers do not wait for the compiler to import.
-_LAZY = {"METRICS": "methods.table", "Annotator": "annotation.annotator", "Scorer": "scorer"}
+_LAZY = {
+    "METRICS": "methods.table",
+    "Annotator": "annotation.annotator",
+    "Scorer": "scoring.scorer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -18,12 +18,12 @@ import orjson
 from numpy.typing import NDArray
 
 from compositionality.array_types import Flags, Ints
-from compositionality.kernels import kernel
 from compositionality.store.corpus import NO_FOLLOWER, Corpus
 from compositionality.store.generations import open_current
+from compositionality.store.kernels import kernel
 from compositionality.store.lucene import Lucene
 from compositionality.store.manifest import FormatCount, IndexInfo, read_manifest
-from compositionality.text import BREAK
+from compositionality.text.tokens import BREAK
 from indexer import comparing, merge, saving
 from indexer.shard import DIGEST, text_digest
 

@@ -12,13 +12,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from compositionality import __version__, resources, text
-from compositionality.english import digest, lexicon
+from compositionality import __version__, resources
 from compositionality.errors import BuildError, InputError, SettingError
+from compositionality.languages.en import digest
 from compositionality.store import read_info
 from compositionality.store.corpus import Corpus
 from compositionality.store.java import JavaError
 from compositionality.store.manifest import FORMAT, FormatCount, IndexInfo, NamedFile
+from compositionality.text import tokens as text
+from compositionality.text.language import open_language
 from indexer import access, census, losses, origins, publishing, revising, shard, workspace
 from indexer.appending import Base
 from indexer.assembly import assemble
@@ -191,7 +193,7 @@ def _build(
     """Write `job.generation`, unless there is nothing to add to `base`."""
     executor = job.executor
     # On first use this digests WordNet, which need not hold up the reading.
-    (words,) = resources.start_fetching([lexicon.open_lexicon])
+    (words,) = resources.start_fetching([lambda: open_language().morphology])
     settings = {
         "format": FORMAT,
         "tokenizer": text.VERSION,

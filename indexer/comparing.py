@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Bytes, Ints
-from compositionality.kernels import kernel
 from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
+from compositionality.store.kernels import kernel
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -8,10 +8,10 @@ import numpy as np
 import orjson
 
 from compositionality.array_types import Flags, Ints
-from compositionality.kernels import kernel
 from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER
-from compositionality.text import BREAK
+from compositionality.store.kernels import kernel
+from compositionality.text.tokens import BREAK
 from indexer import saving
 from indexer.workspace import once
 

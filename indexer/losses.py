@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from compositionality import text
 from compositionality.errors import BadIndexError, InputError
 from compositionality.store import manifest
 from compositionality.store.generations import GENERATION, current_name
+from compositionality.text import tokens as text
 from indexer import comparing, origins, shard
 from indexer.appending import Base
 from indexer.readers import Input, ReadOptions, find_inputs

@@ -12,8 +12,8 @@ import numpy as np
 import orjson
 
 from compositionality.array_types import Ints
-from compositionality.kernels import kernel
 from compositionality.store import arrays
+from compositionality.store.kernels import kernel
 from indexer import saving
 
 BLOCK_POSITIONS = 4_000_000

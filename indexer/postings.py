@@ -9,8 +9,8 @@ import numpy as np
 import orjson
 
 from compositionality.array_types import Bytes, Ints
-from compositionality.kernels import kernel
 from compositionality.store import arrays
+from compositionality.store.kernels import kernel
 from indexer import segments
 from indexer.executors import Executor
 from indexer.workspace import once

@@ -17,7 +17,8 @@ import numpy as np
 import orjson
 
 from compositionality.store import arrays
-from compositionality.text import DOCUMENT, PARAGRAPH_BREAK, tokenize
+from compositionality.store.tokenizer import tokenize
+from compositionality.text.tokens import DOCUMENT, PARAGRAPH_BREAK
 from indexer import saving
 from indexer.readers import Document, Input, ReadOptions, Tally, read
 from indexer.readers.names import promises_packing

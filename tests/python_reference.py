@@ -35,7 +35,7 @@ PUBLIC = {
     "compositionality.methods.distances": "",
     "compositionality.store": "read_info IndexInfo",
     "compositionality.results": "",
-    "compositionality.phrases.concordance.records": "",
+    "compositionality.concordance.records": "",
     "compositionality.errors": "",
 }
 """The public names by module. Where none is listed, all its classes and functions are public."""

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from small_corpus import TEXTS
 
 from compositionality import Annotator, Scorer
+from compositionality.concordance import search
 from compositionality.errors import ResourceError, SettingError
-from compositionality.phrases.concordance import search
 
 CAKE = [
     "The exam was a piece of cake, and we all passed it easily.",
@@ -106,7 +106,7 @@ def test_an_absent_phrase_has_an_empty_page(own, phrase, sort):
 @pytest.mark.parametrize("word", ["the", "red", "a"])
 def test_pages_in_any_order_are_a_naive_sort_cut_up(own, monkeypatch, word, sort):
     monkeypatch.setattr(search, "STRETCH", 7)
-    fresh = Scorer(own.index, own.lexicon, own.encoder)
+    fresh = Scorer(own.index, own.language, own.encoder)
     keyed = []
     for number, text in enumerate(ALL):
         words = [each.replace("’", "'") for each in WORDS[number]]
@@ -129,7 +129,7 @@ def test_a_seed_fixes_the_sample_whatever_the_sort(own):
     page = own.concordance("the", sample=20, seed=1)
     assert (page.total, page.frequency) == (20, len(every))
     assert places(page) == [place for place in every if place in places(page)]
-    fresh = Scorer(own.index, own.lexicon, own.encoder)
+    fresh = Scorer(own.index, own.language, own.encoder)
     assert sorted(places(fresh.concordance("the", sample=20, seed=1, sort="left"))) == places(page)
     assert places(own.concordance("the", sample=20, seed=2)) != places(page)
     assert own.concordance("the", sample=10**9).total == len(every)
@@ -172,7 +172,7 @@ def test_past_the_limit_a_sample_is_judged_and_the_answer_says_so(own, monkeypat
 
 
 def test_without_the_model_only_literalness_is_refused(own):
-    plain = Scorer(own.index, own.lexicon, own.encoder, use_model=None)
+    plain = Scorer(own.index, own.language, own.encoder, use_model=None)
     assert plain.concordance("piece of cake").total == 4
     with pytest.raises(ResourceError, match="doctor"):
         plain.concordance("piece of cake", label="literal")

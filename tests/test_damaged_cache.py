@@ -7,8 +7,8 @@ import pytest
 from shared_cache import borrowed, run
 
 from compositionality import resources
-from compositionality.english import digest
 from compositionality.errors import ResourceError
+from compositionality.languages.en import digest
 from compositionality.neural.encoder import Encoder
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import UseModel

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from small_corpus import TEXTS
 
-from compositionality import Scorer, text
-from compositionality.english.grammar import Tag
+from compositionality import Scorer
+from compositionality.text import tokens as text
+from compositionality.text.tags import Tag
 from indexer.tables import factorisation
 
 DOCUMENTS = [text.words(document) for document in TEXTS]
@@ -111,7 +112,7 @@ def test_substitution_follows_from_its_counts(scorer, phrase):
             slots = [{scorer.index.vocabulary[term] for term in slot} for slot in read.slots]
             word = substitute.substitute
             slots[at] = set(
-                scorer.lexicon.morphology.forms(word, Tag.NOUN) if read.inflects(at) else [word]
+                scorer.language.morphology.forms(word, Tag.NOUN) if read.inflects(at) else [word]
             )
             alone = math.prod(
                 sum(token in slot for token in tokens) / len(tokens) for slot in slots
@@ -198,7 +199,7 @@ def test_context_words_are_those_of_the_phrases_own_topic(scorer):
     office = {word for words in DOCUMENTS[1::5] for word in words}
     assert len(found) > 5
     assert all(
-        office.intersection(scorer.lexicon.morphology.forms(e.word, Tag.VERB)) for e in found
+        office.intersection(scorer.language.morphology.forms(e.word, Tag.VERB)) for e in found
     )
     assert [e.keyness for e in found] == sorted((e.keyness for e in found), reverse=True)
 

@@ -9,12 +9,12 @@ from scipy.special import expit
 from benchmarks.accuracy.data import CHOICES, Rated, Row, fold_of
 from benchmarks.accuracy.refit import fit_case, refit
 from benchmarks.accuracy.trials import held_out
+from compositionality.evaluation.fitting import Rating, fit
 from compositionality.methods.declarations import NEEDS
 from compositionality.methods.table import FEATURES
-from compositionality.model import weights as model
-from compositionality.model.fitting import Rating, fit
-from compositionality.model.linear import Direction, Linear, Term
-from compositionality.model.observation import Observation
+from compositionality.scoring import weights as model
+from compositionality.scoring.linear import Direction, Linear, Term
+from compositionality.scoring.observation import Observation
 
 
 def seen(features, vector=(0, 0, 0), verbal=False, listed=False, documents=1000):

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from benchmarks import scaled
-from compositionality import METRICS, Scorer, Settings, text
+from compositionality import METRICS, Scorer, Settings
 from compositionality.dictionaries.shipped import open_shipped
 from compositionality.evaluation.labels import estimates
+from compositionality.languages.en import IDIOMS
 from compositionality.methods.ranked_lists import MEASURES
-from compositionality.model.scaling import Counts, load_curves
-from compositionality.phrases.entries import without_lead_in
+from compositionality.scoring.scaling import Counts, load_curves
+from compositionality.store.entries import without_lead_in
+from compositionality.text import tokens as text
 
 SEVEN = tuple(MEASURES)
 RELEASED_INDEX = Path(__file__).parent / "promises" / "index"
@@ -121,10 +123,10 @@ def test_every_entry_is_scored_as_that_entry(scorer):
     """The score sees what the dictionary says. Only a first word that may be dropped can part the
     two, so those phrases are scored in full."""
     book = scorer.phrasebook.chosen("idioms")
-    entries = list(open_shipped().entries())
+    entries = list(open_shipped(IDIOMS).entries())
     lost = []
     for entry in entries:
-        core = without_lead_in(text.words(entry.phrase), scorer.index, scorer.lexicon, book)
+        core = without_lead_in(text.words(entry.phrase), scorer.index, scorer.language, book)
         found = book.look_up(" ".join(core))
         if not any(each.figurative or not entry.figurative for each in found):
             lost.append(entry.phrase)

@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_corpus import TEXTS
 
-from compositionality import METRICS, Scorer, text
+from compositionality import METRICS, Scorer
 from compositionality.errors import ResourceError
-from compositionality.model.weights import label
 from compositionality.neural.encoder import Encoder
 from compositionality.resources import encoder_dir
+from compositionality.scoring.weights import label
+from compositionality.text import tokens as text
 
 IDIOMS = ["red tape", "couch potato", "kick the bucket", "spilled the beans"]
 PLAIN = ["red car", "wooden table", "read a book", "blue shirt"]
@@ -63,7 +64,7 @@ def test_the_level_of_lins_intervals_never_changes_the_score(make_index):
 
 def test_a_phrase_scores_the_same_in_any_batch(scorer):
     alone = [
-        Scorer(scorer.index, scorer.lexicon, Encoder(encoder_dir())).score(phrase).score
+        Scorer(scorer.index, scorer.language, Encoder(encoder_dir())).score(phrase).score
         for phrase in IDIOMS[:2]
     ]
     assert scores(scorer, PLAIN + IDIOMS)[4:6] == pytest.approx(alone, abs=1e-5)
@@ -92,8 +93,8 @@ def test_without_the_encoder_the_rest_works_and_says_so(small_index, monkeypatch
 def test_another_encoder_is_kept_out_of_the_score(scorer):
     other = Encoder(encoder_dir())
     other.name = "another"
-    result = Scorer(scorer.index, scorer.lexicon, other).score("red tape")
-    assert result.score == Scorer(scorer.index, scorer.lexicon, None).score("red tape").score
+    result = Scorer(scorer.index, scorer.language, other).score("red tape")
+    assert result.score == Scorer(scorer.index, scorer.language, None).score("red tape").score
     assert [warning.code for warning in result.warnings] == ["other_encoder"]
 
 

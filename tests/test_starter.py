@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from compositionality.english.tagged_text import detokenize
 from compositionality.errors import InputError
+from compositionality.formats.tagged_text import detokenize
 from indexer.readers.starter import read_starter, starter_files
 
 

@@ -13,8 +13,14 @@ from hypothesis import strategies as st
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from compositionality.errors import InputError
-from compositionality.formats.tables import sheets, workbooks
-from compositionality.tables import PhraseList, TooLargeError, read_phrase_list, read_phrases
+from compositionality.tables import (
+    PhraseList,
+    TooLargeError,
+    read_phrase_list,
+    read_phrases,
+    sheets,
+    workbooks,
+)
 
 PHRASES = ["red tape", "café society", "hot dog"]
 

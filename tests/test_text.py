@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compositionality import text
-from compositionality.text import BREAK, CAPITAL, HYPHEN, QUOTED, SENTENCE, tokenize, words
+from compositionality.text import tokens as text
+from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, QUOTED, SENTENCE, tokenize, words
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from app.cli.terminal import note, one_line, show, show_json, table, write
 from app.exports import harmless, records_csv
 from app.starter import index_or_starter
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
-from compositionality.annotation.options import checked_kinds
 from compositionality.errors import InputError
 from compositionality.formats.prose import Extraction, conllu, extract, format_of
+from compositionality.options import checked_kinds
 from compositionality.results import Span
 
 _TAGGED = ("conllu", "bio")

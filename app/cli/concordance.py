@@ -14,9 +14,9 @@ from app.cli.terminal import note, one_line, section, show, show_json, table, wi
 from app.config import POSITIVE
 from app.exports import Cell, concordance_csv
 from app.starter import index_or_starter
+from compositionality.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
+from compositionality.concordance.records import Concordance, ConcordanceLine
 from compositionality.errors import SettingError
-from compositionality.phrases.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
-from compositionality.phrases.concordance.records import Concordance, ConcordanceLine
 from compositionality.results import UseLabel
 
 _SHOWN = 10
@@ -77,8 +77,8 @@ def concordance(
       compositionality concordance tape --sample 200 --seed 1 --output csv > tape.csv
     """
     from compositionality import Scorer
-    from compositionality.phrases.concordance.concordancer import words_of
-    from compositionality.phrases.concordance.search import Search
+    from compositionality.concordance.concordancer import words_of
+    from compositionality.concordance.search import Search
 
     if not examples:
         raise SettingError(

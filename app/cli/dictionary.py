@@ -18,9 +18,9 @@ from compositionality.dictionaries.listing import (
     list_dictionaries,
 )
 from compositionality.dictionaries.selection import NONE, WIKTIONARY
-from compositionality.english.lexicon import open_lexicon
 from compositionality.resources import catalogue
 from compositionality.results import Notice
+from compositionality.text.language import open_language
 
 
 @click.group()
@@ -135,7 +135,7 @@ def export(name: str, output: str) -> None:
     """
     if name == NONE:
         raise click.UsageError("Name a dictionary. `compositionality dictionary list` shows them.")
-    (chosen,) = open_dictionaries([name], open_lexicon())
+    (chosen,) = open_dictionaries([name], open_language())
     entries, credit = map(exported, chosen.entries()), info_of(chosen.name).credit
     if output == "json":
         about = {"name": chosen.name, "version": chosen.version, "credit": credit}

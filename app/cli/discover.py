@@ -28,7 +28,7 @@ from compositionality import Scorer, discovery
 from compositionality.discovery import Filters
 from compositionality.discovery.synonyms import revised, size_warning
 from compositionality.formats.decoding import decode
-from compositionality.phrases.tagging import PATTERNS
+from compositionality.matching.wordings import PATTERNS
 from compositionality.results import Idiom
 from compositionality.store import read_info
 

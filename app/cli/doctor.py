@@ -138,7 +138,7 @@ def _cache() -> Check:
 
 
 def _wordnet() -> str:
-    from compositionality.english import digest
+    from compositionality.languages.en import digest
 
     digest.open_digest()
     return f"version {digest.VERSION}, checksum right"

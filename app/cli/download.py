@@ -46,11 +46,11 @@ def download(names: tuple[str, ...]) -> None:
 
 def _wordnet() -> Path:
     """With its digest, and the matcher's keys of the default dictionaries."""
-    from compositionality.english.lexicon import open_lexicon
-    from compositionality.phrases.phrasebook import open_phrasebook
+    from compositionality.matching.phrasebook import open_phrasebook
+    from compositionality.text.language import open_language
 
     folder = resources.wordnet_dir()
-    open_phrasebook(None, open_lexicon()).look_up("red tape")
+    open_phrasebook(None, open_language()).look_up("red tape")
     return folder
 
 

@@ -20,7 +20,7 @@ from compositionality.evaluation.labels import UseReport, evaluate_uses
 from compositionality.evaluation.plot import check_plot_path, plot_bins
 from compositionality.evaluation.ratings import Report
 from compositionality.evaluation.uses import UseFile, holds_labelled_uses, read_uses, use_table
-from compositionality.settings import Settings
+from compositionality.options import Settings
 
 Side = dict[str, Any]
 """The index and the fields of `Settings` that one report is made with."""

@@ -6,7 +6,7 @@ from app import catalogue
 from app.cli.options import config_options, output_option
 from app.cli.terminal import section, show, show_json, table, write
 from app.exports import records_csv
-from compositionality.settings import Preset
+from compositionality.options import Preset
 
 
 @click.command()

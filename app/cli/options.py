@@ -13,7 +13,7 @@ from app.config import SCORING, Config, variable
 from app.exports import metric_names
 from compositionality.errors import InputError
 from compositionality.formats.decoding import from_system
-from compositionality.settings import Settings
+from compositionality.options import Settings
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

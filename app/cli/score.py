@@ -13,8 +13,8 @@ from app.cli.explain import explanation
 from app.cli.terminal import cell, note, section, show, show_json, table, write, write_json_piece
 from app.exports import Cell, metric_names, scores_writer
 from app.starter import index_or_starter
+from compositionality.options import Settings
 from compositionality.results import MetricValue, Result
-from compositionality.settings import Settings
 
 if TYPE_CHECKING:
     from compositionality import Scorer

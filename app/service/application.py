@@ -16,7 +16,7 @@ from app.service.openapi import complete
 from app.service.pages import add_pages
 from app.service.refusals import handle_refusals
 from compositionality import __version__
-from compositionality.settings import MAX_CHARACTERS
+from compositionality.options import MAX_CHARACTERS
 
 DESCRIPTION = """\
 Tells how far an English phrase means what its words mean: "red car" does, "red tape" does not.

@@ -16,10 +16,10 @@ from app.service.openapi import LONG_ADDRESS, responses
 from app.service.refusals import Fault, RefusalError, no_use_model
 from app.service.replies import Stream, accepted_output, download, json_reply
 from app.service.schemas import Names, Term
-from compositionality.phrases.concordance.concordancer import words_of
-from compositionality.phrases.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
-from compositionality.phrases.concordance.records import Concordance
-from compositionality.phrases.concordance.search import QUOTED_A_STEP, Search
+from compositionality.concordance.concordancer import words_of
+from compositionality.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
+from compositionality.concordance.records import Concordance
+from compositionality.concordance.search import QUOTED_A_STEP, Search
 from compositionality.results import UseLabel
 
 T = TypeVar("T")

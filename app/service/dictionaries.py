@@ -11,7 +11,7 @@ from compositionality.errors import SettingError
 
 def on_offer(scorer: Scorer) -> dict[str, Dictionary]:
     """The default dictionaries, and those that the service was started with."""
-    opened = (*open_dictionaries(None, scorer.lexicon), *scorer.phrasebook.dictionaries)
+    opened = (*open_dictionaries(None, scorer.language), *scorer.phrasebook.dictionaries)
     return {dictionary.name: dictionary for dictionary in opened}
 
 

@@ -7,15 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.service.refusals import Fault, RefusalError
 from compositionality import METRICS
-from compositionality.phrases.tagging import PATTERNS
-from compositionality.results import Idiom, Judgement, Kind, Notice, Record, Result, Span
-from compositionality.settings import (
+from compositionality.matching.wordings import PATTERNS
+from compositionality.options import (
     MAX_CHARACTERS,
     MAX_LIST_LENGTH,
     MAX_TOP_DOCUMENTS,
     Preset,
     Settings,
 )
+from compositionality.results import Idiom, Judgement, Kind, Notice, Record, Result, Span
 
 MAX_SUBSTITUTES = 1000
 MAX_TERMS = 5000

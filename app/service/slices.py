@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from compositionality.english.morphology import Morphology
-from compositionality.phrases.passage import read_passage
 from compositionality.results import Span
-from compositionality.text import SENTENCE
+from compositionality.text.language import Language
+from compositionality.text.tokenized import read_passage
+from compositionality.text.tokens import SENTENCE
 
 T = TypeVar("T")
 
@@ -33,18 +33,18 @@ class Slice:
         return [span for span in moved if span.start in self.own]
 
 
-def slices(number: int, text: str, morphology: Morphology, words: int = WORDS) -> Iterator[Slice]:
+def slices(number: int, text: str, language: Language, words: int = WORDS) -> Iterator[Slice]:
     """Cuts between sentences, unless one is longer than a slice.
 
-    >>> from compositionality.english.lexicon import open_lexicon
-    >>> pieces = slices(0, "It is red. We cut it.", open_lexicon().morphology, words=4)
+    >>> from compositionality.text.language import open_language
+    >>> pieces = slices(0, "It is red. We cut it.", open_language(), words=4)
     >>> [(piece.text, piece.own) for piece in pieces]
     [('It is red. We', range(0, 11)), ('red. We cut it.', range(11, 21))]
     """
     if len(text) <= 2 * words:
         yield Slice(number, text, 0, range(len(text)))
         return
-    tokens = read_passage(text, morphology)
+    tokens = read_passage(text, language)
     count, opens = len(tokens), [bool(flag & SENTENCE) for flag in tokens.flags]
 
     def margin(cut: int) -> int:

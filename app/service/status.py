@@ -14,7 +14,7 @@ from app.service.refusals import index_damaged
 from app.service.replies import json_reply
 from app.service.schemas import Health
 from compositionality import __version__
-from compositionality.settings import Preset
+from compositionality.options import Preset
 from compositionality.store import IndexInfo
 
 router = APIRouter(tags=["Service"])

@@ -29,9 +29,9 @@ from compositionality import Annotator
 from compositionality.annotation.documents import distinct_texts, placed_spans, typed, typed_spans
 from compositionality.dictionaries.selection import Choice
 from compositionality.formats.prose import Extraction
-from compositionality.phrases.passage import read_passage
-from compositionality.phrases.text_matching import phrase_list
+from compositionality.matching.matcher import phrase_list
 from compositionality.results import Judgement, Span, Use
+from compositionality.text.tokenized import read_passage
 
 SHORT_TEXT = 1000
 """Up to this many characters, a text is searched for phrases to learn what it will cost."""
@@ -133,9 +133,9 @@ def _cost(
     annotator: Annotator, texts: Sequence[str], allow: Sequence[str], dictionaries: Choice
 ) -> float:
     """In phrases to judge. Finding them takes a small part of the time that the model needs."""
-    lexicon = annotator.lexicon
-    finders = annotator.phrasebook.chosen(dictionaries), phrase_list(allow, lexicon, "allow")
-    passage = read_passage("\n\n".join(texts), lexicon.morphology)
+    language = annotator.language
+    finders = annotator.phrasebook.chosen(dictionaries), phrase_list(allow, language, "allow")
+    passage = read_passage("\n\n".join(texts), language)
     found = {match.places for finder in finders for _, match in finder.find(passage)}
     return len(found) + len(passage) // WORDS_A_PHRASE
 
@@ -148,16 +148,16 @@ async def mark_in_turns(
     choices: dict[str, Any],
 ) -> dict[str, list[Span]]:
     """Each text's spans, for a request that has a place in the lane. `choices` are `mark`'s."""
-    lexicon = annotator.lexicon
+    language = annotator.language
     marks: list[list[Span]] = [[] for _ in texts]
     lists: dict[str, Any] = {}
 
     def plan() -> list[Sequence[Slice]]:
         # The request holds its own lists, since those of others may push them out of the cache.
         lists.update(
-            {name: phrase_list(choices[name], lexicon, name) for name in ("allow", "deny")}
+            {name: phrase_list(choices[name], language, name) for name in ("allow", "deny")}
         )
-        pieces = (p for at, text in enumerate(texts) for p in slices(at, text, lexicon.morphology))
+        pieces = (p for at, text in enumerate(texts) for p in slices(at, text, language))
         return in_groups(pieces, lambda piece: len(piece.text), STEP)
 
     def work(group: Sequence[Slice]) -> None:

@@ -14,11 +14,11 @@ from statistics import fmean
 from tqdm import tqdm
 
 from compositionality import Scorer
-from compositionality.english.lexicon import Lexicon
+from compositionality.evaluation.fitting import Rating
 from compositionality.evaluation.gold import read_gold
 from compositionality.methods.table import FEATURES
-from compositionality.model.fitting import Rating
-from compositionality.model.observation import Observation
+from compositionality.scoring.observation import Observation
+from compositionality.text.language import Language
 from indexer import build_index
 from training.uses import labelled
 
@@ -104,7 +104,7 @@ def open_indexes(corpus: Path, work: Path) -> dict[str, Scorer]:
 
 def gather(scorers: dict[str, Scorer], gold: Path, work: Path) -> list[Row]:
     """People's ratings in every index; the others in one each, to halve the time."""
-    own = list(_of_every_shape(gold, scorers["full"].lexicon))
+    own = list(_of_every_shape(gold, scorers["full"].language))
     wanted = [(index, rated) for index in scorers for rated in _by_people(gold)]
     wanted += [("starter" if r.held_out or _number(r.phrase) % 5 < 3 else "full", r) for r in own]
     # The slow sources are kept apart, so that a new fit of the model of uses repeats only its part.
@@ -145,9 +145,9 @@ def _joined(one: Observation | None, other: Observation | None) -> Observation |
     return replace(one, features=one.features | other.features, vectors=one.vectors | other.vectors)
 
 
-def rated_phrases(gold: Path, lexicon: Lexicon) -> list[Rated]:
+def rated_phrases(gold: Path, language: Language) -> list[Rated]:
     """Those of every set, the held-out ones included."""
-    return [*_by_people(gold), *_of_every_shape(gold, lexicon)]
+    return [*_by_people(gold), *_of_every_shape(gold, language)]
 
 
 def _by_people(gold: Path) -> Iterator[Rated]:
@@ -159,11 +159,11 @@ def _by_people(gold: Path) -> Iterator[Rated]:
             yield Rated(phrase, (value - low) / (high - low), rated.name, words=each)
 
 
-def _of_every_shape(gold: Path, lexicon: Lexicon) -> Iterator[Rated]:
+def _of_every_shape(gold: Path, language: Language) -> Iterator[Rated]:
     for row in labelled.graded():
         held_out = row["split"] == "held_out"
         yield Rated(row["phrase"], int(row["grade"]) / 4, GRADED, held_out, row["shape"])
-    rated = {labelled.key(each.phrase, lexicon) for each in _by_people(gold)}
+    rated = {labelled.key(each.phrase, language) for each in _by_people(gold)}
     for split in ("train", "dev"):
         literal = defaultdict(list)
         for use in labelled.public(gold, "magpie", split):
@@ -171,7 +171,7 @@ def _of_every_shape(gold: Path, lexicon: Lexicon) -> Iterator[Rated]:
         for phrase, uses in literal.items():
             if split == "dev":
                 yield Rated(phrase, fmean(uses), MAGPIE, held_out=True)
-            elif labelled.key(phrase, lexicon) not in rated:
+            elif labelled.key(phrase, language) not in rated:
                 # An idiom whose words are mostly meant literally is still half an idiom.
                 yield Rated(phrase, 0.5 * fmean(uses), MAGPIE)
 

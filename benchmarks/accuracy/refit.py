@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.accuracy.data import CHOICES, MAGPIE, Row
+from compositionality.evaluation.fitting import Keep, fit
 from compositionality.methods.declarations import NEEDS, Need
 from compositionality.methods.table import basis_of
-from compositionality.model.fitting import Keep, fit
-from compositionality.model.weights import WEIGHTS, Model, Weights, case, phrase_hash
+from compositionality.scoring.weights import WEIGHTS, Model, Weights, case, phrase_hash
 
 # How often a row is seen with all dictionaries, with WordNet alone and with none. Hidden entries
 # teach the model to judge a phrase that no dictionary has.

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from benchmarks.accuracy.data import ALL, SETS, Row
 from benchmarks.accuracy.refit import fit_case
+from compositionality.evaluation.fitting import Keep
 from compositionality.evaluation.ratings import bootstrap_interval, spearman
 from compositionality.methods.declarations import NEEDS, Need
-from compositionality.model.fitting import Keep
-from compositionality.model.weights import Model, Verdict, label
+from compositionality.scoring.weights import Model, Verdict, label
 
 
 @dataclass(frozen=True)

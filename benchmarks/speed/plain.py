@@ -15,9 +15,10 @@ from statistics import fmean
 import numpy as np
 
 from compositionality import Scorer, Settings
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.methods.near_synonyms import candidates
 from compositionality.methods.ranked_lists import MEASURES
+from compositionality.text.tags import Tag
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
@@ -84,7 +85,7 @@ class Plain:
     def _near_synonym(self, word: str, tag: Tag) -> str | None:
         if word in CLOSED_CLASSES and tag != Tag.NOUN:
             return None
-        options = candidates(word, tag, self._scorer.lexicon)
+        options = candidates(word, tag, self._scorer.language)
         if not options:
             return None
         java = self._lucene

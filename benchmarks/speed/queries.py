@@ -75,10 +75,10 @@ def cold_phrases(index: Path) -> list[str]:
 
     No word stands in two phrases, so none finds another's work in a cache.
     """
-    from compositionality.english.grammar import CLOSED_CLASSES
+    from compositionality.languages.en.words import CLOSED_CLASSES
     from compositionality.store.corpus import Corpus
     from compositionality.store.generations import open_current
-    from compositionality.text import BREAK
+    from compositionality.text.tokens import BREAK
 
     corpus, chance = open_current(index, Corpus), random.Random(1)
     used = {"of", "the"}

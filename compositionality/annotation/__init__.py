@@ -1,7 +1,6 @@
-"""Idioms in running text."""
+"""Idioms in running text: finders propose, the model judges, and one rule resolves."""
 
 from compositionality.annotation.annotator import Annotator
 from compositionality.annotation.documents import PlacedSpan, annotate_file, annotate_files
-from compositionality.annotation.functions import annotate, signature
 
-__all__ = ["Annotator", "PlacedSpan", "annotate", "annotate_file", "annotate_files", "signature"]
+__all__ = ["Annotator", "PlacedSpan", "annotate_file", "annotate_files"]

@@ -2,49 +2,41 @@
 
 import functools
 import os
-import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
-
-from cachetools import LRUCache
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from compositionality import __version__
-from compositionality.annotation import (
-    documents,
-    finding,
-    judging,
-    options,
-    other_languages,
-    resolving,
+from compositionality.annotation import arguments, documents, finding, resolving
+from compositionality.annotation.contexts import context_of
+from compositionality.annotation.literalness import (
+    label_of,
+    literalness,
+    prior_of,
+    prior_of_candidate,
+    strong_idioms,
 )
-from compositionality.annotation.finding import Candidate
 from compositionality.annotation.meanings import fitting_meaning
 from compositionality.annotation.resolving import Judged
-from compositionality.annotation.syntax import stands_as_phrase
-from compositionality.dictionaries import Entry
 from compositionality.dictionaries.selection import Choice, described
-from compositionality.english.lexicon import Lexicon, open_lexicon
-from compositionality.english.phrase_rules import WARM_UP_PHRASES
-from compositionality.errors import ResourceError
+from compositionality.errors import ResourceError, SettingError
 from compositionality.formats.prose import Extraction
-from compositionality.neural.encoder import Encoder, encoder_if_any
-from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
-from compositionality.phrases.alignment import Match
-from compositionality.phrases.contexts import context_of
-from compositionality.phrases.literalness import label_of, literalness, prior_of, strong_idioms
-from compositionality.phrases.passage import Passage, read_passage
-from compositionality.phrases.phrasebook import Phrasebook, open_phrasebook
-from compositionality.phrases.text_matching import PhraseList, phrase_list, places_of
+from compositionality.languages.detection import language_fault
+from compositionality.matching.candidates import Candidate, Finder
+from compositionality.matching.matcher import PhraseList, phrase_list, places_of
+from compositionality.matching.phrasebook import Phrasebook, open_phrasebook
+from compositionality.neural.encoder import Encoder
+from compositionality.neural.pieces import Context
+from compositionality.neural.uses import NO_USE_MODEL, UseModel
+from compositionality.options import MAX_CHARACTERS, AnnotateOptions
 from compositionality.results import Judgement, Notice, Span, Use
-from compositionality.settings import MAX_CHARACTERS
+from compositionality.text.language import Language, open_language
+from compositionality.text.tokenized import Tokenized, read_passage
 
 if TYPE_CHECKING:
-    from compositionality.discovery.attested import CorpusIdioms
-    from compositionality.scorer import Scorer
+    from compositionality.scoring.scorer import Scorer
 
-_CACHED_SCORES = 1 << 16
 _NOT_FOUND = Notice(
     "not_in_text", "The text does not hold the phrase. Give start and end to say which words it is."
 )
@@ -61,6 +53,14 @@ class Spans(list[Span]):
     """Set, and the list empty, where the text was not read."""
 
 
+class ScoringFinder(Finder, Protocol):
+    """What a corpus adds: candidates and scores."""
+
+    def scores(self, phrases: set[str], book: Phrasebook) -> dict[str, float | None]: ...
+
+    def signature(self, *, dictionaries: Choice) -> str: ...
+
+
 class Annotator:
     """Finds idioms in a text and judges each use. It is safe to share between threads.
 
@@ -71,107 +71,82 @@ class Annotator:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        language: Language,
         phrasebook: Phrasebook,
         use_model: UseModel | None,
-        encoder: Callable[[], Encoder | None] = encoder_if_any,
-        scorer: "Scorer | None" = None,
+        encoder: Callable[[], Encoder | None] | None = None,
+        corpus: ScoringFinder | None = None,
     ) -> None:
         """`encoder` is called once a phrase has several meanings to choose from."""
-        self.lexicon, self.phrasebook, self.use_model = lexicon, phrasebook, use_model
-        self.scorer = scorer
+        self.language, self.phrasebook, self.use_model = language, phrasebook, use_model
         self.warnings: list[Notice] = [] if use_model else [NO_USE_MODEL]
         """What the annotator lacks, and does without."""
-        self._encoder = functools.cache(encoder)
-        self._scores: LRUCache[tuple[str, str], float | None] = LRUCache(_CACHED_SCORES)
-        self._lock = threading.Lock()
+        self._encoder, self._corpus = functools.cache(encoder or language.encoder), corpus
 
     @classmethod
     def open(
-        cls, index: str | os.PathLike[str] | None = None, *, dictionaries: Choice = None
+        cls,
+        index: str | os.PathLike[str] | None = None,
+        *,
+        dictionaries: Choice = None,
+        language: str | Language | None = None,
     ) -> Self:
         """Open an annotator. WordNet and the model of uses are fetched if the cache lacks them.
 
         An `index` adds that corpus's own idioms, and each phrase's `score`. `dictionaries` are
         names or files, or `none`. By default they are WordNet, our idioms and whatever was added.
+        `language` is a code or a `Language`; by default it is the index's, or else English.
         """
         if index is not None:
-            from compositionality.scorer import Scorer
+            from compositionality.scoring.scorer import Scorer
 
             return cls.of(Scorer.open(index, dictionaries=dictionaries))
-        lexicon = open_lexicon()
-        phrasebook = open_phrasebook(dictionaries, lexicon)
-        use_model, notice = use_model_or_notice()
-        annotator = cls(lexicon, phrasebook, use_model)
-        annotator.warnings = [notice] if notice else []
-        return annotator
+        opened = open_language(language)
+        _ = opened.morphology
+        return cls(opened, open_phrasebook(dictionaries, opened), opened.use_model())
 
     @classmethod
     def of(cls, scorer: "Scorer") -> Self:
         """An annotator with an open scorer's index, dictionaries and models."""
-        encoder = scorer.encoder
-        return cls(scorer.lexicon, scorer.phrasebook, scorer.use_model, lambda: encoder, scorer)
+        from compositionality.discovery.attested import CorpusFinder
+
+        encoder, corpus = scorer.encoder, CorpusFinder(scorer)
+        return cls(scorer.language, scorer.phrasebook, scorer.use_model, lambda: encoder, corpus)
 
     def signature(self, dictionaries: Choice = None) -> str:
         """Everything that the marks and judgements depend on."""
         book = self.phrasebook.chosen(dictionaries)
-        if self.scorer:
-            return self.scorer.signature(dictionaries=book.dictionaries)
+        if self._corpus:
+            return self._corpus.signature(dictionaries=book.dictionaries)
         uses = self.use_model.name if self.use_model else "none"
         return f"dictionaries:{described(book.dictionaries)}|uses:{uses}|version:{__version__}"
 
     def warm(self) -> None:
         """Load the models and the dictionaries now, so that the first text is quick."""
         self._encoder()
-        self.annotate(WARM_UP_PHRASES[0], allow=WARM_UP_PHRASES)
+        self.mark(self.language.words.samples[:1], allow=self.language.words.samples)
 
-    def annotate(
-        self,
-        text: str,
-        *,
-        threshold: float | None = None,
-        allow: Iterable[str] = (),
-        deny: Iterable[str] = (),
-        kinds: Iterable[str] | None = None,
-        literal: bool = False,
-        dictionaries: Choice = None,
-        language: str | None = None,
-    ) -> list[Span]:
+    def annotate(self, text: str, **options: Any) -> list[Span]:
         """The figurative uses of idioms, in order and without overlaps.
 
-        Tags, code and placeholders such as `{name}` are left alone.
-
-        With a `threshold`, only phrases that score below it are marked; with no index there is no
-        score, and it holds for a use's literalness. A phrase of `allow` is always marked, and one
-        of `deny` never. `kinds` keeps only phrases of these kinds. `literal` keeps an idiom's
-        literal uses too. A text in another language is a `LanguageError`, unless `language` is
-        `en`.
+        The keywords are the fields of `AnnotateOptions`. Tags, code and placeholders such as
+        `{name}` are left alone. A text in another language is a `LanguageError`.
         """
         return documents.typed_spans(
-            documents.annotate_file(
-                self,
-                documents.typed(text),
-                threshold=threshold,
-                allow=allow,
-                deny=deny,
-                kinds=kinds,
-                literal=literal,
-                dictionaries=dictionaries,
-                language=language,
-            ),
+            documents.annotate_file(self, documents.typed(text), **options)
         )
 
-    def annotate_many(self, texts: Iterable[str], **choices: Any) -> list[Spans]:
+    def annotate_many(self, texts: Iterable[str], **options: Any) -> list[Spans]:
         """What `annotate` gives for each text, with its keywords. It is faster than one by one.
 
         A text in another language has no spans and an `error`, and Python warns of it.
         """
-        files = list(map(documents.typed, options.checked_texts(texts)))
-        detects = choices.get("language") is None
+        files = list(map(documents.typed, arguments.checked_texts(texts)))
+        detects = options.get("language") is None
         faults = [self.language_fault(file) if detects else None for file in files]
         read = [file for file, fault in zip(files, faults, strict=True) if not fault]
-        choices = {**choices, "language": choices.get("language") or other_languages.ENGLISH}
-        placed, results = iter(documents.annotate_files(self, read, **choices)), []
+        options["language"] = self.language.code if detects else options["language"]
+        placed, results = iter(documents.annotate_files(self, read, **options)), []
         for fault in faults:
             results.append(Spans([] if fault else documents.typed_spans(next(placed))))
             results[-1].error = fault
@@ -182,76 +157,40 @@ class Annotator:
     def language_fault(self, text: str | Extraction) -> Notice | None:
         """Why a text or a file gets no verdict, if it is in a language that is not read."""
         file = documents.typed(text) if isinstance(text, str) else text
-        passages = [passage.text for passage in file.passages]
-        return other_languages.language_fault(passages, self.lexicon.morphology)
+        return language_fault([passage.text for passage in file.passages], self.language)
 
-    def mark(
-        self,
-        texts: Iterable[str],
-        *,
-        threshold: float | None = None,
-        allow: Iterable[str] = (),
-        deny: Iterable[str] = (),
-        kinds: Iterable[str] | None = None,
-        literal: bool = False,
-        dictionaries: Choice = None,
-        language: str | None = None,
-    ) -> list[list[Span]]:
+    def mark(self, texts: Iterable[str], **options: Any) -> list[list[Span]]:
         """As `annotate_many`, for pieces of plain prose.
 
         What looks like a tag or code is read as words, and no language is detected.
         """
-        options.check_threshold(threshold)
-        other_languages.check_language(language)
-        kinds, book = options.checked_kinds(kinds), self.phrasebook.chosen(dictionaries)
-        lists = phrase_list(allow, self.lexicon, "allow"), phrase_list(deny, self.lexicon, "deny")
-        terms = kinds is not None and "term" in kinds
+        asked = AnnotateOptions(**options)
+        self._check_language(asked.language)
+        book = self.phrasebook.chosen(asked.dictionaries)
+        allow = phrase_list(asked.allow, self.language, "allow")
+        deny = phrase_list(asked.deny, self.language, "deny")
+        finders: list[Finder] = [finding.DictionaryFinder(book), finding.ListFinder(allow, book)]
+        finders += [self._corpus] if self._corpus else []
+        rule = resolving.Rule(asked, scored=self._corpus is not None)
         passages, found, shown = [], [], set[Candidate]()
-        for text in options.checked_texts(texts):
-            passage = read_passage(text, self.lexicon.morphology)
-            matches = list(book.find(passage))
-            candidates, wanted = self._find(passage, matches, book, *lists, kinds)
+        for text in arguments.checked_texts(texts):
+            passage = read_passage(text, self.language)
+            proposed = [each for finder in finders for each in finder.find(passage)]
+            candidates, wanted = self._candidates(proposed, passage, deny, rule)
             shown |= wanted
             passages.append(passage if candidates else None)
-            idioms = strong_idioms(matches)
+            idioms = strong_idioms(proposed)
             found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
-        judged = self._judge(found, book)
         # A score costs more than a judgement, so only the uses that may be marked get one.
-        if threshold is None and not literal:
-            judged = [[u for u in uses if u.found.allowed or not u.is_literal] for uses in judged]
-        scores = self._score({use.found.phrase for uses in judged for use in uses}, book)
-
-        def resolved(uses: Sequence[Judged]) -> Iterator[Judged]:
-            scored, has_index = [(u, scores.get(u.found.phrase)) for u in uses], bool(self.scorer)
-            kept = resolving.without_overlaps(
-                (
-                    u
-                    for u, score in scored
-                    if self._may_mark(u.found)
-                    and resolving.is_marked(u, score, threshold, has_index)
-                ),
-                (u for u in uses if terms and self._is_asked_term(u, threshold)),
-                (
-                    u
-                    for u, s in scored
-                    if literal and resolving.is_shown_as_literal(u, s, threshold)
-                ),
-            )
-            return (use for use in kept if use.found in shown)
-
+        judged = [list(filter(rule.may_keep, uses)) for uses in self._judge(found, book)]
+        phrases = {use.found.phrase for uses in judged for use in uses}
+        scores = self._corpus.scores(phrases, book) if self._corpus else {}
         return [
-            [self._span(use, passage, scores) for use in resolved(uses)] if passage else []
+            [self._span(u, passage, scores) for u in rule.kept(uses, scores) if u.found in shown]
+            if passage
+            else []
             for uses, passage in zip(judged, passages, strict=True)
         ]
-
-    def _may_mark(self, found: Candidate) -> bool:
-        """Only a score can single out the few idioms among a dictionary's plain terms."""
-        return bool(self.scorer) or found.vouched or found.allowed or found.kind != "term"
-
-    def _is_asked_term(self, use: Judged, threshold: float | None) -> bool:
-        if threshold is None or self.scorer:
-            return resolving.is_shown_as_term(use, threshold)
-        return use.found.kind == "term" and resolving.is_marked(use, None, threshold, False)
 
     def judge(
         self,
@@ -267,38 +206,34 @@ class Annotator:
         uses = [Use(phrase, text, start, end)]
         return self.judge_many(uses, dictionaries=dictionaries, language=language)[0]
 
-    def judge_all(self, uses: Iterable[Use], *, dictionaries: Choice = None) -> list[Judgement]:
-        """Another name for `judge_many`."""
-        return self.judge_many(uses, dictionaries=dictionaries)
-
     def judge_many(
         self, uses: Iterable[Use], *, dictionaries: Choice = None, language: str | None = None
     ) -> list[Judgement]:
         """One judgement for each use, in order. One that cannot be judged has its `error` set."""
         if self.use_model is None:
             raise ResourceError(self.warnings[0].message)
+        self._check_language(language)
         book = self.phrasebook.chosen(dictionaries)
-        other_languages.check_language(language)
-        look_up = functools.cache(book.look_up)
+        look_up, finder = functools.cache(book.look_up), finding.DictionaryFinder(book)
         results, contexts, entries = [], {}, {}
         for number, use in enumerate(uses):
-            fault = options.fault_of(use)
+            fault = arguments.fault_of(use)
             if not fault and language is None:
-                fault = other_languages.language_fault([use.text], self.lexicon.morphology)
+                fault = language_fault([use.text], self.language)
             if fault:
                 results.append(Judgement(use.phrase, error=fault))
                 continue
-            passage = read_passage(use.text, self.lexicon.morphology)
+            passage = read_passage(use.text, self.language)
             offsets = None if use.start is None or use.end is None else (use.start, use.end)
             offsets = offsets and (int(offsets[0]), int(offsets[1]))
-            places = places_of(use.phrase, passage, self.lexicon, offsets)
+            places = places_of(use.phrase, passage, self.language, offsets)
             if not places:
                 wrong = _OTHER_WORDS if offsets and passage.between(*offsets) else _NO_WORD
                 results.append(Judgement(use.phrase, error=wrong if offsets else _NOT_FOUND))
                 continue
             start, end = passage.starts[places[0]], passage.ends[places[-1]]
             written = use.text[start:end]
-            contexts[number] = context_of(passage, places, strong_idioms(book.find(passage)))
+            contexts[number] = context_of(passage, places, strong_idioms(finder.find(passage)))
             # A caller's "lose head" is listed only as the text has it: "lost her head".
             entries[number] = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
             results.append(Judgement(use.phrase, start, end, written))
@@ -317,69 +252,42 @@ class Annotator:
             )
         return results
 
-    @functools.cached_property
-    def _corpus(self) -> "CorpusIdioms | None":
-        if self.scorer is None:
-            return None
-        from compositionality.discovery.attested import CorpusIdioms
+    def _check_language(self, code: str | None) -> None:
+        if code not in (None, self.language.code):
+            raise SettingError(f"language is {code!r}, but only {self.language.code} is read.")
 
-        return CorpusIdioms(self.scorer.index, self.lexicon)
-
-    def _find(
+    def _candidates(
         self,
-        passage: Passage,
-        matches: Iterable[tuple[Entry, Match]],
-        book: Phrasebook,
-        allow: PhraseList,
+        proposed: Iterable[Candidate],
+        passage: Tokenized,
         deny: PhraseList,
-        kinds: frozenset[str] | None,
+        rule: resolving.Rule,
     ) -> tuple[list[Candidate], set[Candidate]]:
         """The candidates to judge, and those among them that the caller wants to see."""
-        terms = kinds is not None and "term" in kinds
+        stands = self.language.grammar.stands_as_phrase
         found = [
-            *finding.listed(passage, allow, book),
-            *(
-                each
-                for each in finding.find(passage, matches, self._corpus)
-                if (terms or self._may_mark(each))
-                and stands_as_phrase(each, passage, self.lexicon.wordnet)
-            ),
+            each
+            for each in finding.merged(proposed, passage)
+            if each.allowed or (rule.considers(each) and stands(each, passage))
         ]
         denied = [range(match.first, match.stop) for _, match in deny.find(passage)]
         denied += [range(e.first, e.stop) for e in found if not e.allowed and deny.holds(e.phrase)]
         is_denied = resolving.denial(denied)
-        wanted = {
-            each
-            for each in found
-            if (each.allowed or kinds is None or each.kind in kinds) and not is_denied(each)
-        }
+        wanted = {each for each in found if rule.shows(each) and not is_denied(each)}
         return resolving.with_rivals(wanted, found), wanted
 
     def _judge(
-        self, found: Sequence[Sequence[finding.InContext]], book: Phrasebook
+        self, found: Sequence[Sequence[tuple[Candidate, Context]]], book: Phrasebook
     ) -> list[list[Judged]]:
         flat = [pair for pairs in found for pair in pairs]
         values: Iterator[float | None] = iter([None] * len(flat))
         if self.use_model:
-            priors = [judging.prior_of_candidate(each, book) for each, _ in flat]
+            priors = [prior_of_candidate(each, book) for each, _ in flat]
             contexts = [context for _, context in flat]
             values = iter(literalness(self.use_model, contexts, priors))
         return [[Judged(*pair, next(values)) for pair in pairs] for pairs in found]
 
-    def _score(self, phrases: set[str], book: Phrasebook) -> dict[str, float | None]:
-        if self.scorer is None:
-            return {}
-        under = described(book.dictionaries)
-        with self._lock:
-            known = {p: self._scores[under, p] for p in phrases if (under, p) in self._scores}
-        results = self.scorer.score_many(
-            sorted(phrases - known.keys()), metrics=("score",), dictionaries=book.dictionaries
-        )
-        with self._lock:
-            self._scores.update({(under, result.phrase): result.score for result in results})
-        return known | {result.phrase: result.score for result in results}
-
-    def _span(self, use: Judged, passage: Passage, scores: dict[str, float | None]) -> Span:
+    def _span(self, use: Judged, passage: Tokenized, scores: dict[str, float | None]) -> Span:
         found = use.found
         start, end = passage.starts[found.first], passage.ends[found.stop - 1]
         is_literal = use.is_literal and use.literalness is not None

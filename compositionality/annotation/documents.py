@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
-from compositionality.annotation.options import checked_text
+from compositionality.annotation.arguments import checked_text
 from compositionality.errors import LanguageError
 from compositionality.formats.prose import Extraction, Passage, extract
 from compositionality.results import Span

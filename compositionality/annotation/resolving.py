@@ -1,12 +1,12 @@
 """The last step of annotating: which of the judged uses are marked."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from compositionality.annotation.finding import Candidate
-from compositionality.english.grammar import CLOSED_CLASSES
+from compositionality.annotation.literalness import LITERAL_FROM
+from compositionality.matching.candidates import Candidate
 from compositionality.neural.pieces import Context
-from compositionality.phrases.literalness import LITERAL_FROM
+from compositionality.options import AnnotateOptions
 
 _CLEARLY_FIGURATIVE = 0.25
 _SURELY_FIGURATIVE = 0.02
@@ -35,43 +35,67 @@ class Judged:
         return not self.is_literal
 
 
-def is_marked(use: Judged, score: float | None, threshold: float | None, scored: bool) -> bool:
-    """Whether the use is a figurative one of an idiom. `scored` is whether there is an index.
+@dataclass(frozen=True)
+class Rule:
+    """Which uses are marked. By default an index only adds marks."""
 
-    By default a score only adds marks, of phrases for which no dictionary vouches.
-    """
-    found, value = use.found, use.literalness
-    if found.allowed:
-        return True
-    if threshold is None:
-        if found.vouched:
-            return use.is_figurative
-        is_listed = found.entry is not None and found.kind != "term"
-        if is_listed and value is not None and value < _SURELY_FIGURATIVE:
+    asked: AnnotateOptions
+    scored: bool
+    """Whether there is an index."""
+
+    def considers(self, found: Candidate) -> bool:
+        return self._may_mark(found) or "term" in (self.asked.kinds or ())
+
+    def shows(self, found: Candidate) -> bool:
+        return found.allowed or self.asked.kinds is None or found.kind in self.asked.kinds
+
+    def may_keep(self, use: Judged) -> bool:
+        is_usual = self.asked.threshold is None and not self.asked.literal
+        return not is_usual or use.found.allowed or not use.is_literal
+
+    def kept(self, uses: Sequence[Judged], scores: Mapping[str, float | None]) -> list[Judged]:
+        """Terms and literal uses, where they are asked for, only fill the gaps between marks."""
+        scored = [(use, scores.get(use.found.phrase)) for use in uses]
+        return without_overlaps(
+            (u for u, score in scored if self._may_mark(u.found) and self._is_marked(u, score)),
+            filter(self._is_asked_term, uses),
+            (u for u, score in scored if self.asked.literal and self._is_literal_idiom(u, score)),
+        )
+
+    def _may_mark(self, found: Candidate) -> bool:
+        """Only a score can single out the few idioms among a dictionary's plain terms."""
+        return self.scored or found.vouched or found.allowed or found.kind != "term"
+
+    def _is_marked(self, use: Judged, score: float | None) -> bool:
+        found, value, threshold = use.found, use.literalness, self.asked.threshold
+        if found.allowed:
             return True
-        return score is not None and score < _automatic(found) and use.is_figurative
-    if not scored:
-        return found.vouched and not use.is_literal if value is None else value < threshold
-    if score is None or score >= threshold:
-        return False
-    # A plain phrase that a high threshold asks for has no figurative use to tell apart.
-    is_plain = not found.vouched and score >= LITERAL_FROM
-    return is_plain or not use.is_literal or (value or 1) < threshold
+        if threshold is None:
+            is_listed = found.entry is not None and found.kind != "term"
+            if not found.vouched and is_listed and value is not None and value < _SURELY_FIGURATIVE:
+                return True
+            is_idiom = found.vouched or (score is not None and score < _automatic(found))
+            return is_idiom and use.is_figurative
+        if not self.scored:
+            return found.vouched and not use.is_literal if value is None else value < threshold
+        if score is None or score >= threshold:
+            return False
+        # A plain phrase that a high threshold asks for has no figurative use to tell apart.
+        is_plain = not found.vouched and score >= LITERAL_FROM
+        return is_plain or not use.is_literal or (value or 1) < threshold
 
+    def _is_asked_term(self, use: Judged) -> bool:
+        if use.found.kind != "term" or "term" not in (self.asked.kinds or ()):
+            return False
+        if self.asked.threshold is None:
+            return use.literalness is not None and use.is_figurative
+        return not self.scored and self._is_marked(use, None)
 
-def is_shown_as_term(use: Judged, threshold: float | None) -> bool:
-    """For a caller who asks for that kind."""
-    is_judged = use.literalness is not None
-    return threshold is None and use.found.kind == "term" and is_judged and use.is_figurative
-
-
-def is_shown_as_literal(use: Judged, score: float | None, threshold: float | None) -> bool:
-    """For a caller who asks for the literal uses of idioms."""
-    if score is None:
-        return use.is_literal and use.found.vouched
-    if threshold is None:
-        return use.is_literal and (use.found.vouched or score < _automatic(use.found))
-    return use.is_literal and score < threshold
+    def _is_literal_idiom(self, use: Judged, score: float | None) -> bool:
+        found, threshold = use.found, self.asked.threshold
+        if score is None or (found.vouched and threshold is None):
+            return use.is_literal and found.vouched
+        return use.is_literal and score < (_automatic(found) if threshold is None else threshold)
 
 
 def _automatic(found: Candidate) -> float:
@@ -128,13 +152,9 @@ def _precedence(use: Judged) -> tuple[float, ...]:
         use.is_literal and not found.allowed,
         not found.vouched and not found.allowed,
         found.entry is None and not found.allowed,
-        -found.attested.merit if found.attested and not found.entry else -_content_words(found),
+        -found.attested.merit if found.attested and not found.entry else -found.content,
         -len(found.places),
         found.kind == "phrasal_verb",
         len(found.departures),
         found.first,
     )
-
-
-def _content_words(found: Candidate) -> int:
-    return sum(word not in CLOSED_CLASSES for word in found.phrase.lower().split())

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from compositionality import resources
 from compositionality.annotation import Annotator
-from compositionality.annotation.options import checked_kinds
 from compositionality.checking.findings import REJECT
 from compositionality.checking.settings import CheckSettings
 from compositionality.dictionaries.base import spelling
 from compositionality.dictionaries.selection import open_dictionaries
 from compositionality.errors import SettingError
+from compositionality.options import MAX_WORDS, checked_kinds
 from compositionality.results import Notice, Span
-from compositionality.settings import MAX_WORDS
 
 
 class Marker:
@@ -30,7 +30,7 @@ class Marker:
         index = settings.index and settings.root / settings.index
         self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
         self.language_fault = annotator.language_fault
-        self._glossaries = open_dictionaries(files, annotator.lexicon)
+        self._glossaries = open_dictionaries(files, annotator.language)
         self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
         self.warnings = [*annotator.warnings, *_lists_in_one(self._accept, annotator)]
         self.signature = annotator.signature(self._dictionaries)
@@ -40,6 +40,7 @@ class Marker:
             self._accept,
             self._reject,
             settings.language,
+            resources.is_off(resources.ENCODER),
             [glossary.name for glossary in self._glossaries],
         )
         """Everything that the spans depend on."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from compositionality.annotation.documents import PlacedSpan, placed_spans
-from compositionality.annotation.other_languages import OTHER_LANGUAGE
 from compositionality.checking import baseline as baselines
 from compositionality.checking import files
 from compositionality.checking.cache import ResultCache, open_cache
@@ -20,6 +19,7 @@ from compositionality.checking.silencing import silences
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.prose import Extraction, extract
 from compositionality.formats.prose.excerpts import LINE_END
+from compositionality.languages.detection import OTHER_LANGUAGE
 from compositionality.results import Span
 
 _BATCH_CHARACTERS = 1 << 20

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from compositionality.annotation.other_languages import check_language
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.decoding import codec_name, decode
 from compositionality.formats.prose import FORMATS
+from compositionality.text.language import open_language
 
 PYPROJECT = "pyproject.toml"
 FILE_NAMES = ("compositionality.toml", ".compositionality.toml", PYPROJECT)
@@ -56,7 +56,7 @@ class CheckSettings:
                 raise SettingError(f"formats has {format!r}: choose from {', '.join(FORMATS)}.")
         if not self.kinds:
             raise SettingError("kinds is empty: name at least one, such as idiom.")
-        check_language(self.language)
+        open_language(self.language)
         if self.encoding is not None:
             codec_name(self.encoding)
 

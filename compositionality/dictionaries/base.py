@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, get_args
 
+from compositionality.options import MAX_CHARACTERS
 from compositionality.results import DictionaryEntry, Kind
-from compositionality.settings import MAX_CHARACTERS
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LiteralUse = Literal["common", "rare", "never"]
@@ -97,7 +97,7 @@ def spelling(phrase: str) -> str:
     # A dictionary opens by spelling thousands of phrases, and a call of the tokenizer costs more.
     if phrase.isascii() and len(phrase) <= _SHORT:
         return " ".join(_ASCII_TERM.findall(phrase.lower()))
-    from compositionality.text import words
+    from compositionality.text.tokens import words
 
     return " ".join(words(phrase))
 

@@ -8,23 +8,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar, get_args
 
+from compositionality.dictionaries import words
 from compositionality.dictionaries.base import KINDS, Entry, LiteralUse, Meaning, is_phrase
-from compositionality.english import dictionary_words as words
-from compositionality.english.phrase_rules import INFINITIVE_MARK, PLURAL_ENDING
-from compositionality.english.table_words import PHRASE, PHRASE_HEADERS, VAGUE_HEADERS
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP
-from compositionality.formats.tables.sheets import Row, mostly
 from compositionality.formats.unpacking import unpacked
+from compositionality.options import MAX_CHARACTERS
 from compositionality.results import Notice
-from compositionality.settings import MAX_CHARACTERS
 from compositionality.tables.headers import is_text, key
 from compositionality.tables.reading import Column, Table, phrase_column, read_table
+from compositionality.tables.sheets import Row, mostly
+from compositionality.tables.words import PHRASE, PHRASE_HEADERS, VAGUE_HEADERS
+from compositionality.text.language import open_language
 
 T = TypeVar("T")
 
-_KINDS = {key(kind) + ending: kind for kind in KINDS for ending in ("", PLURAL_ENDING)}
+_KINDS = {key(kind) + ending: kind for kind in KINDS for ending in ("", "s")}
 _KINDS |= {word: _KINDS[key(kind)] for word, kind in words.KIND_SYNONYMS.items()}
 _LITERAL_USES: dict[str, LiteralUse] = {each: each for each in get_args(LiteralUse)}
 _TRUTHS = dict.fromkeys(words.YES, True) | dict.fromkeys(words.NO, False)
@@ -221,7 +221,8 @@ class _Cells:
 def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
     kind = cells.choice("kind", _KINDS, f"one of {', '.join(KINDS)}") or "idiom"
     verbal = cells.truth("verbal")
-    if verbal is None and kind == "phrasal_verb" and phrase.lower().split()[0] != INFINITIVE_MARK:
+    is_infinitive = phrase.lower().split()[0] == open_language().words.infinitive_mark
+    if verbal is None and kind == "phrasal_verb" and not is_infinitive:
         verbal = True
     senses = _senses(cells.items("meanings"), cells.items("plain"), cells.items("plain_for"))
     return Entry(

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from compositionality.dictionaries import added, shipped, wordnet
 from compositionality.dictionaries.base import Entry, LiteralUse
 from compositionality.dictionaries.selection import default_names
-from compositionality.english import digest
 from compositionality.errors import ResourceError
 from compositionality.resources import catalogue
 from compositionality.results import Kind, Record
+from compositionality.text.language import open_language
 
 _CREDITS = {
     shipped.NAME: "Model-written for this project, Apache-2.0",
@@ -37,11 +37,10 @@ def list_dictionaries(*, verify: bool = False) -> list[DictionaryInfo]:
 
 
 def info_of(name: str, *, verify: bool = False) -> DictionaryInfo:
-    if name == shipped.NAME:
-        ours = shipped.open_shipped()
-        return DictionaryInfo(name, ours.version, sum(1 for _ in ours.rows()), None, _CREDITS[name])
-    if name == wordnet.NAME:
-        return DictionaryInfo(name, digest.VERSION, credit=_CREDITS[name])
+    if opened := open_language().dictionaries().get(name):
+        own = opened()
+        size = sum(1 for _ in own.rows()) if isinstance(own, shipped.ShippedDictionary) else None
+        return DictionaryInfo(name, own.version, size, None, _CREDITS[name])
     try:
         if (found := added.open_added(name)) is None:
             return DictionaryInfo(name)

@@ -7,8 +7,8 @@ from pathlib import Path
 from compositionality.dictionaries import added, shipped, wordnet
 from compositionality.dictionaries.base import Dictionary
 from compositionality.dictionaries.glossary import open_glossary
-from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.errors import SettingError
+from compositionality.text.language import Language, open_language
 
 NONE, WIKTIONARY = "none", "wiktionary"
 Choice = Iterable[str | os.PathLike[str] | Dictionary] | str | os.PathLike[str] | None
@@ -17,31 +17,30 @@ Choice = Iterable[str | os.PathLike[str] | Dictionary] | str | os.PathLike[str] 
 _RANKS = {shipped.NAME: 2, WIKTIONARY: 3, wordnet.NAME: 4}
 
 
-def default_names() -> list[str]:
+def default_names(language: Language | None = None) -> list[str]:
     """Ours, WordNet and whatever was added, the most trusted first."""
-    names = {shipped.NAME, wordnet.NAME, *added.names()}
+    names = {*open_language(language).dictionaries(), *added.names()}
     return sorted(names, key=lambda name: (_RANKS.get(name, 0), name))
 
 
 def open_dictionaries(
-    choice: Choice = None, lexicon: Lexicon | None = None
+    choice: Choice = None, language: Language | None = None
 ) -> tuple[Dictionary, ...]:
     """Open the chosen dictionaries, and return them with the most trusted first.
 
     `choice` holds names, glossaries' files or dictionaries, and None chooses the default ones.
-    Since a string may name a file, do not pass on a stranger's. `lexicon` is for this package's own
-    use.
+    Since a string may name a file, do not pass on a stranger's. `language` is English by default.
 
     >>> [dictionary.name for dictionary in open_dictionaries("wordnet,idioms")]
     ['idioms', 'wordnet']
     """
     if choice is None:
-        choice = default_names()
+        choice = default_names(language)
     elif isinstance(choice, str):
         choice = [name.strip() for name in choice.split(",")]
     elif isinstance(choice, os.PathLike):
         choice = [choice]
-    opened = (_open(each, lexicon) for each in choice if each != NONE)
+    opened = (_open(each, language) for each in choice if each != NONE)
     # Two folders may each have a glossary.csv.
     distinct = {(dictionary.name, dictionary.version): dictionary for dictionary in opened}
     return tuple(sorted(distinct.values(), key=_precedence))
@@ -56,17 +55,15 @@ def among(offered: Mapping[str, Dictionary], names: Iterable[str]) -> tuple[Dict
     return tuple(offered[name] for name in wanted)
 
 
-def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon | None) -> Dictionary:
+def _open(choice: str | os.PathLike[str] | Dictionary, language: Language | None) -> Dictionary:
     if isinstance(choice, os.PathLike):
         return open_glossary(Path(choice))
     if not isinstance(choice, str):
         if not hasattr(choice, "look_up"):
             raise SettingError(f"dictionaries has {choice!r}: give a name or a glossary's file.")
         return choice
-    if choice == shipped.NAME:
-        return shipped.open_shipped()
-    if choice == wordnet.NAME:
-        return wordnet.WordNetDictionary(lexicon or open_lexicon())
+    if own := open_language(language).dictionaries().get(choice):
+        return own()
     if dictionary := added.open_added(choice):
         return dictionary
     if os.path.exists(file := os.path.expanduser(choice)) and not os.path.isdir(file):
@@ -76,8 +73,8 @@ def _open(choice: str | os.PathLike[str] | Dictionary, lexicon: Lexicon | None) 
             f"Wiktionary has not been added. Run: compositionality dictionary add {WIKTIONARY}"
         )
     raise SettingError(
-        f"Unknown dictionary {choice!r}: choose from {', '.join(default_names())} or {NONE}, "
-        "or name a glossary's file."
+        f"Unknown dictionary {choice!r}: choose from {', '.join(default_names(language))} or "
+        f"{NONE}, or name a glossary's file."
     )
 
 

@@ -1,4 +1,4 @@
-"""Our own dictionary, which is model-written. docs/dictionaries.md gives its files' format."""
+"""A language's own dictionary, which is model-written. docs/dictionaries.md gives its format."""
 
 import functools
 import hashlib
@@ -11,7 +11,6 @@ from compositionality.dictionaries.base import Entry, LiteralUse, Meaning, spell
 from compositionality.results import Kind
 
 NAME = "idioms"
-FOLDER = Path(__file__).with_name("idioms")
 FILES: dict[Kind, str] = {
     "idiom": "idioms.tsv",
     "proverb": "proverbs.tsv",
@@ -33,7 +32,7 @@ class ShippedDictionary:
 
     name = NAME
 
-    def __init__(self, folder: Path = FOLDER) -> None:
+    def __init__(self, folder: Path) -> None:
         self._texts = {kind: (folder / name).read_text("utf-8") for kind, name in FILES.items()}
         self.version = hashlib.sha256("".join(self._texts.values()).encode()).hexdigest()[:8]
 
@@ -82,5 +81,5 @@ def _entry(row: _Row) -> Entry:
 
 
 @functools.cache
-def open_shipped() -> ShippedDictionary:
-    return ShippedDictionary()
+def open_shipped(folder: Path) -> ShippedDictionary:
+    return ShippedDictionary(folder)

@@ -13,7 +13,7 @@ import orjson
 from tqdm import tqdm
 
 from compositionality.dictionaries.wiktionary import Record
-from compositionality.english.dictionary_words import LANGUAGE_CODE
+from compositionality.dictionaries.words import LANGUAGE_CODE
 from compositionality.errors import InputError
 from compositionality.formats.unpacking import unpacking
 from compositionality.resources.cache import announce, cache_dir, locked

@@ -7,12 +7,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
+from compositionality.dictionaries import words
 from compositionality.dictionaries.added import decoded, encoded
 from compositionality.dictionaries.base import Entry, LiteralUse, Meaning, is_phrase, spelling
 from compositionality.dictionaries.kinds import kind_by_shape
 from compositionality.dictionaries.selection import WIKTIONARY
-from compositionality.english import dictionary_words as words
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
+from compositionality.text.language import open_language
+from compositionality.text.tags import Tag
 
 Record = dict[str, Any]
 """One headword in one language and part of speech."""
@@ -127,7 +128,9 @@ def _entry(phrase: str, part: str, senses: list[_Sense]) -> Entry | None:
     return Entry(
         phrase,
         WIKTIONARY,
-        "proverb" if is_proverb else kind_by_shape(key.split(), tag, figurative=figurative),
+        "proverb"
+        if is_proverb
+        else kind_by_shape(key.split(), tag, open_language().words, figurative=figurative),
         tuple(map(Meaning, dict.fromkeys(glosses))),
         figurative=figurative,
         literal_use=literal_use,
@@ -139,5 +142,5 @@ def _entry(phrase: str, part: str, senses: list[_Sense]) -> Entry | None:
 
 def _is_name(phrase: str) -> bool:
     """Wiktionary files "New Yorker" under nouns, and some copies give no part of speech."""
-    content = [word for word in phrase.split() if word.lower() not in CLOSED_CLASSES]
+    content = [word for word in phrase.split() if word.lower() not in open_language().words.closed]
     return len(content) > 1 and all(word.istitle() for word in content)

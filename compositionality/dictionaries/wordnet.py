@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from compositionality.dictionaries.base import Entry, Meaning
 from compositionality.dictionaries.kinds import kind_by_shape
-from compositionality.english import digest
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.english.wordnet import Sense
 from compositionality.results import Kind
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
+from compositionality.text.wordnet import Sense, WordNet
 
 NAME = "wordnet"
 
@@ -17,10 +16,14 @@ class WordNetDictionary:
     """WordNet does not say which of its phrases are figurative, and most are plain terms."""
 
     name = NAME
-    version = digest.VERSION
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._wordnet = lexicon.wordnet
+    def __init__(self, language: Language) -> None:
+        self.version = language.wordnet_version or ""
+        self._language = language
+
+    @property
+    def _wordnet(self) -> WordNet:
+        return self._language.wordnet
 
     def spellings(self) -> list[str]:
         return self._wordnet.phrases()
@@ -57,7 +60,7 @@ class WordNetDictionary:
 
     def _kind(self, words: Sequence[str], senses: Sequence[Sense]) -> Kind:
         if (tag := senses[0].synset.tag) != Tag.NOUN:
-            return kind_by_shape(words, tag)
+            return kind_by_shape(words, tag, self._language.words)
         return "term" if all(self._is_kind_of_a_word(words, s) for s in senses) else "compound"
 
     def _is_kind_of_a_word(self, words: Sequence[str], sense: Sense) -> bool:

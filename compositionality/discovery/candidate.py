@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from compositionality import text
 from compositionality.discovery.candidates.analysis import Role
+from compositionality.matching.wordings import Pattern
 from compositionality.methods.base import Query
-from compositionality.phrases.corpus_matching import marks_of
-from compositionality.phrases.tagging import Pattern
-from compositionality.scorer import Scorer
+from compositionality.scoring.scorer import Scorer
+from compositionality.store.matching import marks_of
+from compositionality.text import tokens as text
 
 
 @dataclass(frozen=True, slots=True)

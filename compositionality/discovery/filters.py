@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from compositionality import text
 from compositionality.dictionaries.base import spelling
 from compositionality.dictionaries.selection import Choice
 from compositionality.discovery.candidate import Candidate
 from compositionality.discovery.candidates.analysis import Role
-from compositionality.english.grammar import CLOSED_CLASSES
-from compositionality.english.lexicon import Lexicon
 from compositionality.errors import SettingError
-from compositionality.model.weights import LITERAL_FROM
-from compositionality.phrases.tagging import PATTERNS, Pattern
-from compositionality.phrases.text_matching import checked, phrase_list
+from compositionality.languages.en.words import CLOSED_CLASSES
+from compositionality.matching.matcher import checked, phrase_list
+from compositionality.matching.wordings import PATTERNS, Pattern
 from compositionality.results import Idiom
+from compositionality.scoring.weights import LITERAL_FROM
+from compositionality.text import tokens as text
+from compositionality.text.language import Language
 
 Names = Literal["exclude", "include", "only"]
 
@@ -79,12 +79,12 @@ class Filters:
         """No listed phrase has a higher score."""
         return float(self.max_score if self.literal else min(self.max_score, LITERAL_FROM))
 
-    def fitting(self, candidates: Iterable[Candidate], lexicon: Lexicon) -> list[Candidate]:
+    def fitting(self, candidates: Iterable[Candidate], language: Language) -> list[Candidate]:
         """The candidates that pass all that can be told without their score, in their order."""
-        wanted = [_forms(word, lexicon) for word in text.words(self.contains or "")]
+        wanted = [_forms(word, language) for word in text.words(self.contains or "")]
         if self.contains and not wanted:
             return []
-        known, roles = phrase_list(self.exclude, lexicon, "exclude"), self.kinds
+        known, roles = phrase_list(self.exclude, language, "exclude"), self.kinds
         return [
             each
             for each in candidates
@@ -103,5 +103,5 @@ class Filters:
         return is_wanted and idiom.score <= self.max_score and not (self.unlisted and idiom.sources)
 
 
-def _forms(word: str, lexicon: Lexicon) -> set[str]:
-    return {word} if word in CLOSED_CLASSES else lexicon.morphology.family(word)
+def _forms(word: str, language: Language) -> set[str]:
+    return {word} if word in CLOSED_CLASSES else language.morphology.family(word)

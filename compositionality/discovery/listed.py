@@ -13,10 +13,10 @@ from compositionality.discovery.candidates.usage import MOSTLY
 from compositionality.discovery.filters import Filters
 from compositionality.methods.base import Query
 from compositionality.methods.dictionary import compared_texts
-from compositionality.phrases.text_matching import required_words
-from compositionality.scorer import Scorer
-from compositionality.settings import MAX_WORDS
-from compositionality.text import CAPITAL
+from compositionality.options import MAX_WORDS
+from compositionality.scoring.scorer import Scorer
+from compositionality.text.language import open_language
+from compositionality.text.tokens import CAPITAL
 
 
 def listed_candidates(
@@ -27,7 +27,7 @@ def listed_candidates(
     @functools.cache
     def is_common(word: str) -> bool:
         """Most entries fail this, which costs far less than reading and finding them."""
-        forms = scorer.index.vocabulary.known(list(scorer.lexicon.morphology.family(word)))
+        forms = scorer.index.vocabulary.known(list(scorer.language.morphology.family(word)))
         return bool(scorer.index.corpus.counts(forms).sum() >= least)
 
     seen: set[str | tuple[int, int]] = set()
@@ -61,7 +61,9 @@ def _wordings(
 ) -> Iterator[tuple[str, Query]]:
     for wording in (entry.phrase, *entry.variants):
         key = spelling(wording)
-        if 0 < key.count(" ") < MAX_WORDS and all(map(is_common, required_words(key))):
+        if 0 < key.count(" ") < MAX_WORDS and all(
+            map(is_common, open_language().grammar.required_words(key))
+        ):
             query = query_for(scorer, wording)
             if len(query.matches) >= least:
                 yield wording, query

@@ -16,9 +16,9 @@ from compositionality import cores
 from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.candidates.shapes import LETTERS
 from compositionality.discovery.candidates.usage import Observer
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel, prefetch
-from compositionality.text import BREAK
+from compositionality.store.kernels import kernel, prefetch
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK
 
 Records: TypeAlias = NDArray[np.void]
 

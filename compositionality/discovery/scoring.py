@@ -12,9 +12,9 @@ from compositionality.discovery.terms.example import term_example
 from compositionality.methods.base import Query
 from compositionality.methods.lin import judge
 from compositionality.methods.lin_links import links
-from compositionality.phrases import occurrences
 from compositionality.results import Idiom, Kind, Result
-from compositionality.scorer import SCORE, Scorer
+from compositionality.scoring.scorer import SCORE, Scorer
+from compositionality.store import occurrences
 
 _BATCH = 100
 _MOST_FORMS = 40
@@ -26,7 +26,7 @@ def estimates(
     """The score without the model of uses, which is most of its cost. No score counts as 1."""
     dictionaries = scorer.phrasebook.dictionaries
     cheap = Scorer(
-        scorer.index, scorer.lexicon, scorer.encoder, dictionaries=dictionaries, use_model=None
+        scorer.index, scorer.language, scorer.encoder, dictionaries=dictionaries, use_model=None
     )
     for each, result in _results(cheap, candidates, "Screening", progress):
         yield each.phrase, 1.0 if result.score is None else result.score

@@ -17,7 +17,7 @@ from compositionality.discovery.survey import find_candidates
 from compositionality.discovery.terms import find_terms
 from compositionality.errors import BadIndexError, SettingError
 from compositionality.results import Idiom
-from compositionality.scorer import Scorer
+from compositionality.scoring.scorer import Scorer
 from compositionality.store import read_info
 from compositionality.store.index import open_index
 
@@ -100,7 +100,7 @@ class _Request:
     path: Path
 
     def answer(self, search: cache.Search) -> list[Idiom] | Missing:
-        fitting = self.filters.fitting(search.candidates, self.scorer.lexicon)
+        fitting = self.filters.fitting(search.candidates, self.scorer.language)
         return shortlist(search, fitting, self.filters, self.method, self.top)
 
 
@@ -117,14 +117,18 @@ def _request(
     if top is not None and (not isinstance(top, int) or top < 0):
         raise SettingError(f"top is {top!r}: give a whole number, or 0 for all.")
     filters = replace(filters or Filters(), **fields)
-    lexicon, dictionaries = (
-        scorer.lexicon,
+    language, dictionaries = (
+        scorer.language,
         scorer.phrasebook.chosen(filters.dictionaries).dictionaries,
     )
     if not filters.wordnet_phrases:
-        lexicon, dictionaries = without_phrases(lexicon), ()
+        language, dictionaries = without_phrases(language), ()
     own = Scorer(
-        scorer.index, lexicon, scorer.encoder, dictionaries=dictionaries, use_model=scorer.use_model
+        scorer.index,
+        language,
+        scorer.encoder,
+        dictionaries=dictionaries,
+        use_model=scorer.use_model,
     )
     size = len(scorer.index.corpus)
     usual = next((least for most, least in _USUAL_LEAST if size <= most), Filters.min_count)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.english.wordnet import Sense, Synset, WordNet
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
+from compositionality.text.wordnet import Sense, Synset, WordNet
 
 
 class SingleWords(WordNet):
@@ -23,5 +23,5 @@ class SingleWords(WordNet):
         return []
 
 
-def without_phrases(lexicon: Lexicon) -> Lexicon:
-    return replace(lexicon, wordnet=SingleWords(lexicon.wordnet))
+def without_phrases(language: Language) -> Language:
+    return replace(language, wordnet=SingleWords(language.wordnet))

@@ -25,8 +25,8 @@ from compositionality.discovery.candidates.usage import MOSTLY, NEARLY_ALWAYS, U
 from compositionality.discovery.listed import listed_candidates
 from compositionality.discovery.runs import Records
 from compositionality.discovery.weights import least_merit
-from compositionality.phrases.phrasebook import Phrasebook
-from compositionality.scorer import Scorer
+from compositionality.matching.phrasebook import Phrasebook
+from compositionality.scoring.scorer import Scorer
 
 MOST: dict[Role, int] = {"plain": 5000, "name": 500, "filler": 300}
 """The candidates that merit alone makes. A dictionary's phrases come on top."""
@@ -59,7 +59,7 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
     WordNet's phrases are among the runs, since it does not say which of them are figurative.
     """
     others = [each for each in scorer.phrasebook.dictionaries if each.name != WORDNET]
-    book = Phrasebook(others, scorer.lexicon)
+    book = Phrasebook(others, scorer.language)
     with ThreadPoolExecutor(1) as beside:
         listing = beside.submit(lambda: list(listed_candidates(scorer, others, least)))
         by_merit = sorted(_runs(scorer, least, progress), key=lambda row: -row.merit)
@@ -85,10 +85,10 @@ def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidat
 
 
 def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:
-    index, lexicon = scorer.index, scorer.lexicon
+    index, language = scorer.index, scorer.language
     observer = Observer(index, all_inflections(index))
     wordnet = scorer.phrasebook.chosen(WORDNET) if scorer.phrasebook.has(WORDNET) else None
-    listed = runs.codes(observer, lexicon.wordnet.phrases() if wordnet else ())
+    listed = runs.codes(observer, language.wordnet.phrases() if wordnet else ())
     best = runs.best_of(
         observer,
         lambda firsts: _promising(observer, firsts, least, listed),
@@ -99,9 +99,9 @@ def _runs(scorer: Scorer, least: int, progress: bool) -> Iterator[_Found]:
     found = []
     for row in best:
         usage, book = row["usage"], wordnet if row["in_wordnet"] else None
-        if (analysis := analyse(observer, lexicon, usage, int(row["length"]), book)) is None:
+        if (analysis := analyse(observer, language, usage, int(row["length"]), book)) is None:
             continue
-        if (worth := merit(observer, lexicon, usage, analysis, float(row["promise"]))) is not None:
+        if (worth := merit(observer, language, usage, analysis, float(row["promise"]))) is not None:
             found.append(_Found(round(worth, 3), analysis, usage))
     found.sort(key=lambda row: (not row.analysis.senses, -row.merit, row.analysis.phrase))
     return _distinct(observer, _in_present(found))

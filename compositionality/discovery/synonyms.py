@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from itertools import product
 
 from compositionality.dictionaries.base import spelling
-from compositionality.english import phrase_rules as rules
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon, open_lexicon
 from compositionality.errors import InputError
-from compositionality.phrases.variants import Variants, variants_of
+from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en.variants import variants_of
+from compositionality.matching.wordings import Variants
 from compositionality.results import Idiom
+from compositionality.text.language import Language, open_language
+from compositionality.text.tags import NOMINAL, Tag
 
 MOST_BYTES = 1_000_000
 """Solr's cloud mode keeps the file in ZooKeeper, which takes no more."""
@@ -133,7 +134,7 @@ def size_warning(rules: str) -> str | None:
 
 def _listed(idioms: Iterable[Idiom], keep_words: bool) -> tuple[Forms, Forms, list[str]]:
     """Each phrase with its forms in the corpus; with all its forms; and those that get no rule."""
-    lexicon = open_lexicon()
+    language = open_language()
     seen: Forms = defaultdict(dict)
     listed: Forms = defaultdict(dict)
     unruled = []
@@ -142,8 +143,8 @@ def _listed(idioms: Iterable[Idiom], keep_words: bool) -> tuple[Forms, Forms, li
         if idiom.name or len(words) < 2:
             unruled.append(f"{idiom.phrase} ({'a name' if idiom.name else 'one word'})")
             continue
-        forms = list(dict.fromkeys(forms_of(idiom, lexicon)))
-        own = [form for form in forms if _is_own(form, words, idiom.pattern, lexicon)]
+        forms = list(dict.fromkeys(forms_of(idiom, language)))
+        own = [form for form in forms if _is_own(form, words, idiom.pattern, language)]
         in_corpus = set(map(spelling, idiom.forms))
         used = [form for form in own if spelling(form) in in_corpus]
         if used or not idiom.forms:
@@ -155,14 +156,14 @@ def _listed(idioms: Iterable[Idiom], keep_words: bool) -> tuple[Forms, Forms, li
     return seen, listed, unruled
 
 
-def _is_own(form: str, words: Sequence[str], pattern: str, lexicon: Lexicon) -> bool:
+def _is_own(form: str, words: Sequence[str], pattern: str, language: Language) -> bool:
     """A word that the phrase has inflected is fixed: "handed down" is no form of "hands down".
 
     So is the noun after a preposition: "for goods" is no form of "for good".
     """
 
     def lemmas(word: str) -> set[str]:
-        return {analysis.lemma for analysis in lexicon.morphology.analyses(word)}
+        return {analysis.lemma for analysis in language.morphology.analyses(word)}
 
     def fits(word: str, given: str) -> bool:
         if given == word or lemmas(word).isdisjoint(lemmas(given)):
@@ -201,39 +202,39 @@ def _size(lines: Iterable[str]) -> int:
     return sum(len(line.encode()) + 1 for line in lines)
 
 
-def forms_of(idiom: Idiom, lexicon: Lexicon) -> Iterator[str]:
+def forms_of(idiom: Idiom, language: Language) -> Iterator[str]:
     """The phrase, its forms in the corpus, and then all its others, with either apostrophe."""
     words = spelling(idiom.phrase).split()
     # A determiner put between may change the meaning: "make no sense", "take his place".
     forms = [words, *(f for form in idiom.forms if len(f := spelling(form).split()) == len(words))]
-    variants = variants_of(words, idiom.pattern.startswith("verb"), lexicon)
-    slots = [_spellings(variants, at, lexicon) for at in range(len(words))]
+    variants = variants_of(words, idiom.pattern.startswith("verb"), language)
+    slots = [_spellings(variants, at, language) for at in range(len(words))]
     forms += map(list, product(*slots))
     if variants.pattern == "verb-particle":
         forms += map(list, product(slots[0], variants.gap_words, *slots[1:]))
-    forms += ([*words[:-1], last] for last in _last_words(variants, lexicon))
+    forms += ([*words[:-1], last] for last in _last_words(variants, language))
     for form in map(" ".join, forms):
         yield form
         if "'" in form:
             yield form.replace("'", _CURLY)
 
 
-def _spellings(variants: Variants, at: int, lexicon: Lexicon) -> list[str]:
+def _spellings(variants: Variants, at: int, language: Language) -> list[str]:
     """A word's forms in the phrase. An engine's tokenizer reads "devils' advocate" as "devils"."""
     word = variants.words[at]
     forms = [word, *variants.forms[at]]
-    if variants.tags[at] in rules.NOMINAL and word.endswith(rules.POSSESSIVE_ENDING):
+    if variants.tags[at] in NOMINAL and word.endswith(rules.POSSESSIVE_ENDING):
         noun = word.removesuffix(rules.POSSESSIVE_ENDING)
-        forms += (form for form in _as_noun(noun, lexicon) if form != noun)
+        forms += (form for form in _as_noun(noun, language) if form != noun)
     return list(dict.fromkeys(forms))
 
 
-def _as_noun(word: str, lexicon: Lexicon) -> list[str]:
-    morphology = lexicon.morphology
+def _as_noun(word: str, language: Language) -> list[str]:
+    morphology = language.morphology
     return morphology.forms(word, Tag.NOUN if morphology.analyses(word) else Tag.UNKNOWN)
 
 
-def _last_words(variants: Variants, lexicon: Lexicon) -> Iterator[str]:
+def _last_words(variants: Variants, language: Language) -> Iterator[str]:
     """A noun phrase has a possessive, and a compound may be made a verb, as in "red taped".
 
     An engine's stemmer takes both for the phrase, so a rule without them would lose hits.
@@ -241,8 +242,8 @@ def _last_words(variants: Variants, lexicon: Lexicon) -> Iterator[str]:
     last = variants.words[-1]
     if variants.pattern in _NOUN_PHRASES and not last.endswith(rules.POSSESSIVE_ENDING):
         if variants.content == (0, 1):
-            yield from lexicon.morphology.forms(last, Tag.VERB)
-        yield (lexicon.morphology.lemma(last, Tag.NOUN) or last) + rules.POSSESSIVE_ENDING
+            yield from language.morphology.forms(last, Tag.VERB)
+        yield (language.morphology.lemma(last, Tag.NOUN) or last) + rules.POSSESSIVE_ENDING
 
 
 def _inner_tokens(forms: Sequence[str], tokens: Mapping[str, str]) -> list[str]:

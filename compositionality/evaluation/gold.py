@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Literal, get_args
 
-from compositionality.english.table_words import NO_RATING_HEADER, RATING_HEADER, REVERSED_HEADER
 from compositionality.errors import InputError, SettingError
-from compositionality.formats.tables.sheets import Row, number, numeric_columns
 from compositionality.results import Notice
 from compositionality.tables.headers import key
 from compositionality.tables.reading import Column, Source, Table, phrase_column, read_table
+from compositionality.tables.sheets import Row, number, numeric_columns
+from compositionality.tables.words import NO_RATING_HEADER, RATING_HEADER, REVERSED_HEADER
 
 Higher = Literal["literal", "idiomatic"]
 

@@ -106,9 +106,7 @@ def evaluate_uses(
     truths = [row.label for row in gold.rows if row.label]
     if not truths or len(truths) < len(gold.rows):
         raise SettingError("Every use needs a label: read the file with labelled=True.")
-    # A judge of the caller's own may have the method under its other name.
-    judge = getattr(annotator, "judge_all" if hasattr(annotator, "judge_all") else "judge_many")
-    judged: list[Judgement] = judge(gold.uses, dictionaries=dictionaries)
+    judged = annotator.judge_many(gold.uses, dictionaries=dictionaries)
     uses = [
         JudgedUse(
             row.line, j.phrase, row.use.text, j.start, j.end, truth, j.label, j.literalness, j.error

@@ -13,11 +13,11 @@ import numpy as np
 from compositionality.array_types import Floats
 from compositionality.evaluation.bootstrap import FEW_ROWS, RESAMPLES, percentile_interval
 from compositionality.evaluation.gold import Gold, Higher, read_gold
+from compositionality.options import Settings
 from compositionality.results import Confidence, Label, Notice, Record, Result
-from compositionality.settings import Settings
 
 if TYPE_CHECKING:
-    from compositionality.scorer import Scorer
+    from compositionality.scoring.scorer import Scorer
 
 Direction = Literal[1, -1]
 
@@ -129,7 +129,7 @@ def evaluate(
     """
     # These load the compiler, which `--help` and the statistics below should not wait for.
     from compositionality import METRICS
-    from compositionality.model.weights import fitted_rows
+    from compositionality.scoring.weights import fitted_rows
 
     gold = gold if isinstance(gold, Gold) else read_gold(os.fspath(gold))
     settings = replace(settings or Settings(), explain=False)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from compositionality.english import use_words
-from compositionality.english.table_words import PHRASE_HEADERS, RATING_HEADER, VAGUE_HEADERS
 from compositionality.errors import InputError
 from compositionality.evaluation.gold import Higher, check_higher
-from compositionality.formats.tables.sheets import Row, number, numeric_columns
 from compositionality.results import Notice, Use, UseLabel
+from compositionality.tables import use_words
 from compositionality.tables.headers import key
 from compositionality.tables.reading import Column, Source, Table, read_table
+from compositionality.tables.sheets import Row, number, numeric_columns
+from compositionality.tables.words import PHRASE_HEADERS, RATING_HEADER, VAGUE_HEADERS
 
 _PAIRS = re.compile(r"[\s\[(]*(\d{1,9}[\s,:–-]+\d{1,9}(?!\d)[\s,;\[\]()]*)*[\])]*")
 

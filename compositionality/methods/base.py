@@ -9,17 +9,17 @@ import numpy as np
 
 from compositionality.array_types import Floats
 from compositionality.dictionaries import Entry, wordnet
-from compositionality.english.lexicon import Lexicon
+from compositionality.matching.phrasebook import Phrasebook
 from compositionality.methods.uses import PHRASE_SAMPLE, WordUse, word_use
 from compositionality.neural.encoder import Encoder
 from compositionality.neural.uses import UseModel
-from compositionality.phrases.corpus_matching import Matches
-from compositionality.phrases.entries import Listing, listing
-from compositionality.phrases.phrasebook import Phrasebook
-from compositionality.phrases.reading import Phrase
+from compositionality.options import Settings
 from compositionality.results import Notice, Perturbation
-from compositionality.settings import Settings
+from compositionality.store.entries import Listing, listing
 from compositionality.store.index import Index
+from compositionality.store.matching import Matches
+from compositionality.store.phrase import Phrase
+from compositionality.text.language import Language
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Query:
     matches: Matches
     settings: Settings
     index: Index
-    lexicon: Lexicon
+    language: Language
     encoder: Encoder | None
     use_model: UseModel | None
     phrasebook: Phrasebook
@@ -48,7 +48,7 @@ class Query:
     def uses(self) -> dict[int, WordUse]:
         """Each content word away from the phrase, by its place."""
         return {
-            at: word_use(self.phrase, at, self.matches, self.index, self.lexicon)
+            at: word_use(self.phrase, at, self.matches, self.index, self.language)
             for at in self.phrase.content
         }
 
@@ -63,7 +63,7 @@ class Query:
         if not self.phrasebook.has(wordnet.NAME):
             return None
         listed = (entry.phrase for entry in self.entries if entry.source == wordnet.NAME)
-        return listing(listed, self.phrase, self.lexicon)
+        return listing(listed, self.phrase, self.language)
 
     @cached_property
     def wording(self) -> str:

@@ -11,11 +11,11 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Floats, Ints
-from compositionality.kernels import kernel, prefetch, shared
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Basis, Features, Metric
 from compositionality.results import ContextWord, Notice
-from compositionality.text import DOCUMENT
+from compositionality.store.kernels import kernel, prefetch, shared
+from compositionality.text.tokens import DOCUMENT
 
 REACH = 16
 """Tokens on each side. One at distance d weighs 1 / (1 + d / 4)."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
 from compositionality.methods.base import Method
-from compositionality.settings import Preset
+from compositionality.options import Preset
 
 Need = Literal["encoder", "uses", "idioms"]
 """The sentence encoder, the model of uses, and a dictionary that tells which phrases are idioms."""

@@ -3,7 +3,7 @@
 from compositionality.dictionaries import Entry
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Basis, Features
-from compositionality.phrases.passage import read_passage
+from compositionality.text.tokenized import read_passage
 
 _WELL_SEEN = 5
 
@@ -35,7 +35,7 @@ def compared_texts(entry: Entry, query: Query) -> tuple[str, str]:
 def _share_in_idiom(query: Query) -> float:
     """How much of the phrase an idiom within it covers, as "cold feet" does of "get cold feet"."""
     words = query.phrase.words
-    found = query.phrasebook.find(read_passage(" ".join(words), query.lexicon.morphology))
+    found = query.phrasebook.find(read_passage(" ".join(words), query.language))
     shares = (
         len(match.places) / len(words) / (1 + (entry.literal_use == "common"))
         for entry, match in found

@@ -9,12 +9,12 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel, prefetch, shared
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.uses import is_inside
-from compositionality.text import BREAK
+from compositionality.store.kernels import kernel, prefetch, shared
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK
 
 REACH = 150
 """Tokens on each side, within the document."""

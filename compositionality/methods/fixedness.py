@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from compositionality.array_types import Bools
-from compositionality.english.grammar import Tag
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features
 from compositionality.store.collocations import OBJECT, pack
-from compositionality.text import BREAK, CAPITAL, HYPHEN, QUOTED
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, QUOTED
 
 
 def fixedness(query: Query) -> Finding:

@@ -6,12 +6,12 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.dictionaries import wordnet
-from compositionality.english.grammar import OPEN_CLASSES
-from compositionality.english.wordnet import Synset
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.results import Notice
-from compositionality.text import words as tokenised
+from compositionality.text.tags import OPEN_CLASSES
+from compositionality.text.tokens import words as tokenised
+from compositionality.text.wordnet import Synset
 
 _NOT_LISTED = Notice(
     "not_in_wordnet", "WordNet has no entry for this phrase. Go by the other metrics."
@@ -59,19 +59,21 @@ def gloss(query: Query) -> Finding:
 
 def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:
     """How WordNet ties the phrase's meaning to one of its words."""
-    lexicon, word = query.lexicon, query.phrase.base(at)
-    alike = [sense.synset for sense in lexicon.wordnet.senses(query.phrase.lemmas[at], meaning.tag)]
-    above = lexicon.wordnet.ancestors(meaning)
-    forms = {form for tag in OPEN_CLASSES for form in lexicon.morphology.forms(word, tag)}
+    language, word = query.language, query.phrase.base(at)
+    alike = [
+        sense.synset for sense in language.wordnet.senses(query.phrase.lemmas[at], meaning.tag)
+    ]
+    above = language.wordnet.ancestors(meaning)
+    forms = {form for tag in OPEN_CLASSES for form in language.morphology.forms(word, tag)}
     said = set(tokenised(meaning.definition))
-    said |= {analysis.lemma for term in said for analysis in lexicon.morphology.analyses(term)}
+    said |= {analysis.lemma for term in said for analysis in language.morphology.analyses(term)}
     features = {"repeated": float(not forms.isdisjoint(said))}
     if alike:
         features |= {
             "kind_of": float(any(sense.number in above for sense in alike)),
             "same_field": float(alike[0].field == meaning.field),
             "shared_ancestors": max(
-                _overlap(above, lexicon.wordnet.ancestors(sense)) * 0.9**rank
+                _overlap(above, language.wordnet.ancestors(sense)) * 0.9**rank
                 for rank, sense in enumerate(alike[:5])
             ),
         }

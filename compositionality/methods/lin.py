@@ -1,6 +1,6 @@
 """Lin 1999: a collocation is non-compositional if no substituted collocation is as tightly bound.
 
-`lin` answers for one phrase, and `judge_all` for the whole collocation database.
+`lin` answers for one phrase, and `judge_many` for the whole collocation database.
 """
 
 import math
@@ -12,12 +12,12 @@ from statistics import NormalDist
 import numpy as np
 
 from compositionality.array_types import Bools, Floats, Ints
-from compositionality.english.phrase_rules import INDEFINITE_ARTICLES, article_by_first_letter
+from compositionality.languages.en.phrase_rules import INDEFINITE_ARTICLES, article_by_first_letter
 from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.lin_links import Link, links
+from compositionality.options import Settings
 from compositionality.results import Collocation, LinEvidence, Notice
-from compositionality.settings import Settings
 from compositionality.store.collocations import RELATIONS, pack, unpack
 from compositionality.store.index import Index
 from compositionality.store.thesaurus import LEAST_SEEN, SIMILAR_WORDS
@@ -125,7 +125,7 @@ def judge(index: Index, relation: int, heads: Ints, modifiers: Ints, level: floa
     )
 
 
-def judge_all(
+def judge_many(
     index: Index, least: int, level: float = 0.95, relations: Sequence[int] | None = None
 ) -> Iterator[Judgements]:
     """Every collocation seen at least so often, a bounded number at a time."""

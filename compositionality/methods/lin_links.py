@@ -6,9 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from compositionality.english.grammar import OPEN_CLASSES, Tag
-from compositionality.english.phrase_rules import CONJUNCTIONS, LINKS, NOUN_OPENERS
-from compositionality.phrases.reading import Phrase
+from compositionality.languages.en.phrase_rules import CONJUNCTIONS
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,
@@ -23,6 +21,8 @@ from compositionality.store.collocations import (
     pack,
 )
 from compositionality.store.index import Index
+from compositionality.store.phrase import Phrase
+from compositionality.text.tags import LINKS, NOUN_OPENERS, OPEN_CLASSES, Tag
 
 _Reading = tuple[int, int, int]
 """The head's place in the phrase, the relation, and the modifier's place."""

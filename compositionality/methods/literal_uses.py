@@ -9,7 +9,7 @@ from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.neural.odds import log_odds
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import NO_USE_MODEL
-from compositionality.phrases.corpus_uses import contexts_in, typical
+from compositionality.store.uses import contexts_in, typical
 
 SAMPLE = 4
 """Each use costs about as much as all the other evidence together."""
@@ -21,7 +21,7 @@ def literal_uses(query: Query) -> Finding:
         return Finding({"literal_uses": NO_USE_MODEL})
     sample = typical(index, query.matches, SAMPLE)
     bare = Context(query.wording, ((0, len(query.wording)),))
-    contexts = [bare, *contexts_in(index, sample, query.lexicon.morphology)]
+    contexts = [bare, *contexts_in(index, sample, query.language)]
     own, *in_use = model.vectors(contexts)
     alone, *values = map(model.literalness_of, (own, *in_use))
     features, vectors = {"bare": log_odds(alone)}, {"bare_vector": own / np.linalg.norm(own)}

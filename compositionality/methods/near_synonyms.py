@@ -9,47 +9,48 @@ import numpy as np
 from cachetools import LRUCache
 
 from compositionality.array_types import Ints
-from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.english.wordnet import Synset
-from compositionality.kernels import kernel
+from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.methods.base import Query
 from compositionality.results import NearSynonym
 from compositionality.store.index import Index
+from compositionality.store.kernels import kernel
+from compositionality.text.language import Language
+from compositionality.text.tags import OPEN_CLASSES, Tag
+from compositionality.text.wordnet import Synset
 
 _CACHED = 4096
 _chosen: WeakKeyDictionary[Index, LRUCache[object, NearSynonym]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
-def candidates(word: str, tag: Tag | None, lexicon: Lexicon) -> list[str]:
+def candidates(word: str, tag: Tag | None, language: Language) -> list[str]:
     """Single words from the first sense in `tag` or, with no tag, from every sense.
 
-    >>> from compositionality.english.lexicon import open_lexicon
-    >>> "scarlet" in candidates("red", Tag.ADJECTIVE, open_lexicon())
+    >>> from compositionality.text.language import open_language
+    >>> "scarlet" in candidates("red", Tag.ADJECTIVE, open_language())
     True
     """
     synsets: list[Synset] = []
     own = {word}
     for open_class in OPEN_CLASSES if tag is None else (tag,):
-        own.update(lexicon.morphology.forms(word, open_class))
-        lemma = lexicon.morphology.lemma(word, open_class) or word
+        own.update(language.morphology.forms(word, open_class))
+        lemma = language.morphology.lemma(word, open_class) or word
         if tag is None:
             synsets += [
-                s.synset for w in {word, lemma} for s in lexicon.wordnet.senses(w, open_class)
+                s.synset for w in {word, lemma} for s in language.wordnet.senses(w, open_class)
             ]
-        elif first := lexicon.wordnet.first_sense(lemma, open_class):
+        elif first := language.wordnet.first_sense(lemma, open_class):
             synsets.append(first)
 
     def lemmas(numbers: Iterable[int]) -> list[str]:
-        found = {lemma for number in numbers for lemma in lexicon.wordnet.synset(number).lemmas}
+        found = {lemma for number in numbers for lemma in language.wordnet.synset(number).lemmas}
         return sorted(lemma for lemma in found - own if lemma and " " not in lemma)
 
-    parents = [lexicon.wordnet.synset(number) for synset in synsets for number in synset.hypernyms]
+    parents = [language.wordnet.synset(number) for synset in synsets for number in synset.hypernyms]
     if relatives := lemmas(n for parent in parents for n in (parent.number, *parent.hyponyms)):
         return relatives
     classes = [
-        lexicon.wordnet.synset(number) for synset in synsets for number in synset.instance_of
+        language.wordnet.synset(number) for synset in synsets for number in synset.instance_of
     ]
     return lemmas(
         [n for synset in synsets for n in (synset.number, *synset.similar)]
@@ -75,7 +76,7 @@ def near_synonym(query: Query, at: int) -> NearSynonym:
     chosen = _elected(query, word, tag, frozenset())
     # "Read" is a kind of book, but "read a read" perturbs nothing.
     others = set(query.phrase.words) - {word}
-    taken = set[str]().union(*map(query.lexicon.morphology.family, others))
+    taken = set[str]().union(*map(query.language.morphology.family, others))
     barred = frozenset(taken.intersection(chosen.candidates))
     return _elected(query, word, tag, barred) if barred else chosen
 
@@ -86,7 +87,7 @@ def _elected(query: Query, word: str, tag: Tag | None, barred: frozenset[str]) -
     with _lock:
         chosen = _chosen.setdefault(index, LRUCache(_CACHED)).get(key)
     if chosen is None:
-        proposed = [each for each in candidates(word, tag, query.lexicon) if each not in barred]
+        proposed = [each for each in candidates(word, tag, query.language) if each not in barred]
         chosen = _elect(index, word, proposed, count)
         with _lock:
             _chosen[index][key] = chosen

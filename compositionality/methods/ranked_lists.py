@@ -13,6 +13,7 @@ from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Explanation, Metric
 from compositionality.methods.near_synonyms import near_synonym
 from compositionality.methods.term_lists import term_lists
+from compositionality.options import Preset, Settings
 from compositionality.results import (
     ListEntry,
     NearSynonym,
@@ -22,7 +23,6 @@ from compositionality.results import (
     RankedListEvidence,
     TermWeights,
 )
-from compositionality.settings import Preset, Settings
 
 MEASURES: dict[str, Callable[[Floats, Floats], float | None]] = {
     measure.__name__: measure

@@ -8,14 +8,14 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
-from compositionality.english.phrase_rules import with_fitting_articles
+from compositionality.languages.en.phrase_rules import with_fitting_articles
 from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
-from compositionality.phrases.corpus_matching import find
-from compositionality.phrases.reading import read_phrase
 from compositionality.results import Notice, Substitute
 from compositionality.store.collocations import OBJECT, pack
+from compositionality.store.matching import find
+from compositionality.store.phrase import read_phrase
+from compositionality.text.tags import Tag
 
 SMOOTHING = 0.5
 """Added to a count, so that a pool of unseen phrases has a logarithm."""
@@ -79,7 +79,7 @@ def _pool(query: Query, at: int) -> _Pool | None:
     words = [index.vocabulary[lemma] for lemma in lemmas.tolist()]
     tag = Tag.NOUN if phrase.tags[at] == Tag.UNKNOWN else phrase.tags[at]
     forms = [
-        query.lexicon.morphology.forms(word, tag) if phrase.inflects(at) else [word]
+        query.language.morphology.forms(word, tag) if phrase.inflects(at) else [word]
         for word in words
     ]
     ids = index.vocabulary.ids([form for each in forms for form in each])
@@ -140,7 +140,7 @@ def _is_counted_as_object(query: Query) -> bool:
 
 
 def _frequency(query: Query, words: list[str]) -> int:
-    phrase = read_phrase(words, query.index, query.lexicon)
+    phrase = read_phrase(words, query.index, query.language)
     return len(find(query.index.corpus, phrase.slots, phrase.gap))
 
 

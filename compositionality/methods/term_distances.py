@@ -8,8 +8,8 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.kernels import kernel
 from compositionality.methods import distances
+from compositionality.store.kernels import kernel
 from compositionality.store.vectors import Vectors
 
 HEAD = 100

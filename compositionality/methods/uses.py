@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from compositionality.array_types import Bools, Ints
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import kernel
-from compositionality.phrases.corpus_matching import Matches
-from compositionality.phrases.reading import Phrase
 from compositionality.store.index import Index
+from compositionality.store.kernels import kernel
+from compositionality.store.matching import Matches
+from compositionality.store.phrase import Phrase
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
 
 PHRASE_SAMPLE = 200
 WORD_SAMPLE = 400
@@ -28,10 +28,12 @@ class WordUse:
     """Evenly spaced positions of the word outside the phrase."""
 
 
-def word_use(phrase: Phrase, at: int, matches: Matches, index: Index, lexicon: Lexicon) -> WordUse:
+def word_use(
+    phrase: Phrase, at: int, matches: Matches, index: Index, language: Language
+) -> WordUse:
     word, tag = phrase.base(at), phrase.tags[at]
     # "Older" is more than a form of "old", but "olives" is the "olive" of "olive oil".
-    forms = lexicon.morphology.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
+    forms = language.morphology.forms(word, Tag.NOUN if tag == Tag.ADJECTIVE else tag)
     terms = index.vocabulary.known(
         list(dict.fromkeys([phrase.lemmas[at], *forms, phrase.words[at]]))
     )

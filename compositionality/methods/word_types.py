@@ -2,9 +2,9 @@
 
 import math
 
-from compositionality.english.grammar import Tag
 from compositionality.methods.base import Finding, Query
 from compositionality.methods.declarations import Basis, Features
+from compositionality.text.tags import Tag
 
 # Names of things that can be seen and touched lend themselves to metaphor.
 _FIELDS = {
@@ -23,7 +23,7 @@ def word_types(query: Query) -> Finding:
     words = {}
     for at in phrase.content:
         words[at] = {"letters": math.log(len(phrase.lemmas[at]))}
-        senses = query.lexicon.wordnet.senses(phrase.lemmas[at])
+        senses = query.language.wordnet.senses(phrase.lemmas[at])
         if alike := [sense for sense in senses if sense.synset.tag == phrase.tags[at]]:
             weights = [sense.count + 1 / (rank + 1) for rank, sense in enumerate(alike)]
             shares = [weight / sum(weights) for weight in weights]

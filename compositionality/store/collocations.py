@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
 from compositionality.store import arrays
+from compositionality.text.tags import Tag
 
 TERM_BITS = 28
 ANY = 2**TERM_BITS - 1

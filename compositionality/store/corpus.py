@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.kernels import kernel, prefetch
 from compositionality.store import arrays
+from compositionality.store.kernels import kernel, prefetch
 from compositionality.store.vocabulary import Vocabulary
-from compositionality.text import BREAK, DOCUMENT, SENTENCE
+from compositionality.text.tokens import BREAK, DOCUMENT, SENTENCE
 
 NO_FOLLOWER = 2**32 - 1
 """Stands for the following term where a break comes next. It sorts last."""

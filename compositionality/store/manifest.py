@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from compositionality import text
 from compositionality.errors import BadIndexError
 from compositionality.results import Record
+from compositionality.text import tokens as text
 
 Fields: TypeAlias = dict[str, Any]
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
 from compositionality.store import arrays
 from compositionality.store.collocations import (
     pack,
     unpack,
 )
+from compositionality.text.tags import Tag
 
 CLASSES = (Tag.NOUN, Tag.VERB, Tag.ADJECTIVE)
 LEAST_SEEN = 100

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
 from compositionality.store import arrays
+from compositionality.store.kernels import kernel
 from compositionality.store.words import Words
+from compositionality.text.tags import Tag
 
 NEIGHBOURS = 20
 NEIGHBOUR_WORDS = 15_000

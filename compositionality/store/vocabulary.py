@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Bools, Bytes, Ints
-from compositionality.kernels import kernel
 from compositionality.store import arrays
+from compositionality.store.kernels import kernel
 
 
 class Vocabulary:

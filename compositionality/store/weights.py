@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Bools, Flags, Ints
-from compositionality.kernels import kernel, prefetch
 from compositionality.store import arrays
 from compositionality.store.corpus import Corpus
-from compositionality.text import DOCUMENT
+from compositionality.store.kernels import kernel, prefetch
+from compositionality.text.tokens import DOCUMENT
 
 
 class Weights:

@@ -2,9 +2,9 @@
 
 import re
 
-from compositionality.english import table_words as words
-from compositionality.english.table_words import PHRASE_HEADERS, VAGUE_HEADERS
-from compositionality.formats.tables.sheets import Row, is_comment, mostly, number, numeric_columns
+from compositionality.tables import words
+from compositionality.tables.sheets import Row, is_comment, mostly, number, numeric_columns
+from compositionality.tables.words import PHRASE_HEADERS, VAGUE_HEADERS
 
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 MAX_TITLE_ROWS = 30

@@ -11,26 +11,18 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from compositionality.english import table_words
-from compositionality.english.tagged_text import from_tokens, tag_remover
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP, require_text
-from compositionality.formats.tables import sheets
-from compositionality.formats.tables.separators import find_separator, hinted_separator
-from compositionality.formats.tables.sheets import (
-    Limits,
-    Row,
-    is_comment,
-    mostly,
-    number,
-    numeric_columns,
-)
-from compositionality.formats.tables.workbooks import workbook_sheets
+from compositionality.formats.tagged_text import from_tokens, tag_remover
 from compositionality.formats.unpacking import unpacked
 from compositionality.results import Notice
-from compositionality.tables import headers
+from compositionality.tables import headers, sheets
+from compositionality.tables import words as table_words
 from compositionality.tables.headers import key
+from compositionality.tables.separators import find_separator, hinted_separator
+from compositionality.tables.sheets import Limits, Row, is_comment, mostly, number, numeric_columns
+from compositionality.tables.workbooks import workbook_sheets
 
 Source = Path | str | bytes
 Column = str | int

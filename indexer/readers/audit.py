@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from compositionality.english.corpus_words import MARKS_OF_PROSE
-from compositionality.english.language import TELLING_WORDS, is_unlike_english
+from compositionality.languages.en.telling import TELLING_WORDS, is_unlike_english
 from indexer.readers import names
 from indexer.readers.document import Document
 from indexer.readers.streams import HEAD_BYTES
+from indexer.readers.words import MARKS_OF_PROSE
 
 # A file's opening is looked at, and after that one character in a hundred.
 _SAMPLE_CHARACTERS = 16_000

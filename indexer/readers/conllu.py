@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from compositionality.english.tagged_text import from_tokens
 from compositionality.formats.prose.conllu import Row, cells_of, parse
-from compositionality.formats.tables.sheets import mostly
+from compositionality.formats.tagged_text import from_tokens
+from compositionality.tables.sheets import mostly
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions

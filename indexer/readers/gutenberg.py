@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from compositionality.english.corpus_words import GUTENBERG_END, GUTENBERG_START
 from indexer.readers.document import Document
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.text import text_documents
+from indexer.readers.words import GUTENBERG_END, GUTENBERG_START
 
 _LONGEST_MARK = 200
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from compositionality.english.table_words import RECORD_LISTS
+from compositionality.tables.words import RECORD_LISTS
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.json_values import invalid, parse_at

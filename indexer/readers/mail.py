@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from email.message import Message
 from typing import cast
 
-from compositionality.english.corpus_words import MAIL_ATTRIBUTION, MAIL_HISTORY
 from indexer.readers.document import Document, wrapped_paragraphs
 from indexer.readers.faults import UnreadableError
 from indexer.readers.html import page_paragraphs
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
+from indexer.readers.words import MAIL_ATTRIBUTION, MAIL_HISTORY
 
 _HEADERS = re.compile(r"\s*+(From [^\n]*+\n)?((?:[-\w]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++)(?:\n|$)")
 # A memo has From and To as well, but none of these.

@@ -3,9 +3,9 @@
 import os
 import re
 
-from compositionality.english.corpus_words import NOTES_FILE
 from compositionality.formats.decoding import from_system
 from indexer.readers.options import ReadOptions
+from indexer.readers.words import NOTES_FILE
 
 CR_LEFT_OUT = "the Congressional Record, left out by --exclude-cr"
 

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from compositionality.english.hyphenation import join_broken_words
 from compositionality.errors import InputError
 from compositionality.formats.unpacking import compression_of
+from compositionality.text.hyphenation import join_broken_words
+from compositionality.text.language import open_language
 from indexer.readers import audit, names
 from indexer.readers.archives import Member, is_archive, members
 from indexer.readers.compression import Budget, decompressed, is_full_disk
@@ -106,8 +107,9 @@ class _Reading:
         source = Source(name, stream, self.options, self.tally, self.budget)
         measured = audit.new_audit(name, format.name)
         self.tally.audits.append(measured)
+        language = open_language()
         for document in format.read(source):
-            paragraphs = tuple(map(join_broken_words, document.paragraphs))
+            paragraphs = tuple(join_broken_words(each, language) for each in document.paragraphs)
             if paragraphs != document.paragraphs:
                 document = replace(document, paragraphs=paragraphs)
             audit.count_document(measured, document)

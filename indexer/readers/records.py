@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, cast
 
-from compositionality.english.table_words import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
-from compositionality.english.tagged_text import from_tokens
+from compositionality.formats.tagged_text import from_tokens
+from compositionality.tables.words import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
 from indexer.readers.document import Document, titled
 from indexer.readers.faults import UnreadableError
 from indexer.readers.html import marked_up_paragraphs

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from compositionality import resources
-from compositionality.english.tagged_text import detokenize
 from compositionality.errors import InputError
+from compositionality.formats.tagged_text import detokenize
 from indexer.readers.document import Document, field_paragraphs, wrapped_paragraphs
 
 NOTICE = (

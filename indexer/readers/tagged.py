@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from compositionality.english.tagged_text import from_tokens, tag_remover
+from compositionality.formats.tagged_text import from_tokens, tag_remover
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions

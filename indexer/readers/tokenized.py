@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from compositionality.english.tagged_text import SPLIT_CLITIC, from_tokens
+from compositionality.formats.tagged_text import SPLIT_CLITIC, from_tokens
 from indexer.readers.document import Document
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from compositionality.english.corpus_words import FBIS_LABELS, FEDERAL_REGISTER_LABELS
 from indexer.readers.document import Document, wrapped_paragraphs
 from indexer.readers.entities import unescape
 from indexer.readers.faults import UnreadableError
 from indexer.readers.html import page_paragraphs
 from indexer.readers.names import CR_LEFT_OUT
 from indexer.readers.source import Source
+from indexer.readers.words import FBIS_LABELS, FEDERAL_REGISTER_LABELS
 
 OPENING = re.compile(
     r"\s*(<[?!][^<>]*>\s*|<\w+>\s*){0,4}(<DOC>|(?i:<doc(\s[^<>]*)?>\s*<docno>))",

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from compositionality.english.tagged_text import is_tag
-from compositionality.formats.tables.sheets import mostly
+from compositionality.formats.tagged_text import is_tag
+from compositionality.tables.sheets import mostly
 from indexer.readers.document import Document
 from indexer.readers.entities import unescape
 from indexer.readers.faults import UnreadableError

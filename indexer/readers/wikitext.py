@@ -7,7 +7,7 @@ Each step here is one pass, so no page takes long however its brackets are unbal
 import re
 from collections.abc import Callable
 
-from compositionality.english import corpus_words as words
+from indexer.readers import words
 from indexer.readers.document import unwrap
 from indexer.readers.entities import unescape
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from xml.parsers import expat
 
-from compositionality.english.tagged_text import detokenize
+from compositionality.formats.tagged_text import detokenize
 from indexer.readers.document import Document
 from indexer.readers.entities import unescape
 from indexer.readers.faults import UnreadableError

@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from compositionality.array_types import Flags, Floats, Ints
-from compositionality.kernels import kernel
 from compositionality.store.corpus import Corpus
-from compositionality.text import DOCUMENT
+from compositionality.store.kernels import kernel
+from compositionality.text.tokens import DOCUMENT
 
 DIMENSIONS = 300
 WINDOW = 4

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import BuildError
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
 from compositionality.store.words import Words
+from compositionality.text.language import open_language
 from indexer.executors import Executor
 from indexer.tables import triples, triples_parser, triples_patterns
 from indexer.tables.vectors import write_vectors
@@ -39,7 +39,7 @@ def triple_source(job: Job) -> str:
 
 
 def _words(job: Job) -> None:
-    write_words(job.generation, Corpus(job.generation), open_lexicon())
+    write_words(job.generation, Corpus(job.generation), open_language())
 
 
 def _vectors(job: Job) -> None:

@@ -12,8 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compositionality.array_types import Floats, Ints
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
 from compositionality.store.collocations import (
     ANY,
     RELATIONS,
@@ -22,7 +20,9 @@ from compositionality.store.collocations import (
     pack,
     unpack,
 )
+from compositionality.store.kernels import kernel
 from compositionality.store.thesaurus import CLASSES, LEAST_SEEN, SIMILAR_WORDS
+from compositionality.text.tags import Tag
 from indexer import saving
 
 # These two bound a build's time and memory for each part of speech. The commonest words are kept,

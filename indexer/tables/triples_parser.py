@@ -10,12 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from compositionality import resources, text
+from compositionality import resources
 from compositionality.array_types import Bools
-from compositionality.english.grammar import Tag
-from compositionality.english.phrase_rules import LINKS
-from compositionality.english.tagging import FORMS_OF_BE, genitive
 from compositionality.errors import ResourceError
+from compositionality.languages.en.tagger_words import FORMS_OF_BE, genitive
 from compositionality.store import arrays
 from compositionality.store.collocations import (
     ADJECTIVE,
@@ -34,6 +32,8 @@ from compositionality.store.lucene import Lucene
 from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
+from compositionality.text import tokens as text
+from compositionality.text.tags import LINKS, Tag
 from indexer import saving
 from indexer.executors import Executor
 from indexer.tables.triples import Batch

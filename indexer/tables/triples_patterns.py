@@ -7,9 +7,7 @@ from typing import cast
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.english import tagging
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
+from compositionality.languages.en import tagger_words as tagging
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,
@@ -23,10 +21,12 @@ from compositionality.store.collocations import (
     VERB_PREPOSITION,
 )
 from compositionality.store.corpus import Corpus
+from compositionality.store.kernels import kernel
 from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, SENTENCE
 from indexer.tables.triples import Batch
 
 # What a token is in its sentence. The open classes have the values of `Tag`.

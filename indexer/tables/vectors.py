@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from compositionality.english.grammar import Tag
 from compositionality.store.corpus import Corpus
 from compositionality.store.words import Words
+from compositionality.text.tags import Tag
 from indexer import saving
 from indexer.tables.factorisation import factorise
 

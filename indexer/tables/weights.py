@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Bytes, Flags, Floats, Ints
-from compositionality.kernels import kernel
 from compositionality.store.corpus import Corpus
-from compositionality.text import DOCUMENT
+from compositionality.store.kernels import kernel
+from compositionality.text.tokens import DOCUMENT
 from indexer import saving
 
 # Frequent words get a summary: which of the heaviest terms occur in their windows.

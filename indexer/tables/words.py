@@ -5,26 +5,27 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.english.grammar import CLOSED_CLASSES, OPEN_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.kernels import kernel
+from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.store.corpus import Corpus
-from compositionality.text import BREAK, CAPITAL
+from compositionality.store.kernels import kernel
+from compositionality.text.language import Language
+from compositionality.text.tags import OPEN_CLASSES, Tag
+from compositionality.text.tokens import BREAK, CAPITAL
 from indexer import saving
 
 
-def write_words(folder: Path, corpus: Corpus, lexicon: Lexicon) -> None:
+def write_words(folder: Path, corpus: Corpus, language: Language) -> None:
     vocabulary, size = corpus.vocabulary, len(corpus.vocabulary)
     tags = np.where(vocabulary.starts_with_digit(), Tag.NUMBER, Tag.UNKNOWN).astype(np.uint8)
     lemmas = np.full((len(OPEN_CLASSES), size), -1, np.int32)
 
-    forms = lexicon.morphology.all_forms()
+    forms = language.morphology.all_forms()
     ids = vocabulary.ids(forms)
     present = sorted((int(ids[at]), forms[at]) for at in np.flatnonzero(ids >= 0))
     # A lemma is named by its own term or, where the corpus lacks that, by its commonest form.
     names = {form: term for term, form in present}
     for term, form in present:
-        analyses = lexicon.morphology.analyses(form)
+        analyses = language.morphology.analyses(form)
         if tags[term] == Tag.UNKNOWN:
             tags[term] = analyses[0].tag
         for analysis in analyses:

@@ -17,8 +17,8 @@ from app.cli.info import show_info
 from app.cli.terminal import cell
 from app.config import Config
 from compositionality import METRICS, Annotator
-from compositionality.phrases.concordance.options import Options
-from compositionality.settings import Settings
+from compositionality.concordance.options import Options
+from compositionality.options import Settings
 from indexer.readers import ReadOptions
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}

@@ -10,7 +10,7 @@ from http.client import HTTPConnection
 import pytest
 
 from app.exports import concordance_csv
-from compositionality.phrases.concordance.records import ConcordanceLine
+from compositionality.concordance.records import ConcordanceLine
 
 
 def ask(server, phrase="red tape", **query):

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import openpyxl
 
 from compositionality import Annotator
-from compositionality.phrases import text_matching
+from compositionality.matching import matcher as text_matching
 from tests.app.test_limits import unfinished_post
 
 
@@ -60,16 +60,16 @@ def lists(clients, size):
 
 def test_the_lists_of_ten_clients_are_each_prepared_once(scorer):
     def prepared():
-        return [text_matching.phrase_list(own, scorer.lexicon, "deny") for own in lists(10, 1000)]
+        return [text_matching.phrase_list(own, scorer.language, "deny") for own in lists(10, 1000)]
 
     assert all(first is again for first, again in zip(prepared(), prepared(), strict=True))
 
 
 def test_a_list_that_left_the_cache_still_serves_its_holder(scorer):
-    held = text_matching.phrase_list(["red car"], scorer.lexicon, "allow")
+    held = text_matching.phrase_list(["red car"], scorer.language, "allow")
     for other in lists(5, 5000):
-        text_matching.phrase_list(other, scorer.lexicon, "allow")
-    assert text_matching.phrase_list(["red car"], scorer.lexicon, "allow") is not held
-    assert text_matching.phrase_list(held, scorer.lexicon, "allow") is held
+        text_matching.phrase_list(other, scorer.language, "allow")
+    assert text_matching.phrase_list(["red car"], scorer.language, "allow") is not held
+    assert text_matching.phrase_list(held, scorer.language, "allow") is held
     ((span,),) = Annotator.of(scorer).mark(["Two red cars."], allow=held)
     assert span.text == "red cars"

@@ -16,9 +16,9 @@ from app.cli.terminal import table
 from app.exports import idioms_file, to_json
 from compositionality.dictionaries import Entry, added, open_dictionaries
 from compositionality.dictionaries.glossary_reading import read_glossary
-from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import SettingError
 from compositionality.results import Idiom
+from compositionality.text.language import open_language
 
 GLOSSARY = "phrase,meaning,plain\npark the llama,put off a decision,postpone\n"
 USES = [
@@ -86,7 +86,7 @@ def test_a_copy_of_wiktionary_is_added_under_its_name(tmp_path, words):
 
 @pytest.mark.parametrize("output", ["json", "csv", "table"])
 def test_an_export_loads_again(output):
-    ours, wordnet = open_dictionaries("idioms,wordnet", open_lexicon())
+    ours, wordnet = open_dictionaries("idioms,wordnet", open_language())
     odd = {"phrase": "blue jam", "meanings": ["=a|b", "c; -d"], "plain": ["e; f"], "plain_for": [2]}
     entries = [
         *islice(ours.entries(), 0, None, 40),

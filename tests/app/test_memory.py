@@ -30,7 +30,7 @@ def test_the_librarys_caches_when_full_fit_their_share(small_index):
     annotator = Annotator.of(scorer)
     scorer.warm()
     annotator.warm()
-    entries = list(open_dictionaries("idioms", scorer.lexicon)[0].entries())[::100][:20]
+    entries = list(open_dictionaries("idioms", scorer.language)[0].entries())[::100][:20]
     texts = [f"They {each.phrase} today, so {each.senses[0].definition}." for each in entries]
     annotator.annotate("The old man kicked the bucket.", deny=["red car"])
     scorer.concordance("red car", literalness=True)

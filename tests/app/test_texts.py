@@ -59,7 +59,7 @@ def test_every_choice_reaches_the_annotator(server, annotator, choice):
 def test_a_text_in_slices_is_marked_as_the_whole_is(server, annotator, joins):
     chance = random.Random(3)
     text = "".join(chance.choice(PARTS) + chance.choice(joins) for _ in range(70))
-    assert len(list(slices(0, text, annotator.lexicon.morphology))) > 1
+    assert len(list(slices(0, text, annotator.language))) > 1
     whole = annotator.annotate(text)
     assert len(whole) > 20
     assert server.http.post("/annotate", json={"text": text}).json()["spans"] == alike(whole)
@@ -68,7 +68,7 @@ def test_a_text_in_slices_is_marked_as_the_whole_is(server, annotator, joins):
 @pytest.mark.parametrize("words", [1, 2, 7])
 def test_every_offset_belongs_to_one_slice_that_holds_it(annotator, words):
     text = " ¿" + ". ".join(PARTS) + "?! "
-    pieces = list(slices(0, text, annotator.lexicon.morphology, words))
+    pieces = list(slices(0, text, annotator.language, words))
     assert [at for piece in pieces for at in piece.own] == list(range(len(text)))
     for piece in pieces:
         assert text.startswith(piece.text, piece.offset)

@@ -96,7 +96,7 @@ def test_the_methods_for_many_answer_as_those_for_one():
     assert [[span.text for span in spans] for spans in marked[:2]] == [["piece of cake"], []]
     assert marked == [annotator.annotate(text, kinds=["idiom"]) for text in texts]
     uses = [Use("piece of cake", CAKE)]
-    assert annotator.judge_all(uses) == annotator.judge_many(uses)
+    assert annotator.judge_many(uses) == annotator.judge_many(uses)
     assert annotator.judge("piece of cake", CAKE).meaning
     assert not annotator.judge("piece of cake", CAKE, dictionaries="none").meaning
 

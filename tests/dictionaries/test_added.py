@@ -17,10 +17,10 @@ from compositionality.dictionaries.adding import add_glossary, remove_dictionary
 from compositionality.dictionaries.listing import list_dictionaries
 from compositionality.dictionaries.selection import among, described
 from compositionality.discovery import cache as searches
-from compositionality.english.lexicon import open_lexicon
 from compositionality.errors import InputError, ResourceError, SettingError
-from compositionality.phrases.compiled import keys_of
-from compositionality.phrases.phrasebook import open_phrasebook
+from compositionality.matching.keys import keys_of
+from compositionality.matching.phrasebook import open_phrasebook
+from compositionality.text.language import open_language
 
 STORED = Path(__file__).with_name("stored")
 SENSES = (Meaning("put off a décision", "postpone"), Meaning("give up"))
@@ -31,7 +31,7 @@ ENTRIES = [
 
 
 def chosen(choice=None):
-    return open_dictionaries(choice, open_lexicon())
+    return open_dictionaries(choice, open_language())
 
 
 def test_the_first_format_still_opens(monkeypatch):
@@ -155,7 +155,7 @@ def test_glossaries_come_first_and_wordnet_last(tmp_path):
 
 
 def test_a_changed_or_removed_dictionary_is_seen_at_once(tmp_path):
-    book, file = open_phrasebook("none", open_lexicon()), tmp_path / "own.txt"
+    book, file = open_phrasebook("none", open_language()), tmp_path / "own.txt"
     file.write_text("to park the llama: wait\n")
     old = added.store("team", ENTRIES, "test")
     both = ["team", file]
@@ -226,7 +226,7 @@ def test_wordnets_definitions_hold_no_remains_of_its_examples():
     (wordnet,) = chosen("wordnet")
     assert wordnet.look_up("all embracing")[0].meanings == ["broad in scope or content"]
     remains = re.compile(r'^\W*$|"|;\s*[;-]|[;:]\s*$')
-    graph = open_lexicon().wordnet
+    graph = open_language().wordnet
     meanings = [s.synset.definition for key in wordnet.spellings()[::10] for s in graph.senses(key)]
     assert len(meanings) > 5000
     assert list(filter(remains.search, meanings)) == []

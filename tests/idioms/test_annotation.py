@@ -10,10 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compositionality import Scorer
-from compositionality.annotation import annotate
+from compositionality.annotation import Annotator
 from compositionality.errors import SettingError
 
 PARAGRAPH = "😀 Café\u0301 👩‍👩‍👧: our new law was stuck in red tape until it kicked the bucket."
+
+
+def annotate(scorer, text, **options):
+    return Annotator.of(scorer).annotate(text, **options)
 
 
 def marked(scorer, text, **choices):
@@ -203,7 +207,7 @@ def test_any_text_gives_ordered_spans_that_hold_no_markup(planted, text):
 
 
 def test_threads_agree_and_a_dropped_scorer_is_freed(planted):
-    fresh = Scorer(planted.index, planted.lexicon, planted.encoder)
+    fresh = Scorer(planted.index, planted.language, planted.encoder)
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(annotate, [fresh] * 8, [PARAGRAPH] * 8))
     assert answers == [annotate(planted, PARAGRAPH)] * 8

@@ -10,7 +10,7 @@ from compositionality import Annotator, Scorer, Use
 from compositionality.dictionaries import KINDS
 from compositionality.errors import LanguageError, SettingError
 from compositionality.formats.prose import extract
-from compositionality.phrases.passage import read_passage
+from compositionality.text.tokenized import read_passage
 
 GERMAN = "Das ist der Hammer, und die Katze hat den ganzen Kuchen gefressen."
 SPANISH = "Me estás tomando el pelo, porque nadie ha visto ese documento."
@@ -56,7 +56,7 @@ def test_a_typed_text_is_read_as_a_file_is(annotator, text, written):
     ],
 )
 def test_an_abbreviation_or_a_quoted_cry_ends_no_sentence(annotator, text, count):
-    assert len(read_passage(text, annotator.lexicon.morphology).sentences) == count
+    assert len(read_passage(text, annotator.language).sentences) == count
 
 
 def test_a_use_is_judged_with_what_stands_before_an_abbreviation(annotator):

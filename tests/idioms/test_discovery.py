@@ -6,13 +6,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from compositionality import Scorer, discovery, text
+from compositionality import Scorer, discovery
 from compositionality.discovery import Filters, cache, discover, is_cached, runs, shortlist
 from compositionality.discovery.candidate import Candidate
 from compositionality.discovery.candidates.shapes import LONGEST, has_shape
 from compositionality.discovery.candidates.stems import all_inflections
 from compositionality.discovery.candidates.usage import Observer
 from compositionality.errors import SettingError
+from compositionality.text import tokens as text
 
 pytestmark = pytest.mark.usefixtures("cases", "own_cache")
 
@@ -43,7 +44,7 @@ def phrases(scorer, **choices):
 def test_invented_idioms_are_found_and_rank_above_literal_phrases(planted, wordnet_phrases):
     listed = phrases(planted, wordnet_phrases=wordnet_phrases)
     for invented in ("wheel coach", "hammer the engine"):
-        assert not planted.lexicon.wordnet.senses(invented)
+        assert not planted.language.wordnet.senses(invented)
         for literal in ("red car", "wooden table", "read a book"):
             assert listed.index(invented) < listed.index(literal)
 
@@ -127,9 +128,9 @@ def test_lin_lists_no_phrase_that_its_rule_finds_compositional(planted):
 
 def test_without_wordnets_phrases_none_is_looked_up(cases, monkeypatch, tmp_path):
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
-    asked, row = [], cases.lexicon.wordnet._row
+    asked, row = [], cases.language.wordnet._row
     monkeypatch.setattr(
-        cases.lexicon.wordnet, "_row", lambda t, key: asked.append(key) or row(t, key)
+        cases.language.wordnet, "_row", lambda t, key: asked.append(key) or row(t, key)
     )
     assert "red tape" in phrases(cases, wordnet_phrases=False)
     assert "tape" in asked

@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compositionality.english.lexicon import open_lexicon
-from compositionality.phrases.contexts import context_of
-from compositionality.phrases.passage import read_passage
-from compositionality.phrases.text_matching import PhraseList
-from compositionality.phrases.variants import all_variants
+from compositionality.annotation.contexts import context_of
+from compositionality.matching.matcher import PhraseList
+from compositionality.text.language import open_language
+from compositionality.text.tokenized import read_passage
 
-LEXICON = open_lexicon()
+LANGUAGE = open_language()
 WORDS = (
     "bear lie kick spill take give face red cold attorney general rule thumb bucket beans mind "
     "foot child the a one's someone oneself it in of up to and zorb"
@@ -20,8 +19,8 @@ WORDS = (
 
 
 def found(phrase, text):
-    passage = read_passage(text, LEXICON.morphology)
-    matches = PhraseList([phrase], LEXICON, "allow").find(passage)
+    passage = read_passage(text, LANGUAGE)
+    matches = PhraseList([phrase], LANGUAGE, "allow").find(passage)
     return [text[passage.starts[m.first] : passage.ends[m.stop - 1]] for _, m in matches][:1]
 
 
@@ -98,7 +97,7 @@ def test_other_words_are_no_use(phrase, text):
 
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=2, max_size=4), st.randoms())
 def test_every_form_that_a_corpus_counts_is_matched_in_a_text(words, chance):
-    for variants in all_variants(words, LEXICON):
+    for variants in {w.variants for w in LANGUAGE.grammar.wordings(" ".join(words))}:
         forms = list(itertools.product(*variants.forms))
         for first, *rest in chance.sample(forms, min(len(forms), 8)):
             gaps = [[], *([word] for word in variants.gap_words[:3])]
@@ -115,6 +114,6 @@ def test_a_corpus_counts_the_same_forms(make_index):
 
 
 def test_the_model_reads_only_the_sentence_of_the_use():
-    passage = read_passage("Who knew? So much red tape! Well.", LEXICON.morphology)
+    passage = read_passage("Who knew? So much red tape! Well.", LANGUAGE)
     context = context_of(passage, [4, 5])
     assert (context.text, context.spans) == ("So much red tape!", ((8, 11), (12, 16)))

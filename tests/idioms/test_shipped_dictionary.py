@@ -7,18 +7,19 @@ from hypothesis import strategies as st
 
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.base import spelling
-from compositionality.english.lexicon import open_lexicon
-from compositionality.phrases.passage import read_passage
-from compositionality.phrases.phrasebook import open_phrasebook, wordings_for
-from compositionality.phrases.text_matching import matches
-from compositionality.text import words
+from compositionality.languages.en import IDIOMS
+from compositionality.matching.matcher import matches
+from compositionality.matching.phrasebook import open_phrasebook
+from compositionality.text.language import open_language
+from compositionality.text.tokenized import read_passage
+from compositionality.text.tokens import words
 
-DICTIONARY = shipped.open_shipped()
+DICTIONARY = shipped.open_shipped(IDIOMS)
 
 
 def test_each_file_is_sorted_and_says_who_wrote_it():
     for name in shipped.FILES.values():
-        comment, header, *rows = (shipped.FOLDER / name).read_text("utf-8").splitlines()
+        comment, header, *rows = (IDIOMS / name).read_text("utf-8").splitlines()
         assert "Model-written" in comment
         assert header.split("\t") == list(shipped.COLUMNS)
         keys = [spelling(row.split("\t")[0]) for row in rows]
@@ -56,18 +57,18 @@ def test_it_is_broad():
 
 
 def test_each_entry_matches_its_own_forms():
-    lexicon = open_lexicon()
+    language = open_language()
 
     def is_matched(entry, written):
-        passage = read_passage(written, lexicon.morphology)
-        return any(matches(wordings_for(entry, written, lexicon), passage, range(1)))
+        passage = read_passage(written, language)
+        return any(matches(language.grammar.listed_wordings(entry, written), passage, range(1)))
 
     entries = DICTIONARY.entries()
     assert [w for e in entries for w in (e.phrase, *e.variants) if not is_matched(e, w)] == []
 
 
 def test_a_phrase_is_looked_up_in_any_form():
-    book = open_phrasebook("idioms", open_lexicon())
+    book = open_phrasebook("idioms", open_language())
     for typed, listed in {
         "raining cats and dogs": "rain cats and dogs",
         "The Elephant in the Room": "elephant in the room",

@@ -118,9 +118,9 @@ def test_keyness_is_the_log_of_the_ratio_of_rates(manual, scorer):
     sizes = len(general.corpus) / len(own.corpus)
     cars = scorer.score("red car", metrics=[]).frequency
     for phrase, elsewhere in (("red car", cars), ("zorb buffer", 0)):
-        key = keyness(phrase.split(), own, general, manual.lexicon, 12)
+        key = keyness(phrase.split(), own, general, manual.language, 12)
         assert key == pytest.approx(math.log(12 * sizes / (elsewhere + 1)))
-    assert keyness(["red", "car"], own, own, manual.lexicon, 12) == 0
+    assert keyness(["red", "car"], own, own, manual.language, 12) == 0
 
 
 def test_the_reference_is_in_the_signature_and_a_missing_one_is_explained(

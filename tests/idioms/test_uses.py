@@ -152,7 +152,7 @@ def test_results_depend_on_no_batch_thread_or_split(annotator):
 
     def anew():
         model = UseModel(resources.use_encoder_dir())
-        return Annotator(annotator.lexicon, annotator.phrasebook, model)
+        return Annotator(annotator.language, annotator.phrasebook, model)
 
     whole, apart = values(anew().annotate(" ".join(SENTENCES), literal=True)), anew()
     with ThreadPoolExecutor(4) as pool:
@@ -181,7 +181,7 @@ def test_tokenised_text_is_judged_as_ordinary_text_is(annotator):
 def test_a_bad_use_is_an_error_for_itself_alone(annotator):
     text = SENTENCES[0]
     uses = [Use("red tape", text), Use("a b", text, 3), Use("a b", text, 24, 25), Use("", "")]
-    *bad, good = annotator.judge_all([*uses, Use("piece of cake", text)])
+    *bad, good = annotator.judge_many([*uses, Use("piece of cake", text)])
     assert [r.error.code for r in bad] == ["not_in_text", "bad_offsets", "no_word", "not_in_text"]
     assert (good.error, good.label) == (None, "idiomatic")
 
@@ -192,7 +192,7 @@ def test_a_use_among_very_many_pieces_is_still_judged(annotator):
 
 
 def test_without_the_model_the_rest_works_and_says_so(annotator):
-    bare = Annotator(annotator.lexicon, annotator.phrasebook, None)
+    bare = Annotator(annotator.language, annotator.phrasebook, None)
     (span,) = bare.annotate("It was raining cats and dogs.")
     assert (span.literalness, span.phrase) == (None, "rain cats and dogs")
     assert [warning.code for warning in bare.warnings] == ["no_use_model"]

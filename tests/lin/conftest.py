@@ -29,7 +29,7 @@ def matched(matched_index):
 
 @pytest.fixture(scope="session")
 def trees(parsed):
-    return walk_trees(parsed.lexicon)
+    return walk_trees(parsed.language)
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ from statistics import NormalDist
 from lin.sample import TEXTS
 
 from compositionality import resources
-from compositionality.english.grammar import Tag
 from compositionality.store.collocations import RELATIONS
+from compositionality.text.tags import Tag
 
 CLASSES = {"NN": Tag.NOUN, "VB": Tag.VERB, "JJ": Tag.ADJECTIVE}
 
@@ -69,7 +69,7 @@ class Naive:
         return float(any(overlapping)) if others else None
 
 
-def walk_trees(lexicon):
+def walk_trees(language):
     """Triples and word counts, token by token from the parser's own objects."""
     import spacy
 
@@ -83,7 +83,7 @@ def walk_trees(lexicon):
         if token.dep_ == "poss":
             return tag, f"{token.lower_}'s"
         # A lemma that the corpus lacks goes by its commonest form, and here each has only one.
-        lemma = lexicon.morphology.lemma(token.lower_, tag)
+        lemma = language.morphology.lemma(token.lower_, tag)
         return tag, lemma if lemma in present else token.lower_
 
     names = {

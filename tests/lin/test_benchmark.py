@@ -1,7 +1,7 @@
 """The benchmark's figures, on a thesaurus whose overlap is known."""
 
 from benchmarks import lin
-from compositionality.english.grammar import Tag
+from compositionality.text.tags import Tag
 
 
 def entry(word, similar):

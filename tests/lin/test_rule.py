@@ -8,9 +8,9 @@ import pytest
 from lin.sample import database, spelled
 
 from compositionality import Scorer
-from compositionality.english.grammar import Tag
-from compositionality.methods.lin import interval, judge_all
+from compositionality.methods.lin import interval, judge_many
 from compositionality.store import collocations
+from compositionality.text.tags import Tag
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_the_papers_intervals(count, information, ends):
 @pytest.mark.parametrize("level", [0.5, 0.95])
 def test_the_rule_equals_the_oracles(parsed, naive, level):
     found = {}
-    for table in judge_all(parsed.index, 1, level):
+    for table in judge_many(parsed.index, 1, level):
         keys = collocations.pack(table.heads, table.relation, table.modifiers)
         verdicts = [None if math.isnan(verdict) else verdict for verdict in table.verdicts]
         found |= dict(zip(spelled(parsed.index.vocabulary, keys), verdicts, strict=True))

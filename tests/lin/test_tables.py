@@ -10,9 +10,9 @@ from lin.naive import Naive
 from lin.sample import database, spelled, tables, without_tables
 from scipy import stats
 
-from compositionality.english.grammar import Tag
 from compositionality.store import collocations, corpus, thesaurus
 from compositionality.store.collocations import mutual_information
+from compositionality.text.tags import Tag
 from indexer.tables import thesaurus as thesaurus_writer
 from indexer.tables import triples, triples_patterns
 from indexer.tables.counts import writing_counts

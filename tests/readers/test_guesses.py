@@ -8,7 +8,7 @@ import pytest
 from readers.harness import read_all, tar_of, write, write_tree
 from readers.samples import TEXT
 
-from compositionality.text import words
+from compositionality.text.tokens import words
 from indexer.readers.audit import warnings_of
 
 FRENCH = "Il faut mettre en place une nouvelle loi, car on a perdu le dossier de la ville. "

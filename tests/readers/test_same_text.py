@@ -8,7 +8,7 @@ from readers.samples import SAMPLES, TEXT
 
 from compositionality import Scorer
 from compositionality.store import read_info
-from compositionality.text import BREAK, SENTENCE, tokenize
+from compositionality.text.tokens import BREAK, SENTENCE, tokenize
 from indexer import build_index
 from indexer.readers import FORMATS
 

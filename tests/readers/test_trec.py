@@ -12,7 +12,7 @@ from readers import disks
 from readers.harness import read_all, tar_of, write
 
 from compositionality.errors import InputError
-from compositionality.text import words
+from compositionality.text.tokens import words
 from indexer.readers import KNOWN_TOTALS, source
 from indexer.readers.entities import unescape
 

@@ -7,10 +7,10 @@ import numba
 import numpy as np
 import pytest
 
-from compositionality.kernels import prefetch
+from compositionality.store.kernels import prefetch
 
 SOURCE = """
-from compositionality.kernels import kernel
+from compositionality.store.kernels import kernel
 
 @kernel
 def double(number):

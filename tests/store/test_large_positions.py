@@ -8,7 +8,7 @@ import pytest
 
 from compositionality.store import arrays
 from compositionality.store.corpus import NO_FOLLOWER, Corpus
-from compositionality.text import BREAK, DOCUMENT
+from compositionality.text.tokens import BREAK, DOCUMENT
 from indexer import merge, saving
 
 EDGE = 2**32

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from compositionality import resources
-from compositionality.english.lexicon import open_lexicon
 from compositionality.neural.graph import Pretrained
 from compositionality.neural.uses import ADAPTER
+from compositionality.text.language import open_language
 from training.uses import examples, labelled
 from training.uses.fitting import FrozenLayers, Plan, accuracy, fit
 from training.uses.network import Network
@@ -25,13 +25,13 @@ from training.uses.network import Network
 @click.option("--rate", default=Plan.rate)
 def main(gold: Path, out: Path, rate: float, **sizes: int) -> None:
     """Fit the model of uses on MAGPIE's training uses and on training/data."""
-    plan, lexicon, folder = Plan(rate=rate, **sizes), open_lexicon(), resources.use_encoder_dir()
+    plan, language, folder = Plan(rate=rate, **sizes), open_language(), resources.use_encoder_dir()
     torch.manual_seed(0)
-    reserved = labelled.Reserved(gold, lexicon)
-    groups, chance = examples.groups(gold, reserved, lexicon), random.Random(0)
+    reserved = labelled.Reserved(gold, language)
+    groups, chance = examples.groups(gold, reserved, language), random.Random(0)
     epochs = [examples.epoch(groups, chance) for _ in range(plan.epochs)]
     watched = {
-        name: [example for _, example in examples.read(uses, lexicon)]
+        name: [example for _, example in examples.read(uses, language)]
         for name, uses in (
             ("MAGPIE dev", labelled.public(gold, "magpie", "dev")),
             ("held-out pairs", [use for use in labelled.pairs() if use.phrase in reserved]),

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
+from compositionality.annotation.contexts import context_of
+from compositionality.matching.matcher import PhraseList, places_of
 from compositionality.neural.pieces import Context
-from compositionality.phrases.contexts import context_of
-from compositionality.phrases.passage import Passage, read_passage
-from compositionality.phrases.text_matching import PhraseList, places_of
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
+from compositionality.text.tokenized import Tokenized, read_passage
 from training.uses import labelled
 from training.uses.labelled import LabelledUse, Reserved
 
@@ -51,25 +51,25 @@ class Group:
     """How many of them one epoch takes."""
 
 
-def read(uses: Iterable[LabelledUse], lexicon: Lexicon) -> Iterator[tuple[LabelledUse, Example]]:
+def read(uses: Iterable[LabelledUse], language: Language) -> Iterator[tuple[LabelledUse, Example]]:
     for use in uses:
-        passage = read_passage(use.text, lexicon.morphology)
-        if places := places_of(use.phrase, passage, lexicon, use.offsets):
+        passage = read_passage(use.text, language)
+        if places := places_of(use.phrase, passage, language, use.offsets):
             yield use, Example(context_of(passage, places), float(use.literal))
 
 
-def groups(gold: Path, reserved: Reserved, lexicon: Lexicon) -> list[Group]:
+def groups(gold: Path, reserved: Reserved, language: Language) -> list[Group]:
     magpie = [use for use in labelled.public(gold, "magpie", "train") if use.phrase not in reserved]
     by_reading: dict[tuple[str, bool], list[Example]] = defaultdict(list)
-    for use, example in read(magpie, lexicon):
+    for use, example in read(magpie, language):
         by_reading[use.phrase, use.literal].append(example)
     found = [
         Group(examples, _MOST_LITERAL if literal else _MOST_FIGURATIVE)
         for (_, literal), examples in by_reading.items()
     ]
     pairs = [use for use in labelled.pairs() if use.phrase not in reserved]
-    own = [example for _, example in read(pairs, lexicon)]
-    plain = list(_plain(magpie, {use.phrase for use in magpie + pairs}, reserved, lexicon))
+    own = [example for _, example in read(pairs, language)]
+    plain = list(_plain(magpie, {use.phrase for use in magpie + pairs}, reserved, language))
     return [*found, Group(own, len(own)), Group(plain, _PLAIN_AN_EPOCH)]
 
 
@@ -78,23 +78,23 @@ def epoch(among: Sequence[Group], chance: random.Random) -> list[Example]:
 
 
 def _plain(
-    uses: Sequence[LabelledUse], idioms: set[str], reserved: Reserved, lexicon: Lexicon
+    uses: Sequence[LabelledUse], idioms: set[str], reserved: Reserved, language: Language
 ) -> Iterator[Example]:
     """Ordinary phrases from the rest of the sentences. Nearly all of them are meant literally."""
-    chance, known = random.Random(0), PhraseList(sorted(idioms), lexicon, "idioms")
+    chance, known = random.Random(0), PhraseList(sorted(idioms), language, "idioms")
     sample = chance.sample(uses, min(len(uses), _SENTENCES_FOR_PLAIN))
     for use in sample:
-        passage = read_passage(use.text, lexicon.morphology)
+        passage = read_passage(use.text, language)
         taken = set(passage.between(*use.offsets or (0, 0)))
         taken.update(at for _, match in known.find(passage) for at in match.places)
         free = [run for run in _runs(passage, chance) if taken.isdisjoint(run)]
         if free:
             phrase = " ".join(passage.words[free[0].start : free[0].stop])
-            if phrase not in reserved and not lexicon.wordnet.senses(phrase):
+            if phrase not in reserved and not language.wordnet.senses(phrase):
                 yield Example(context_of(passage, free[0]), _PLAIN_TARGET)
 
 
-def _runs(passage: Passage, chance: random.Random) -> Iterator[range]:
+def _runs(passage: Tokenized, chance: random.Random) -> Iterator[range]:
     letters = "".join(_LETTERS.get(passage.tag(at), "x") for at in range(len(passage)))
     for shape in chance.sample(_PLAIN_SHAPES, 3):
         runs = (range(*match.span()) for match in shape.finditer(letters))

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
 from compositionality.evaluation.uses import UseFile, read_uses
+from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.results import Use, UseLabel
-from compositionality.text import words
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import words
 
 DATA = Path(__file__).parent.parent / "data"
 _HELD_OUT_ONE_IN = 8
@@ -75,9 +76,9 @@ def graded() -> list[dict[str, str]]:
     ]
 
 
-def key(phrase: str, lexicon: Lexicon) -> tuple[str, ...]:
+def key(phrase: str, language: Language) -> tuple[str, ...]:
     """What two spellings of one idiom share: the lemmas of its content words."""
-    given, lemma = words(phrase), lexicon.morphology.lemma
+    given, lemma = words(phrase), language.morphology.lemma
     content = [word for word in given if word not in CLOSED_CLASSES]
     if len(content) < 2:
         kept = (Tag.PARTICLE, Tag.PREPOSITION, None)
@@ -88,8 +89,8 @@ def key(phrase: str, lexicon: Lexicon) -> tuple[str, ...]:
 class Reserved:
     """The phrases that figures are measured on."""
 
-    def __init__(self, gold: Path, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, gold: Path, language: Language) -> None:
+        self._language = language
         uses = public(gold, "magpie", "dev") + public(gold, "semeval2022") + public(gold, "vnc")
         rated = [row["phrase"] for path in gold.glob("*.tsv") for row in rows_of(path)]
         rated += [row["phrase"] for row in graded() if row["split"] == "held_out"]
@@ -100,7 +101,7 @@ class Reserved:
         self._keys |= {k for k in own if not zlib.crc32(" ".join(k).encode()) % _HELD_OUT_ONE_IN}
 
     def _keys_of(self, phrases: Iterable[str]) -> set[tuple[str, ...]]:
-        return {key(phrase, self._lexicon) for phrase in set(phrases)}
+        return {key(phrase, self._language) for phrase in set(phrases)}
 
     def __contains__(self, phrase: str) -> bool:
-        return key(phrase, self._lexicon) in self._keys
+        return key(phrase, self._language) in self._keys

@@ -8,14 +8,17 @@ import numpy as np
 
 from compositionality.discovery.candidates.shapes import Shape, shape_of
 from compositionality.discovery.candidates.usage import MOSTLY, NEARLY_ALWAYS, Observer
-from compositionality.english import discovery_words, grammar
-from compositionality.english import phrase_rules as rules
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.english.wordnet import Sense
-from compositionality.phrases.entries import listing
-from compositionality.phrases.phrasebook import Phrasebook
-from compositionality.phrases.variants import Variants, variants_of
+from compositionality.languages.en import discovery_words
+from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en import words as grammar
+from compositionality.languages.en.variants import variants_of
+from compositionality.languages.en.words import CLOSED_CLASSES
+from compositionality.matching.phrasebook import Phrasebook
+from compositionality.matching.wordings import Variants
+from compositionality.store.entries import listing
+from compositionality.text.language import Language
+from compositionality.text.tags import LINKS, Tag
+from compositionality.text.wordnet import Sense
 
 Role = Literal["plain", "name", "filler"]
 
@@ -43,20 +46,20 @@ class Analysis:
 
 
 def analyse(
-    observer: Observer, lexicon: Lexicon, usage: np.void, length: int, wordnet: Phrasebook | None
+    observer: Observer, language: Language, usage: np.void, length: int, wordnet: Phrasebook | None
 ) -> Analysis | None:
     """None where the run is no phrase. `wordnet` is None where WordNet is not to be asked."""
     index, terms = observer.index, usage["forms"][:length]
     words, letters = [index.vocabulary[term] for term in terms], observer.stems.spell(terms)
-    verbal = _is_verbal(lexicon, usage, words, letters)
+    verbal = _is_verbal(language, usage, words, letters)
     shape = shape_of(letters, verbal)
-    variants = variants_of(_with_slots(words, usage), verbal, lexicon)
+    variants = variants_of(_with_slots(words, usage), verbal, language)
     phrase = _dictionary_form(variants, shape, usage)
-    listed = listing(_spellings(phrase, wordnet), variants, lexicon) if wordnet else None
+    listed = listing(_spellings(phrase, wordnet), variants, language) if wordnet else None
     senses = listed.senses if listed else []
     # In lower-cased text, only WordNet shows a name.
     is_name = usage["capitalised"] > MOSTLY or (bool(senses) and all(s.proper for s in senses))
-    if not senses and not _is_well_formed(lexicon, words, letters, shape, is_name):
+    if not senses and not _is_well_formed(language, words, letters, shape, is_name):
         return None
     # "Cut red" ends in the middle of its object.
     if not senses and index.words.tags[terms[-1]] == Tag.ADJECTIVE and usage["before_noun"] > 0.6:
@@ -64,9 +67,9 @@ def analyse(
     if is_name:
         name = listed.spelling if listed else " ".join(words)
         return Analysis(name, variants, letters, shape, "name", senses)
-    if _is_no_idiom(lexicon, words, senses):
+    if _is_no_idiom(language, words, senses):
         return None
-    if listed and not lexicon.wordnet.senses(phrase):
+    if listed and not language.wordnet.senses(phrase):
         phrase = listed.spelling
     verb = any(sense.synset.tag == Tag.VERB for sense in senses)
     glue = shape == "connective" or is_filler(phrase, verb)
@@ -83,11 +86,11 @@ def is_filler(phrase: str, is_verb: bool) -> bool:
     if words[0] in discovery_words.MAIN_VERB_AUXILIARIES and is_verb:
         return False
     opening = CLOSED_CLASSES.get(words[0])
-    glue = opening not in (None, *rules.LINKS) or words[0] in discovery_words.GLUE_OPENERS
+    glue = opening not in (None, *LINKS) or words[0] in discovery_words.GLUE_OPENERS
     return phrase in rules.STOCK_PHRASES or not content or (len(content) == 1 and glue)
 
 
-def _is_no_idiom(lexicon: Lexicon, words: list[str], senses: Sequence[Sense]) -> bool:
+def _is_no_idiom(language: Language, words: list[str], senses: Sequence[Sense]) -> bool:
     """Whether the phrase is of a kind that has no place among idioms, even if WordNet lists it."""
     # A hyphen makes two terms of "re-entry" and "e-mail", which are one word all the same.
     is_letter = len(words[0]) == 1 and words[0] not in rules.ARTICLES
@@ -104,12 +107,12 @@ def _is_no_idiom(lexicon: Lexicon, words: list[str], senses: Sequence[Sense]) ->
     content = [word for word in words if word not in CLOSED_CLASSES]
     framed = any(word in CLOSED_CLASSES for word in words[1:])
     return not framed and any(
-        "'" not in word and not lexicon.morphology.analyses(word) for word in content
+        "'" not in word and not language.morphology.analyses(word) for word in content
     )
 
 
-def _is_verbal(lexicon: Lexicon, usage: np.void, words: list[str], letters: str) -> bool:
-    verb = lexicon.morphology.lemma(words[0], Tag.VERB)
+def _is_verbal(language: Language, usage: np.void, words: list[str], letters: str) -> bool:
+    verb = language.morphology.lemma(words[0], Tag.VERB)
     if verb is None or letters[0] != "w":
         return False
     if letters[1] in "dsx":
@@ -149,7 +152,7 @@ def _dictionary_form(variants: Variants, shape: Shape, usage: np.void) -> str:
 
 
 def _is_well_formed(
-    lexicon: Lexicon, words: list[str], letters: str, shape: Shape, is_name: bool
+    language: Language, words: list[str], letters: str, shape: Shape, is_name: bool
 ) -> bool:
     """Whether each content word can be what its place in the shape asks for."""
     if shape == "other" or any(len(w) < 2 for w, c in zip(words, letters, strict=True) if c == "w"):
@@ -157,7 +160,7 @@ def _is_well_formed(
     if (
         words[0] == rules.INFINITIVE_MARK
         and letters[1] == "w"
-        and lexicon.morphology.lemma(words[1], Tag.VERB) == words[1]
+        and language.morphology.lemma(words[1], Tag.VERB) == words[1]
     ):
         return False
     # These mark a role or an agent, and hold no idiom together: "serve as a model".
@@ -167,7 +170,7 @@ def _is_well_formed(
     if is_name:
         return shape in ("compound", "linked", "binomial")
     for at, word in enumerate(words):
-        analyses = lexicon.morphology.analyses(word)
+        analyses = language.morphology.analyses(word)
         if (
             letters[at] != "w"
             or shape == "binomial"

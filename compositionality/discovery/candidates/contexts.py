@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from compositionality.array_types import Bools, Flags, Floats, Ints
 from compositionality.discovery.candidates.stems import Stems
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
 from compositionality.methods.context import context_vectors, likeness, mutual_likeness, rows_near
 from compositionality.methods.echo import count_echoes, surroundings
 from compositionality.store.index import Index
+from compositionality.store.kernels import kernel
+from compositionality.text.tags import Tag
 
 SAMPLE = 48
 """The occurrences of a run that are looked at."""

@@ -12,8 +12,8 @@ from compositionality.discovery.candidates.analysis import Analysis
 from compositionality.discovery.candidates.shapes import LETTERS
 from compositionality.discovery.candidates.usage import MOSTLY, Observer, Usages
 from compositionality.discovery.weights import Features, weigh
-from compositionality.english.grammar import Tag
-from compositionality.english.lexicon import Lexicon
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
 
 LEAST_ASSOCIATION = 1.0
 
@@ -90,7 +90,7 @@ def promise(observer: Observer, usages: Usages, length: int) -> Floats:
 
 
 def merit(
-    observer: Observer, lexicon: Lexicon, usage: np.void, analysis: Analysis, promised: float
+    observer: Observer, language: Language, usage: np.void, analysis: Analysis, promised: float
 ) -> float | None:
     """The promise, and what the run's analysis adds to it. None for a run that is only debris."""
     shape, letters = analysis.shape, analysis.letters
@@ -102,7 +102,7 @@ def merit(
     features = {
         **_listing(analysis),
         # Figures of speech are made of short, plain words that have little to do with each other.
-        "concrete_noun": shape != "compound" and _is_concrete(lexicon, analysis),
+        "concrete_noun": shape != "compound" and _is_concrete(language, analysis),
         "longest_word": max(map(len, analysis.phrase.split())),
         "related_words": _kinship(observer, usage, letters),
         # The phrase starts and ends where the run does.
@@ -166,10 +166,10 @@ def _kinship(observer: Observer, usage: np.void, letters: str) -> float:
     return float(first @ last)
 
 
-def _is_concrete(lexicon: Lexicon, analysis: Analysis) -> bool:
+def _is_concrete(language: Language, analysis: Analysis) -> bool:
     for at in analysis.variants.content[analysis.is_verbal :]:
-        lemma = lexicon.morphology.lemma(analysis.variants.words[at], Tag.NOUN)
-        sense = lexicon.wordnet.first_sense(lemma, Tag.NOUN) if lemma else None
+        lemma = language.morphology.lemma(analysis.variants.words[at], Tag.NOUN)
+        sense = language.wordnet.first_sense(lemma, Tag.NOUN) if lemma else None
         if sense and sense.field in _CONCRETE:
             return True
     return False

@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from compositionality.array_types import Bytes
-from compositionality.english import discovery_words, grammar
-from compositionality.english import phrase_rules as rules
-from compositionality.english.grammar import Tag
+from compositionality.languages.en import discovery_words
+from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en import words as grammar
 from compositionality.store.index import Index
+from compositionality.text.tags import Tag
 
 LONGEST = 6
 

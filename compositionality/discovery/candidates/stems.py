@@ -8,11 +8,11 @@ import numpy as np
 
 from compositionality.array_types import Ints
 from compositionality.discovery.candidates.shapes import LETTERS, letters_of
-from compositionality.english import grammar
-from compositionality.english import phrase_rules as rules
-from compositionality.english.grammar import Tag
-from compositionality.english.morphology import Morphology
+from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en import words as grammar
 from compositionality.store.index import Index
+from compositionality.text.morphology import Morphology
+from compositionality.text.tags import Tag
 
 
 class Stems:

@@ -9,11 +9,11 @@ from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.candidates.contexts import SAMPLE, Contexts, spread
 from compositionality.discovery.candidates.shapes import LONGEST
 from compositionality.discovery.candidates.stems import Stems
-from compositionality.english.discovery_words import VERB_CUES
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
+from compositionality.languages.en.discovery_words import VERB_CUES
 from compositionality.store.index import Index
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.store.kernels import kernel
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 MOSTLY = 0.5
 NEARLY_ALWAYS = 0.9

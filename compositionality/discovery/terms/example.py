@@ -4,10 +4,10 @@ import re
 
 from compositionality.discovery.terms.prose import are_in_prose
 from compositionality.discovery.terms.spelling import is_code
-from compositionality.phrases.corpus_matching import Matches
-from compositionality.phrases.occurrences import examples
 from compositionality.results import Example
 from compositionality.store.index import Index
+from compositionality.store.matching import Matches
+from compositionality.store.occurrences import examples
 
 _SAMPLE = 1000
 _TRIED = 8

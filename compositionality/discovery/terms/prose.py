@@ -4,10 +4,10 @@ import numpy as np
 
 from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.runs import Runs
-from compositionality.english.grammar import Tag
-from compositionality.kernels import kernel
 from compositionality.store.index import Index
-from compositionality.text import BREAK, CAPITAL, HYPHEN, SENTENCE
+from compositionality.store.kernels import kernel
+from compositionality.text.tags import Tag
+from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 _REACH = 7
 _LEAST_FUNCTION_WORDS = 2

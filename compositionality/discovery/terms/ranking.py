@@ -22,14 +22,16 @@ from compositionality.discovery.runs import Records
 from compositionality.discovery.terms.prose import in_prose
 from compositionality.discovery.terms.spelling import spellings
 from compositionality.discovery.weights import TERMHOOD, weigh
-from compositionality.english import phrase_rules as rules
-from compositionality.english.discovery_words import UNSPECIFIC_MODIFIERS
-from compositionality.english.grammar import CLOSED_CLASSES, Tag
-from compositionality.english.lexicon import Lexicon
-from compositionality.phrases.tagging import Pattern, tag_words
-from compositionality.phrases.variants import variants_of
-from compositionality.scorer import Scorer
+from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en.discovery_words import UNSPECIFIC_MODIFIERS
+from compositionality.languages.en.tagging import tag_words
+from compositionality.languages.en.variants import variants_of
+from compositionality.languages.en.words import CLOSED_CLASSES
+from compositionality.matching.wordings import Pattern
+from compositionality.scoring.scorer import Scorer
 from compositionality.store.index import Index
+from compositionality.text.language import Language
+from compositionality.text.tags import Tag
 
 MOST_TERMS = 2000
 _LONGEST = 4
@@ -56,8 +58,8 @@ class _Term(NamedTuple):
 
 def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> list[Candidate]:
     """The best terms that running prose has so often, the best first."""
-    index, lexicon = scorer.index, scorer.lexicon
-    observer = Observer(index, plurals(index, lexicon.morphology))
+    index, language = scorer.index, scorer.language
+    observer = Observer(index, plurals(index, language.morphology))
     best = runs.best_of(
         observer,
         lambda firsts: _promising(observer, firsts, least),
@@ -67,8 +69,8 @@ def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> 
     )
     terms = []
     for run in best:
-        if words := _wording(observer, lexicon, run["usage"], int(run["length"])):
-            key = keyness(words, index, reference, lexicon, int(run["usage"]["count"]))
+        if words := _wording(observer, language, run["usage"], int(run["length"])):
+            key = keyness(words, index, reference, language, int(run["usage"]["count"]))
             termhood = run["promise"] + weigh(TERMHOOD, {"keyness": key})
             terms.append(_Term(float(termhood), " ".join(words), run))
     terms = sorted(terms, key=lambda term: (-term.termhood, term.phrase))[:_SPELLED]
@@ -79,7 +81,7 @@ def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> 
         terms, written.phrases, written.code, written.title, strict=True
     ):
         if code < _MOST_CODE:
-            senses = lexicon.wordnet.senses(term.phrase)
+            senses = language.wordnet.senses(term.phrase)
             # In lower-cased text, only WordNet shows a name.
             is_name = title > MOSTLY or (bool(senses) and all(sense.proper for sense in senses))
             termhood = term.termhood + float(weigh(TERMHOOD, {"code": code}))
@@ -89,21 +91,21 @@ def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> 
         query = query_for(scorer, phrase)
         role: Role = "name" if is_name else "plain"
         each = candidate(phrase, query, role, termhood, listed=bool(query.entries))
-        candidates.append(replace(each, pattern=_pattern(query.phrase.words, lexicon)))
+        candidates.append(replace(each, pattern=_pattern(query.phrase.words, language)))
     return candidates
 
 
-def _pattern(words: Sequence[str], lexicon: Lexicon) -> Pattern:
+def _pattern(words: Sequence[str], language: Language) -> Pattern:
     """A term is a noun phrase, even where its words alone read as a verb's: "write-ahead log"."""
     if len(words) > 2:
         return "noun-phrase"
-    first = tag_words(words, False, lexicon)[0]
+    first = tag_words(words, False, language)[0]
     is_participle = first == Tag.VERB and words[0].endswith(rules.PARTICIPLE_ENDINGS)
     return "adjective-noun" if first == Tag.ADJECTIVE or is_participle else "noun-noun"
 
 
 def keyness(
-    words: list[str], index: Index, reference: Index, lexicon: Lexicon, count: int
+    words: list[str], index: Index, reference: Index, language: Language, count: int
 ) -> float:
     """The log of the ratio of the phrase's two rates, with one occurrence added to the reference.
 
@@ -111,7 +113,7 @@ def keyness(
     """
     if reference.info.fingerprint == index.info.fingerprint:
         return 0.0
-    slots = list(map(reference.vocabulary.known, variants_of(words, False, lexicon).forms))
+    slots = list(map(reference.vocabulary.known, variants_of(words, False, language).forms))
     elsewhere = len(reference.corpus.find(slots)) + 1
     return math.log(count / len(index.corpus) * len(reference.corpus) / elsewhere)
 
@@ -148,7 +150,9 @@ def _promising(observer: Observer, firsts: range, least: int) -> Iterator[Record
         yield rows
 
 
-def _wording(observer: Observer, lexicon: Lexicon, usage: np.void, length: int) -> list[str] | None:
+def _wording(
+    observer: Observer, language: Language, usage: np.void, length: int
+) -> list[str] | None:
     """The term in its dictionary form, or None if the words cannot make a noun phrase."""
     terms, vocabulary = usage["forms"][:length], observer.index.vocabulary
     words, letters = [vocabulary[term] for term in terms], observer.stems.spell(terms)
@@ -165,27 +169,27 @@ def _wording(observer: Observer, lexicon: Lexicon, usage: np.void, length: int) 
     for at, word in enumerate(words):
         if word not in CLOSED_CLASSES and not (hyphenated and at < head):
             is_noun = at in (head, length - 1)
-            if not (_is_noun(word, lexicon) if is_noun else _can_modify(word, lexicon)):
+            if not (_is_noun(word, language) if is_noun else _can_modify(word, language)):
                 return None
     if usage["form_shares"][head] < NEARLY_ALWAYS:
         words[head] = vocabulary[observer.stems.of_term[terms[head]]]
     return words
 
 
-def _is_noun(word: str, lexicon: Lexicon) -> bool:
+def _is_noun(word: str, language: Language) -> bool:
     """A field makes nouns of verbs ("a commit"), but seldom of adjectives or adverbs."""
-    analyses = lexicon.morphology.analyses(word)
+    analyses = language.morphology.analyses(word)
     if not analyses:
         return "'" not in word
-    if lexicon.morphology.lemma(word, Tag.NOUN):
+    if language.morphology.lemma(word, Tag.NOUN):
         return analyses[0].tag != Tag.ADVERB
     first = analyses[0]
     return first.tag == Tag.VERB and (word == first.lemma or word.endswith(rules.GERUND_ENDING))
 
 
-def _can_modify(word: str, lexicon: Lexicon) -> bool:
+def _can_modify(word: str, language: Language) -> bool:
     """Anything but an adverb, a possessive, a lone letter, or a verb in the third person."""
-    analyses = lexicon.morphology.analyses(word)
+    analyses = language.morphology.analyses(word)
     if not analyses or len(word) < 2:
         return "'" not in word and len(word) > 1
     first = analyses[0]

@@ -9,7 +9,8 @@ import numpy as np
 
 from compositionality.array_types import Floats, Ints
 from compositionality.store.index import Index
-from compositionality.text import HYPHEN, SENTENCE, Tokens, tokenize
+from compositionality.store.tokenizer import tokenize
+from compositionality.text.tokens import HYPHEN, SENTENCE, Tokens
 
 _CODE_BEFORE = re.compile(r"(?:[_$@\\=]|--|\w[./:]|(?<!\w)[-.])\Z")
 _CODE_AFTER = re.compile(r"[_(\[=]|[./:]\w| =")

@@ -1,1 +1,0 @@
-"""English: word classes, morphology, WordNet and the rules of phrases."""

@@ -1,1 +1,0 @@
-"""The combined score: a small model over the methods' evidence."""

@@ -1,0 +1,1 @@
+"""The `Scorer`, and the combined score with its weights."""

@@ -1,0 +1,1 @@
+"""Tokens and sentences, and the classes that a language fills."""
