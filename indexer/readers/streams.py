@@ -86,7 +86,7 @@ def as_utf8(stream: Stream, codec: str, is_named: bool, on_guess: Callable[[], N
     """Recode a text so that every reader sees UTF-8 with no byte order mark, in lines."""
     if is_named or codec in WIDE:
         stream = stream_of(_recoder(stream.file, codec))
-    elif declared := declared_codec(declared_encoding(stream.head)):
+    elif (declared := declared_codec(declared_encoding(stream.head))) and not _is_resaved(stream):
         stream = stream_of(_recoder(stream.file, declared, "replace"))
     else:
         blocks = _narrow_blocks(stream.file, on_guess)
@@ -98,6 +98,11 @@ def as_utf8(stream: Stream, codec: str, is_named: bool, on_guess: Callable[[], N
         file = stream.file
         stream = stream_of(lambda size: file.read(size).replace(b"\r", b"\n"))
     return stream
+
+
+def _is_resaved(stream: Stream) -> bool:
+    """An editor that saves a page as UTF-8 leaves its old declaration standing."""
+    return not stream.head.isascii() and "\ufffd" not in stream.head.decode(errors="replace")[:-1]
 
 
 def declared_encoding(head: bytes) -> str | None:

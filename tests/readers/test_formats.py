@@ -243,8 +243,8 @@ def test_html_gives_what_a_reader_sees(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["koi8-r", "utf-8-sig", "utf-16"])
-def test_html_is_decoded_as_it_declares_unless_it_has_a_byte_order_mark(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["koi8-r", "utf-8", "utf-8-sig", "utf-16"])
+def test_html_is_decoded_as_it_declares_unless_it_was_saved_again(tmp_path, encoding):
     page = '<meta charset="koi8-r"><p>лента'.encode(encoding)
     assert read_all(write(tmp_path / "page.html", page)).texts == [("лента",)]
 
