@@ -1,18 +1,21 @@
 """What all the concordances of one index share."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
 from compositionality.concordance.keeping import Kept
+from compositionality.concordance.options import Options
 from compositionality.concordance.quoting import Quoter
+from compositionality.concordance.records import Concordance
+from compositionality.concordance.search import Search
 from compositionality.concordance.selecting import alphabet_of
 from compositionality.concordance.summary import Summary, summarise
 from compositionality.errors import SettingError
-from compositionality.languages.en.variants import variants_of
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.neural.uses import UseModel
 from compositionality.options import MAX_CHARACTERS, MAX_WORDS
@@ -59,6 +62,11 @@ class Concordancer:
     def alphabet(self) -> Ints:
         return alphabet_of(self.index.corpus)
 
+    def page(self, phrase: str, signature: Callable[..., str], **options: Any) -> Concordance:
+        """The whole answer at once. `signature` is the scorer's."""
+        chosen = Options(**options)
+        return Search(self, phrase, chosen).page(signature(dictionaries=chosen.dictionaries))
+
     def find(self, phrase: str) -> Found:
         words, marks = words_of(phrase), marks_of(phrase)
         key = (*words, None if marks is None else marks.tobytes())
@@ -75,7 +83,7 @@ class Concordancer:
             phrase = read_phrase(words, self.index, self.language)
             return phrase, uses_of(phrase, marks, self.index, self.language)
         verbal = self.language.morphology.usual_tag(words[0]) == Tag.VERB
-        variants = variants_of(words, verbal, self.language)
+        variants = self.language.grammar.variants(words, verbal)
         terms = corpus.vocabulary.known(variants.forms[0])
         starts = np.concatenate([corpus.positions[:0], *map(corpus.occurrences, terms)])
         starts.sort()

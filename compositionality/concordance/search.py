@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from compositionality.annotation.contexts import REACH
 from compositionality.annotation.literalness import label_of, prior_of
-from compositionality.concordance.concordancer import Concordancer
 from compositionality.concordance.options import JUDGED, Options
 from compositionality.concordance.records import Concordance, ConcordanceLine
 from compositionality.concordance.selecting import (
@@ -28,6 +28,9 @@ from compositionality.store.matching import Matches
 from compositionality.store.uses import judged
 from compositionality.text import tokens as text
 
+if TYPE_CHECKING:
+    from compositionality.concordance.concordancer import Concordancer
+
 JUDGED_A_STEP = 10
 QUOTED_A_STEP = 100
 STRETCH = 10_000
@@ -43,7 +46,7 @@ _ONE_WORD = Notice(
 class Search:
     """`page` gives the whole answer. `judging` and `pieces` do the same work a step at a time."""
 
-    def __init__(self, source: Concordancer, phrase: str, options: Options) -> None:
+    def __init__(self, source: "Concordancer", phrase: str, options: Options) -> None:
         refuse_forked_child()
         self._source, self._phrase, self.options = source, phrase, options
         self._corpus = source.index.corpus

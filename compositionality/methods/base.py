@@ -16,7 +16,7 @@ from compositionality.neural.uses import UseModel
 from compositionality.options import Settings
 from compositionality.results import Notice, Perturbation
 from compositionality.store.entries import Listing, listing
-from compositionality.store.index import Index
+from compositionality.store.index import Index, required
 from compositionality.store.matching import Matches
 from compositionality.store.phrase import Phrase
 from compositionality.text.language import Language
@@ -29,15 +29,19 @@ class Query:
     phrase: Phrase
     matches: Matches
     settings: Settings
-    index: Index
+    index_if_any: Index | None
     language: Language
     encoder: Encoder | None
     use_model: UseModel | None
     phrasebook: Phrasebook
 
+    @property
+    def index(self) -> Index:
+        return required(self.index_if_any)
+
     @cached_property
     def documents(self) -> int:
-        return self.index.corpus.count_documents(self.matches.starts)
+        return self.index.corpus.count_documents(self.matches.starts) if len(self.matches) else 0
 
     @cached_property
     def sample(self) -> Matches:
@@ -111,6 +115,9 @@ class Finding:
 
 Method = Callable[[Query], Finding]
 
+NO_CORPUS = Notice(
+    "no_corpus", "This metric needs a corpus, and none is open. Go by the score, or name an index."
+)
 UNSEEN = Notice(
     "phrase_not_in_corpus",
     "The corpus does not hold this phrase. Go by the score, or index text that uses the phrase.",

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.methods.base import UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CORPUS, UNSEEN, Finding, Query
 from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.neural.odds import log_odds
 from compositionality.neural.pieces import Context
@@ -16,17 +16,17 @@ SAMPLE = 4
 
 
 def literal_uses(query: Query) -> Finding:
-    model, index = query.use_model, query.index
+    model, index = query.use_model, query.index_if_any
     if model is None:
         return Finding({"literal_uses": NO_USE_MODEL})
-    sample = typical(index, query.matches, SAMPLE)
     bare = Context(query.wording, ((0, len(query.wording)),))
-    contexts = [bare, *contexts_in(index, sample, query.language)]
-    own, *in_use = model.vectors(contexts)
+    uses = contexts_in(index, typical(index, query.matches, SAMPLE)) if index else ()
+    own, *in_use = model.vectors([bare, *uses])
     alone, *values = map(model.literalness_of, (own, *in_use))
     features, vectors = {"bare": log_odds(alone)}, {"bare_vector": own / np.linalg.norm(own)}
     if not values:
-        return Finding({"literal_uses": UNSEEN}, features=features, vectors=vectors)
+        reason = UNSEEN if index else NO_CORPUS
+        return Finding({"literal_uses": reason}, features=features, vectors=vectors)
     odds = list(map(log_odds, values))
     features |= {"mean": fmean(values), "mean_odds": fmean(odds), "least_odds": min(odds)}
     parts = {"uses": len(values), "least": min(values), "most": max(values), "bare": alone}

@@ -37,8 +37,12 @@ METRICS: dict[str, Metric] = {
 FEATURES: dict[str, Features] = {
     method.FEATURES.name: method.FEATURES for method in _METHODS if hasattr(method, "FEATURES")
 }
+WITHOUT_CORPUS = frozenset(
+    each.FEATURES.method for each in (gloss, literal_uses, dictionary, embedding, word_types)
+)
+"""The methods that have something to say where no index is open. The others are not asked."""
 
-__all__ = ["FEATURES", "METRICS", "Metric", "basis_of"]
+__all__ = ["FEATURES", "METRICS", "WITHOUT_CORPUS", "Metric", "basis_of"]
 
 
 @functools.cache

@@ -1,23 +1,22 @@
-"""Why a phrase that no dictionary has may be no English phrase at all."""
+"""Why a phrase that no dictionary has may be no phrase of the language at all."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import ascii_lowercase
 
-from compositionality.languages.en.foreign_words import FOREIGN_FUNCTION_WORDS
-from compositionality.languages.en.phrase_rules import POSSESSIVE_ENDING
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.text.language import Language
 
 _SHORTEST_MISSPELT = 4
 
 
-def is_english_word(word: str, language: Language) -> bool:
+def is_known_word(word: str, language: Language) -> bool:
     """Whether WordNet or the grammar knows the word, however rare it is."""
-    if word in CLOSED_CLASSES or word[0].isdigit():
+    if word in language.words.closed or word[0].isdigit():
         return True
-    return bool(language.morphology.analyses(word.removesuffix(POSSESSIVE_ENDING)))
+    return bool(
+        language.morphology.analyses(word.removesuffix(language.words.possessive_ending or ""))
+    )
 
 
 def is_foreign(words: Sequence[str], language: Language) -> bool:
@@ -30,7 +29,7 @@ def is_foreign(words: Sequence[str], language: Language) -> bool:
     # "Los Angeles" and "de facto" are English.
     if any(language.wordnet.senses(" ".join(pair)) for pair in pairwise(words)):
         return False
-    signs = [word in FOREIGN_FUNCTION_WORDS for word in words]
+    signs = [word in language.corpus_words.foreign for word in words]
     odd = [sign or _is_rare(word, language) for sign, word in zip(signs, words, strict=True)]
     return any(signs) and 2 * sum(odd) > len(words)
 
@@ -57,9 +56,11 @@ def idiom_meant(words: Sequence[str], book: Phrasebook, language: Language) -> s
 
 def _is_rare(word: str, language: Language) -> bool:
     """WordNet lacks it, or never met it in its tagged texts."""
-    if word in CLOSED_CLASSES or word[0].isdigit():
+    if word in language.words.closed or word[0].isdigit():
         return False
-    analyses = language.morphology.analyses(word.removesuffix(POSSESSIVE_ENDING))
+    analyses = language.morphology.analyses(
+        word.removesuffix(language.words.possessive_ending or "")
+    )
     return not any(analysis.count for analysis in analyses)
 
 

@@ -8,43 +8,40 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from compositionality import __version__, cores
 from compositionality.array_types import Flags
-from compositionality.concordance.concordancer import Concordancer
-from compositionality.concordance.options import Options
-from compositionality.concordance.records import Concordance
-from compositionality.concordance.search import Search
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.errors import SettingError
-from compositionality.languages.en import digest
-from compositionality.languages.en.phrase_rules import WARM_UP_PHRASES
-from compositionality.languages.en.telling import TELLING_WORDS, is_unlike_english
 from compositionality.matching.phrasebook import open_phrasebook
-from compositionality.methods.base import NO_CONTENT, Finding, Method, Query
+from compositionality.methods.base import NO_CONTENT, NO_CORPUS, Finding, Method, Query
 from compositionality.methods.declarations import Metric, Need
-from compositionality.methods.table import FEATURES, METRICS
-from compositionality.neural.encoder import Encoder, encoder_if_any
-from compositionality.neural.uses import NO_USE_MODEL, UseModel, use_model_or_notice
+from compositionality.methods.table import FEATURES, METRICS, WITHOUT_CORPUS
+from compositionality.neural.encoder import Encoder
+from compositionality.neural.uses import NO_USE_MODEL, UseModel
 from compositionality.options import MAX_CHARACTERS, MAX_WORDS, Settings
 from compositionality.results import Evidence, MetricValue, Notice, Result, WordLiteralness
 from compositionality.scoring import weights as model
-from compositionality.scoring.doubts import idiom_meant, is_english_word, is_foreign
+from compositionality.scoring.doubts import idiom_meant, is_foreign, is_known_word
 from compositionality.scoring.observation import Observation, observe
 from compositionality.scoring.scaling import SCALES, Counts, load_curves
 from compositionality.store import occurrences
 from compositionality.store.counting import uses_of
 from compositionality.store.entries import without_lead_in
-from compositionality.store.index import Index, open_index
+from compositionality.store.index import Index, open_index, required
 from compositionality.store.lucene import refuse_forked_child
 from compositionality.store.manifest import IndexInfo
-from compositionality.store.matching import marks_of
+from compositionality.store.matching import NO_MATCHES, marks_of
 from compositionality.store.phrase import read_phrase
 from compositionality.store.uses import judged
 from compositionality.text import tokens as text
 from compositionality.text.language import Language, open_language
+
+if TYPE_CHECKING:
+    from compositionality.concordance.concordancer import Concordancer
+    from compositionality.concordance.records import Concordance
 
 SCORE = "score"
 _FOR_SCORE = [features.method for features in FEATURES.values()]
@@ -78,35 +75,48 @@ _UNKNOWN_WORDS = Notice(
 
 
 class Scorer:
-    """Answers questions about phrases from one index. It is safe to share between threads."""
+    """Answers questions about phrases from one index, or none. Threads may share it."""
 
     def __init__(
         self,
-        index: Index,
-        words: Language,
+        index: Index | None,
+        language: Language,
         encoder: Encoder | None,
         *,
         dictionaries: Choice = None,
         use_model: UseModel | Literal["shipped"] | None = "shipped",
     ) -> None:
-        self.index, self.language, self.encoder = index, words, encoder
-        self.phrasebook = open_phrasebook(dictionaries, words)
-        self.use_model = use_model_or_notice()[0] if use_model == "shipped" else use_model
-        self.concordancer = Concordancer(index, words, self.phrasebook, self.use_model)
+        self._index, self.language, self.encoder = index, language, encoder
+        self.phrasebook = open_phrasebook(dictionaries, language)
+        self.use_model = language.use_model() if use_model == "shipped" else use_model
         self._weights = model.load_weights()
         self._knows_encoder = encoder is not None and encoder.name == self._weights.encoder
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], *, dictionaries: Choice = None) -> Self:
-        """Open an index. WordNet and the models are fetched now if the cache lacks them.
+    def open(
+        cls, path: str | os.PathLike[str] | None = None, *, dictionaries: Choice = None
+    ) -> Self:
+        """Open an index, or none. WordNet and the models are fetched now if the cache lacks them.
 
+        With no index, a score rests on the dictionaries and the models, and Java is not started.
         `dictionaries` are the names or files of those to consult, or `none`. By default they are
         WordNet, our idioms and whatever was added.
         """
         refuse_forked_child()
-        index = open_index(Path(path))
-        words = open_language()
-        return cls(index, words, encoder_if_any(), dictionaries=dictionaries)
+        index = None if path is None else open_index(Path(path))
+        language = index.language if index else open_language()
+        _ = language.morphology
+        return cls(index, language, language.encoder(), dictionaries=dictionaries)
+
+    @property
+    def has_corpus(self) -> bool:
+        """False if it was opened with no index. What needs one is then a `BadIndexError`."""
+        return self._index is not None
+
+    @property
+    def index(self) -> Index:
+        """The open index. Not part of the public API."""
+        return required(self._index)
 
     @property
     def info(self) -> IndexInfo:
@@ -115,25 +125,30 @@ class Scorer:
 
     def is_current(self) -> bool:
         """False once a rebuild has replaced the index. This scorer goes on with the old one."""
-        return self.index.is_current()
+        return self._index is None or self._index.is_current()
 
     def warm(self) -> None:
         """Load the compiled loops and Java's classes, so that the first phrase is quick."""
-        self.score(self.index.corpus.spell(0, 2), explain=True)
-        self.score_many(WARM_UP_PHRASES)
+        if self._index:
+            self.score(self._index.corpus.spell(0, 2), explain=True)
+        self.score_many(self.language.words.samples)
 
     def signature(self, settings: Settings | None = None, **fields: Any) -> str:
         """Everything that the numbers depend on, for citing and repeating a result."""
         chosen = _settle(settings, fields)
-        parts = {
-            "index": self.info.fingerprint[:12],
-            "window": self.info.window,
-            "list": chosen.list_length,
-            "docs": chosen.top_documents,
-            "preset": chosen.preset,
-            "substitutes": _named(chosen.substitutes),
-            "lin": f"{self.info.triples}@{chosen.lin_level}",
-            "wordnet": digest.VERSION,
+        parts: dict[str, object] = {"index": "none"}
+        if self._index:
+            parts = {
+                "index": self.info.fingerprint[:12],
+                "window": self.info.window,
+                "list": chosen.list_length,
+                "docs": chosen.top_documents,
+                "preset": chosen.preset,
+                "substitutes": _named(chosen.substitutes),
+                "lin": f"{self.info.triples}@{chosen.lin_level}",
+            }
+        parts |= {
+            "wordnet": self.language.wordnet_version,
             "encoder": self.encoder.name if self.encoder else "none",
             "dictionaries": described(self.phrasebook.chosen(chosen.dictionaries).dictionaries),
             "uses": self.use_model.name if self.use_model else "none",
@@ -160,20 +175,25 @@ class Scorer:
         with ThreadPoolExecutor(cores.threads()) as pool:
             return list(pool.map(lambda phrase: self._result(phrase, chosen), given))
 
-    def concordance(self, phrase: str, **options: Any) -> Concordance:
+    def concordance(self, phrase: str, **options: Any) -> "Concordance":
         """A page of the uses of a phrase or a word in the corpus, with a summary of all of them.
 
         The keywords are `sort`, `reverse`, `label`, `form`, `sample`, `seed`, `literalness`,
         `context`, `offset`, `limit` and `dictionaries`, which mean what the command's flags do.
         """
-        chosen = Options(**options)
-        search = Search(self.concordancer, phrase, chosen)
-        return search.page(self.signature(dictionaries=chosen.dictionaries))
+        return self.concordancer.page(phrase, self.signature, **options)
+
+    @cached_property
+    def concordancer(self) -> "Concordancer":
+        """What this scorer's concordances share. Not part of the public API."""
+        from compositionality.concordance.concordancer import Concordancer
+
+        return Concordancer(self.index, self.language, self.phrasebook, self.use_model)
 
     def baselines(self, phrase: str) -> dict[str, float | None]:
         """The phrase's frequency and pointwise mutual information, to compare metrics with."""
         words = text.words(phrase)
-        if _fault(phrase, words):
+        if _fault(phrase, words) or not self._index:
             return {"frequency": None, "pmi": None}
         query, corpus = self.query(words, None, marks_of(phrase)), self.index.corpus
         count = len(query.matches)
@@ -186,12 +206,13 @@ class Scorer:
         self, words: Sequence[str], settings: Settings | None = None, marks: Flags | None = None
     ) -> Query:
         """Read and find a tokenised phrase: what a method takes. Not part of the public API."""
-        phrase = read_phrase(words, self.index, self.language)
-        matches = uses_of(phrase, marks, self.index, self.language)
+        index = self._index
+        phrase = read_phrase(words, index, self.language)
+        matches = uses_of(phrase, marks, index, self.language) if index else NO_MATCHES
         chosen = settings or Settings()
         book = self.phrasebook.chosen(chosen.dictionaries)
         return Query(
-            phrase, matches, chosen, self.index, self.language, self.encoder, self.use_model, book
+            phrase, matches, chosen, index, self.language, self.encoder, self.use_model, book
         )
 
     def observe(
@@ -199,20 +220,20 @@ class Scorer:
     ) -> Observation | None:
         """The evidence as the model takes it, for fitting. Not part of the public API."""
         book = self.phrasebook.chosen(dictionaries)
-        core = without_lead_in(text.words(phrase), self.index, self.language, book)
+        core = without_lead_in(text.words(phrase), self._index, self.language, book)
         query = self.query(core, Settings(dictionaries=dictionaries))
         methods = (FEATURES[name].method for name in sources)
         return (
-            None
-            if _doubt(query, self._is_unlike_english)
-            else observe(query, _consult(query, methods))
+            None if _doubt(query, self._reads_foreign) else observe(query, _consult(query, methods))
         )
 
     @cached_property
-    def _is_unlike_english(self) -> bool:
-        corpus = self.index.corpus
-        telling = corpus.counts(corpus.vocabulary.known(list(TELLING_WORDS)))
-        return is_unlike_english(len(corpus), int(telling.sum()))
+    def _reads_foreign(self) -> bool:
+        if self._index is None:
+            return False
+        corpus, words = self._index.corpus, self.language.words
+        telling = corpus.counts(corpus.vocabulary.known(list(words.telling)))
+        return words.reads_foreign(len(corpus), int(telling.sum()))
 
     def _result(self, phrase: str, settings: Settings, threads: int = 1) -> Result:
         if not isinstance(phrase, str):
@@ -227,25 +248,26 @@ class Scorer:
         methods = [metric.method for metric in metrics]
         core: Sequence[str] = words
         if SCORE in names:
-            core = without_lead_in(words, self.index, self.language, query.phrasebook)
+            core = without_lead_in(words, self._index, self.language, query.phrasebook)
         if SCORE in names and core == words:
             methods += _FOR_SCORE
-        findings, counts = _consult(query, methods, threads), Counts.of(query)
+        findings = _consult(query, methods, threads)
+        counts = Counts.of(query) if self._index else None
         result = Result(
             phrase,
             words,
-            frequency=len(query.matches),
-            documents=query.documents,
+            frequency=counts.uses if counts else None,
+            documents=counts.documents if counts else None,
             words=[WordLiteralness(word, None) for word in words],
-            metrics={m.name: _measured(m, findings[m.method], counts) for m in metrics},
+            metrics={m.name: _measured(m, findings.get(m.method), counts) for m in metrics},
             perturbations=[p for finding in findings.values() for p in finding.perturbations],
             warnings=_warnings(query, punctuated=marks is not None),
             evidence=_evidence(query, findings.values()) if settings.explain else None,
             entries=[entry.record() for entry in query.entries],
         )
-        for method in dict.fromkeys(metric.method for metric in metrics):
+        for method in dict.fromkeys(m.method for m in metrics if m.method in findings):
             result.warnings.extend(findings[method].warnings)
-        if self._is_unlike_english:
+        if self._reads_foreign:
             result.warnings.append(_NOT_ENGLISH)
         if not self._knows_encoder:
             result.warnings.append(_NO_ENCODER if self.encoder is None else _OTHER_ENCODER)
@@ -260,7 +282,7 @@ class Scorer:
             findings = _consult(query, _FOR_SCORE, threads)
         if SCORE not in names:
             return result
-        if doubt := _doubt(query, self._is_unlike_english):
+        if doubt := _doubt(query, self._reads_foreign):
             if doubt not in result.warnings:
                 result.warnings.insert(0, doubt)
             return result
@@ -291,7 +313,7 @@ class Scorer:
 
 def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[Method, Finding]:
     """With a core to spare, the methods that wait for Java or a model run beside the others."""
-    distinct = list(dict.fromkeys(methods))
+    distinct = [m for m in dict.fromkeys(methods) if query.index_if_any or m in WITHOUT_CORPUS]
     apart = [method for method in distinct if method in _SLOW and threads > 1]
     with ThreadPoolExecutor(len(_SLOW)) as pool:
         running = {method: pool.submit(method, query) for method in apart}
@@ -299,12 +321,14 @@ def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[
     return {m: running[m].result() if m in apart else found[m] for m in distinct}
 
 
-def _measured(metric: Metric, finding: Finding, counts: Counts) -> MetricValue:
+def _measured(metric: Metric, finding: Finding | None, counts: Counts | None) -> MetricValue:
+    if finding is None:
+        return MetricValue(None, metric.direction, NO_CORPUS)
     value, parts = finding.values[metric.name], finding.parts.get(metric.name)
     if isinstance(value, Notice):
         return MetricValue(None, metric.direction, value, parts)
     curve, figure = load_curves().get(metric.name), finding.scalable(metric.name)
-    if curve is None or figure is None:
+    if curve is None or figure is None or counts is None:
         return MetricValue(value, metric.direction, None, parts)
     return MetricValue(value, metric.direction, None, parts, curve.at(figure, counts))
 
@@ -317,7 +341,7 @@ def _doubt(query: Query, foreign_corpus: bool) -> Notice | None:
     """
     if query.entries or query.synsets:
         return None
-    if not query.uses:
+    if not query.phrase.content:
         return NO_CONTENT
     if len(query.matches) >= _LEAST_USES and not foreign_corpus:
         return None
@@ -326,9 +350,11 @@ def _doubt(query: Query, foreign_corpus: bool) -> Notice | None:
         return _FOREIGN
     if meant := idiom_meant(words, query.phrasebook, query.language):
         return Notice("misspelt_idiom", f'No dictionary has the phrase. Did you mean "{meant}"?')
-    english = {at: is_english_word(words[at], query.language) for at in query.uses}
-    known = (english[at] or (u.row >= 0 and not foreign_corpus) for at, u in query.uses.items())
-    if any(english.values()) and all(known):
+    listed = {at: is_known_word(words[at], query.language) for at in query.phrase.content}
+    vouches = query.index_if_any is not None and not foreign_corpus
+    if any(listed.values()) and all(
+        known or (vouches and query.uses[at].row >= 0) for at, known in listed.items()
+    ):
         return None
     return _FOREIGN if foreign_corpus else _UNKNOWN_WORDS
 
@@ -376,24 +402,25 @@ def _fault(phrase: str, words: list[str]) -> Notice | None:
 
 
 def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
-    read = query.phrase
+    read, counted = query.phrase, query.index_if_any is not None
     absent = [word for word, slot in zip(read.words, read.slots, strict=True) if not len(slot)]
     warnings = [
         Notice("word_not_in_corpus", f'The corpus lacks the word "{word}".')
         for word in dict.fromkeys(absent)
+        if counted
     ]
     warnings += [
         Notice("word_not_in_wordnet", f'WordNet lacks the word "{word}".')
         for word in dict.fromkeys(read.words[at] for at in read.content)
         if not query.language.morphology.analyses(word)
     ]
-    if not len(query.matches):
+    if counted and not len(query.matches):
         warnings.append(
             Notice(
                 "phrase_not_in_corpus", "The corpus lacks this phrase, so it cannot show its use."
             )
         )
-    if punctuated:
+    if counted and punctuated:
         warnings.append(_PUNCTUATED)
     if not read.content:
         warnings.append(NO_CONTENT)
@@ -401,13 +428,13 @@ def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
 
 
 def _evidence(query: Query, findings: Iterable[Finding]) -> Evidence:
-    index, matches = query.index, query.matches
-    examples = occurrences.examples(index, matches) if query.settings.examples else []
+    index, matches = query.index_if_any, query.matches
+    examples = occurrences.examples(index, matches) if index and query.settings.examples else []
     if query.use_model:
         examples = judged(examples, query.entries, query.use_model, query.language)
     return Evidence(
         pattern=query.phrase.pattern,
-        forms=occurrences.forms(index, matches),
+        forms=occurrences.forms(index, matches) if index else [],
         examples=examples,
         **{name: value for finding in findings for name, value in finding.evidence.items()},
     )

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from compositionality.languages.en.phrase_rules import ARTICLES
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.matching.wordings import Variants
 from compositionality.store.index import Index
@@ -32,7 +30,7 @@ def listing(spellings: Iterable[str], phrase: Variants, language: Language) -> L
 
 
 def without_lead_in(
-    words: Sequence[str], index: Index, language: Language, book: Phrasebook
+    words: Sequence[str], index: Index | None, language: Language, book: Phrasebook
 ) -> Sequence[str]:
     """Drop the "to" of "to kick the bucket" or the "a" of "a couch potato".
 
@@ -41,7 +39,7 @@ def without_lead_in(
     rest = words[1:]
     if len(rest) < 2 or language.wordnet.senses(" ".join(words)):
         return words
-    if words[0] in ARTICLES and rest[0] not in CLOSED_CLASSES:
+    if words[0] in language.words.articles and rest[0] not in language.words.closed:
         leads_in = not read_phrase(rest, index, language).is_verbal
     else:
         leads_in = (

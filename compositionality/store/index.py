@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NoReturn
 
-from compositionality.errors import CompositionalityError
+from compositionality.errors import BadIndexError, CompositionalityError, SettingError
 from compositionality.store import generations
 from compositionality.store.collocations import Collocations
 from compositionality.store.corpus import Corpus
@@ -14,6 +14,7 @@ from compositionality.store.vectors import Vectors
 from compositionality.store.watch import Watch
 from compositionality.store.weights import Weights
 from compositionality.store.words import Words
+from compositionality.text.language import open_language
 
 
 class Index:
@@ -23,6 +24,13 @@ class Index:
         self._generation = generation.resolve()
         manifest = read_manifest(generation)
         self.info = manifest.info
+        try:
+            self.language = open_language(self.info.language)
+        except SettingError as error:
+            raise BadIndexError(
+                f"{generation.parent} is in a language that this release lacks "
+                f"({self.info.language}). Upgrade compositionality."
+            ) from error
         self._watch = Watch(self._generation, manifest)
         self.corpus = Corpus(generation)
         self.vocabulary = self.corpus.vocabulary
@@ -50,6 +58,16 @@ class Index:
         changed is read once, whole, so the verdict clears when the right bytes are back.
         """
         return self._watch.damage()
+
+
+def required(index: Index | None) -> Index:
+    """The index, for work that cannot be done without one."""
+    if index is None:
+        raise BadIndexError(
+            "This needs a corpus, and none is open. Name an index with --index, or in Scorer.open. "
+            "To build one: compositionality index starter"
+        )
+    return index
 
 
 def open_index(path: str | Path) -> Index:

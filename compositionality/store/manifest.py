@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from compositionality.errors import BadIndexError
 from compositionality.results import Record
 from compositionality.text import tokens as text
+from compositionality.text.language import DEFAULT
 
 Fields: TypeAlias = dict[str, Any]
 
@@ -86,7 +87,9 @@ class IndexInfo(Record):
     formats: list[FormatCount] = field(default_factory=list)
     """Which format each kind of file was taken for."""
     warnings: list[NamedFile] = field(default_factory=list)
-    """Files that may have been misread: little of their text was kept, or it is not English."""
+    """Files that may have been misread: little of their text was kept, or it reads as foreign."""
+    language: str = DEFAULT
+    """The code of the corpus's language."""
 
 
 @dataclass(frozen=True)

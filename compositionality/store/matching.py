@@ -33,6 +33,9 @@ class Matches:
         return self.starts + self.lengths
 
 
+NO_MATCHES = Matches(np.zeros(0, np.int64), np.zeros(0, np.int8))
+
+
 def marks_of(phrase: str) -> Flags | None:
     """The flags of a phrase that has punctuation between its words."""
     flags = tokenize(phrase).flags

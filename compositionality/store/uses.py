@@ -33,13 +33,13 @@ def typical(index: Index, matches: Matches, most: int) -> Matches:
     return Matches(sample.starts[chosen], sample.lengths[chosen]).sample(most)
 
 
-def contexts_in(index: Index, matches: Matches, language: Language) -> Iterator[Context]:
+def contexts_in(index: Index, matches: Matches) -> Iterator[Context]:
     """The index's tokens keep capitals and the places of punctuation, which is enough here."""
     for start, stop in zip(matches.starts.tolist(), matches.stops.tolist(), strict=True):
         left, right = sentence_around(index, start, stop, _REACH)
         written = [_written(index, at, at == left) for at in range(left, right)]
         ends = opens_sentence(index, right)
-        passage = read_passage("".join(written) + "." * ends, language)
+        passage = read_passage("".join(written) + "." * ends, index.language)
         offsets = (len("".join(written[: at - left])) for at in (start, stop))
         yield context_of(passage, passage.between(*offsets))
 

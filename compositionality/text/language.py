@@ -5,13 +5,14 @@ import importlib
 import os
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from compositionality import resources
 from compositionality.errors import SettingError
+from compositionality.text.corpus_words import CorpusWords
 from compositionality.text.morphology import Morphology
 from compositionality.text.tags import Tag
 from compositionality.text.wordnet import Rows, WordNet
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 DEFAULT = "en"
 _PACKAGE = "compositionality.languages"
+_LEAST_TELLING = 0.08
+_WORDS_TO_JUDGE = 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,19 @@ class Words:
     samples: tuple[str, ...] = ()
     """Phrases that between them reach all the code that reads and scores one, to warm it up."""
 
+    @functools.cached_property
+    def telling(self) -> frozenset[str]:
+        """The function words, but for short ones: other languages have "in", "a" and "so" too."""
+        return frozenset(word for word in self.closed if len(word) > 2)
+
+    def reads_foreign(self, words: int, telling: int) -> bool:
+        """Whether so many words, with so many `telling` ones, are no prose of this language.
+
+        >>> [open_language().words.reads_foreign(*n) for n in ((100, 7), (100, 8), (19, 0))]
+        [True, False, False]
+        """
+        return bool(self.telling) and words >= _WORDS_TO_JUDGE and telling / words < _LEAST_TELLING
+
 
 class Language(ABC):
     """Its rules for tokens and sentences, its words, grammar, dictionaries and models.
@@ -54,6 +70,7 @@ class Language(ABC):
     """As in ISO 639."""
     name: ClassVar[str]
     words: ClassVar[Words] = Words()
+    corpus_words: ClassVar[CorpusWords] = CorpusWords()
     wordnet_version: ClassVar[str | None] = None
 
     @functools.cached_property
@@ -82,6 +99,14 @@ class Language(ABC):
     def encoder(self) -> "Encoder | None":
         """The sentence encoder; None if there is none, or it is turned off."""
         return None
+
+    def first_word(self, words: Sequence[str]) -> str:
+        """A phrase's first word, or the verb that it is a form of there: "bore in mind"."""
+        return words[0]
+
+    def fitted(self, words: list[str]) -> list[str]:
+        """A phrase in which a word was replaced, with the others made to agree: "an hour"."""
+        return words
 
     def rejoined(self, left: str, gap: str, right: str) -> str | None:
         """The word that two tokens are, where a tokeniser has parted it: "did n't"."""

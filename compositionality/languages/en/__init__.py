@@ -1,15 +1,16 @@
 """English."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 from compositionality.dictionaries import shipped
 from compositionality.dictionaries import wordnet as wordnet_dictionary
 from compositionality.dictionaries.base import Dictionary
-from compositionality.languages.en import abbreviations, digest
+from compositionality.languages.en import abbreviations, digest, tagging
 from compositionality.languages.en import phrase_rules as rules
+from compositionality.languages.en.corpus_words import CORPUS_WORDS
 from compositionality.languages.en.grammar import EnglishGrammar
 from compositionality.languages.en.morphology import EnglishMorphology
 from compositionality.languages.en.words import CLOSED_CLASSES, POSSESSIVES
@@ -38,6 +39,8 @@ class English(Language):
         light_verbs=rules.LIGHT_VERBS,
         samples=rules.WARM_UP_PHRASES,
     )
+    corpus_words = CORPUS_WORDS
+    fitted = staticmethod(rules.with_fitting_articles)
     goes_on = staticmethod(abbreviations.goes_on)
 
     @cached_property
@@ -63,6 +66,9 @@ class English(Language):
 
     def encoder(self) -> Encoder | None:
         return encoder_if_any()
+
+    def first_word(self, words: Sequence[str]) -> str:
+        return tagging.first_word(words, self)
 
     def rejoined(self, left: str, gap: str, right: str) -> str | None:
         if gap == " ":
