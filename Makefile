@@ -14,7 +14,7 @@ RESOLVE = $(BIN)/uv pip compile pyproject.toml --python-version 3.11 --no-header
 LOCK = $(RESOLVE) --quiet --universal
 PYTEST = -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-.PHONY: install serve test lint bench accuracy lock test-oldest
+.PHONY: install serve test lint bench accuracy lock test-installs test-oldest
 .NOTPARALLEL:
 
 install: .venv/installed
@@ -25,6 +25,11 @@ serve: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/compositionality download
 	$(BIN)/python $(PYTEST)
+
+# Installs both distributions from a wheel and from the last commit, and runs them elsewhere.
+test-installs: .venv/installed-dev
+	$(BIN)/compositionality download wordnet models
+	$(BIN)/python -m pytest tests/installs.py --capture no $(ARGS)
 
 # The tests with each direct dependency at its lower bound. Those have wheels for Python 3.11.
 OLDEST = .venv/oldest

@@ -19,7 +19,6 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.optional import has_gensim
 from compositionality import Scorer
 from compositionality.discovery import Filters, discover
 from compositionality.store.corpus import Corpus
@@ -81,8 +80,6 @@ def baselines(scorer: Scorer, file: Path | None) -> dict[str, list[str]]:
     if scorer.info.fingerprint not in kept:
         corpus = scorer.index.corpus
         lists = {"NLTK, PMI": nltk_pmi(corpus)}
-        if not has_gensim():
-            return lists
         lists["gensim, Phrases"] = gensim_phrases(corpus)
         kept[scorer.info.fingerprint] = lists
         if file:

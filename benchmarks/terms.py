@@ -16,7 +16,6 @@ from lxml import html
 
 from app.starter import index_or_starter
 from benchmarks.discovery import TOP, clauses, gensim_phrases
-from benchmarks.optional import has_gensim
 from compositionality import Scorer
 from compositionality.discovery import Filters, discover
 from compositionality.languages.en.words import CLOSED_CLASSES
@@ -70,10 +69,9 @@ def main(manual: Path, reference: Path | None, index: Path | None) -> None:
         lists = {
             "`terms`": [term.phrase for term in found],
             "NLTK, log-likelihood": nltk_log_likelihood(corpus),
+            "gensim, Phrases": gensim_phrases(corpus),
+            f"gensim, Phrases, `min_count` {LEAST}": gensim_phrases(corpus, LEAST),
         }
-        if has_gensim():
-            lists["gensim, Phrases"] = gensim_phrases(corpus)
-            lists[f"gensim, Phrases, `min_count` {LEAST}"] = gensim_phrases(corpus, LEAST)
         print(f"{scorer.signature()}\n{len(corpus):,} tokens, {len(terms)} terms sought\n")
         print(f"| Top {TOP} | Terms found | Share | First three |\n|---|---|---|---|")
         for name, ranked in lists.items():

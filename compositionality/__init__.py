@@ -8,14 +8,15 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from compositionality.errors import CompositionalityError
-from compositionality.options import Settings
+from compositionality.errors import CompositionalityError, LanguageError
+from compositionality.options import AnnotateOptions, Settings
 from compositionality.results import Result, Use
 
 if TYPE_CHECKING:
     from compositionality.annotation.annotator import Annotator
     from compositionality.methods.table import METRICS
     from compositionality.scoring.scorer import Scorer
+    from compositionality.text.language import Language
 
 # onnxruntime stores a device id and reports to its maker, unless this is set before its import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -23,8 +24,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 __version__ = "0.2.0"
 __all__ = [
     "METRICS",
+    "AnnotateOptions",
     "Annotator",
     "CompositionalityError",
+    "Language",
+    "LanguageError",
     "Result",
     "Scorer",
     "Settings",
@@ -36,11 +40,19 @@ __all__ = [
 _LAZY = {
     "METRICS": "methods.table",
     "Annotator": "annotation.annotator",
+    "Language": "text.language",
     "Scorer": "scoring.scorer",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
         return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    except ModuleNotFoundError as error:
+        from compositionality.resources import installation
+
+        if installation.is_light():
+            error.add_note(installation.lacking(name))
+        raise

@@ -1,10 +1,10 @@
 """The Python reference is the code's, and leaves out no public name."""
 
 import importlib
+import re
 
 import pytest
 import python_reference
-from promises import surface
 
 PAGE = python_reference.PAGE.read_text("utf-8")
 OPENING = PAGE.partition(python_reference.MARK)[0]
@@ -20,8 +20,14 @@ def test_each_name_can_be_imported_from_where_it_is_listed(path):
     assert [name for name in python_reference.names(path) if not hasattr(module, name)] == []
 
 
-@pytest.mark.parametrize("path", surface.NAMES)
-def test_every_released_name_is_on_the_page(path):
-    listed = python_reference.names(path) if path in python_reference.PUBLIC else []
-    others = set(surface.NAMES[path].split()) - set(listed)
-    assert [name for name in others if f"`{name}`" not in OPENING] == []
+def test_the_names_of_the_opening_table_can_be_imported():
+    rows = re.findall(r"(?m)^\| (`.*`) in `([\w.]+)` \|", OPENING)
+    listed = [(path, name) for names, path in rows for name in re.findall(r"`(\w+)`", names)]
+    assert ("compositionality", "Result") in listed
+    assert [each for each in listed if not hasattr(importlib.import_module(each[0]), each[1])] == []
+
+
+@pytest.mark.parametrize("path", python_reference.PUBLIC)
+def test_every_name_that_a_package_exports_is_on_the_page(path):
+    exported = getattr(importlib.import_module(path), "__all__", ())
+    assert [name for name in exported if f"`{name}`" not in PAGE] == []

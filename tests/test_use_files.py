@@ -9,7 +9,7 @@ import pytest
 
 from compositionality import Use
 from compositionality.errors import InputError
-from compositionality.evaluation.uses import holds_labelled_uses, read_uses, use_table
+from compositionality.tables.uses import holds_labelled_uses, read_uses, use_table
 
 USES = [Use("red tape", "So,  cut the red tape.", 13, 21), Use("hot dog", "A hot dog pants.")]
 LABELS = ["idiomatic", "literal"]

@@ -18,6 +18,7 @@ from app.exports import harmless
 from compositionality import __version__
 from compositionality.errors import CompositionalityError, ResourceError, SettingError
 from compositionality.formats.decoding import from_system
+from compositionality.resources import cache_dir, installation
 
 COMMANDS = {
     "index": "Build an index from a corpus.",
@@ -36,6 +37,8 @@ COMMANDS = {
     "doctor": "Check Java, the resources and the index.",
 }
 """Each is the function of that name in the module of that name."""
+TEXT_COMMANDS = ("annotate", "judge", "check", "lsp", "dictionary", "download", "doctor")
+"""Those that the light distribution has."""
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -49,6 +52,11 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Completion asks for every command.
+        if cmd_name not in TEXT_COMMANDS and installation.is_light():
+            if ctx.resilient_parsing:
+                return None
+            raise ResourceError(installation.lacking(f"`{cmd_name}`"))
         _keep_to_our_folders()
         # Imports leave no garbage, and seeking it among their objects takes a tenth of a short run.
         gc.disable()
@@ -71,6 +79,10 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
+        if installation.is_light():
+            names = ", ".join(name for name in COMMANDS if name in TEXT_COMMANDS)
+            formatter.write_paragraph()
+            formatter.write_text(f"This is the light distribution, which runs only {names}.")
 
 
 @click.group(
@@ -116,6 +128,8 @@ def main() -> NoReturn:
     except Exception as error:
         if os.environ.get("COMPOSITIONALITY_DEBUG"):
             raise
+        if isinstance(error, ModuleNotFoundError) and installation.is_light():
+            error = ResourceError(installation.lacking(f"An index, or any use of {error.name},"))
         # To whatever runs `check`, the status 1 means that there are findings.
         is_two = isinstance(error, SettingError | ResourceError) or sys.argv[1:2] == ["check"]
         _fail(f"Error: {_cause(error)}", WRONG_USAGE if is_two else FAILED)
@@ -123,8 +137,6 @@ def main() -> NoReturn:
 
 def _keep_to_our_folders() -> None:
     """Libraries that would make folders of their own in the user's home get ours."""
-    from compositionality.resources import cache_dir
-
     os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
     # numba keeps its code beside our sources, if it can write there.
     if not os.access(os.path.dirname(__file__), os.W_OK):

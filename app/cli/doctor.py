@@ -17,7 +17,7 @@ from app.config import Config
 from app.exports import records_csv
 from compositionality import __version__, resources
 from compositionality.errors import CompositionalityError
-from compositionality.resources import hub
+from compositionality.resources import hub, installation
 
 LOW_DISK_BYTES = 2 * 10**9
 
@@ -59,8 +59,8 @@ def doctor(index: Path | None, output: str, fetch: bool) -> None:
 def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
     system = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield Check("compositionality", "ok", f"{__version__}, {system}")
+    yield _distribution()
     yield _attempt("variables", _variables)
-    yield (java := _attempt("Java", _java))
     yield _cache()
     if fetch:
         models = {f"the {name}": get for name, get in resources.wanted_models().items()}
@@ -68,9 +68,11 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
         for name, outcome in zip(wanted, resources.start_fetching(wanted.values()), strict=True):
             yield _attempt(f"fetching {name}", outcome.result)
     found = {status.name: status for status in resources.status()}
-    for name, status in found.items():
-        absent: Literal["failed", "pending"] = "failed" if status.broken else "pending"
-        yield Check(name, "ok" if status.ready else absent, status.detail)
+    is_light = installation.is_light()
+    for_texts = ("WordNet", resources.ENCODER.name, resources.USE_ENCODER.name)
+    for name in for_texts if is_light else found:
+        absent: Literal["failed", "pending"] = "failed" if found[name].broken else "pending"
+        yield Check(name, "ok" if found[name].ready else absent, found[name].detail)
     if found["WordNet"].ready:
         yield _attempt("loading WordNet", _wordnet)
     if found["encoder"].ready:
@@ -83,18 +85,25 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
             yield Check("the encoder's checksums", "warning", detail)
     yield _model_of_uses(found[resources.USE_ENCODER.name])
     yield from _dictionaries()
+    if not is_light:
+        # Opening a scorer would fetch a model that is neither here nor turned off.
+        needed = ("WordNet", *resources.wanted_models())
+        yield from _corpus_checks(index, scores=all(found[name].ready for name in needed))
+    elif index:
+        yield Check("index", "failed", installation.lacking("An index"))
 
+
+def _corpus_checks(index: Path | None, *, scores: bool) -> Iterator[Check]:
     from compositionality.store.generations import CURRENT
 
+    yield (java := _attempt("Java", _java))
     path = index or resources.starter_index_dir()
     if index is None and not (path / CURRENT).exists():
         advice = "Built on first use, or now by: compositionality index starter"
         yield Check("index", "pending", f"None is named, so it is the starter index. {advice}")
         return
     yield (whole := _attempt("index", lambda: _index(path)))
-    # Opening a scorer would fetch an encoder that is neither here nor turned off.
-    settled = all(found[name].ready for name in resources.wanted_models())
-    if java.status == whole.status == "ok" and found["WordNet"].ready and settled:
+    if java.status == whole.status == "ok" and scores:
         yield _attempt("scoring", lambda: _scoring(path))
 
 
@@ -107,6 +116,17 @@ def _attempt(name: str, check: Callable[[], str | Path]) -> Check:
         # A broken installation can raise anything, and the other checks should still run.
         remedy = "Reinstall the package in a new environment."
         return Check(name, "failed", f"{type(error).__name__}: {error}. {remedy}")
+
+
+def _distribution() -> Check:
+    names = sorted(installation.installed())
+    if len(names) < 2:
+        return Check("distribution", "ok", "".join(names) or "None: this is a folder of sources.")
+    detail = (
+        "Both are installed. They share their files, so removing either breaks the other. "
+        f"Run `pip uninstall {' '.join(names)}`, and install one again."
+    )
+    return Check("distribution", "warning", detail)
 
 
 def _variables() -> str:

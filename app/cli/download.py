@@ -8,8 +8,10 @@ import click
 from app.cli.terminal import show
 from compositionality import resources
 from compositionality.errors import CompositionalityError, ResourceError
+from compositionality.resources import installation
 
-NAMES = ("wordnet", "models", "starter", "parser")
+FOR_TEXTS = ("wordnet", "models")
+NAMES = (*FOR_TEXTS, "starter", "parser")
 
 
 @click.command()
@@ -18,7 +20,8 @@ def download(names: tuple[str, ...]) -> None:
     """Fill the cache ahead of use, so that it then serves read-only and without a network.
 
     It fetches what is missing or damaged, and makes what is otherwise made on first use. With no
-    name it gets everything. `check`, `annotate` and `judge` need only `wordnet` and `models`.
+    name it gets all that this distribution uses. `check`, `annotate` and `judge` need only
+    `wordnet` and `models`.
 
     \b
       compositionality download
@@ -33,8 +36,9 @@ def download(names: tuple[str, ...]) -> None:
         "starter": [resources.starter_dir],
         "parser": [resources.parser_dir],
     }
+    names = names or (FOR_TEXTS if installation.is_light() else NAMES)
     faults = []
-    wanted = (job for name in NAMES if name in (names or NAMES) for job in jobs[name])
+    wanted = (job for name in NAMES if name in names for job in jobs[name])
     for outcome in resources.start_fetching(wanted):
         try:
             show(str(outcome.result()))

@@ -11,7 +11,6 @@ from benchmarks.accuracy.data import ALL, SETS, WORDNET, Row, fold_of, gather, o
 from benchmarks.accuracy.refit import refit
 from benchmarks.accuracy.tables import heading, line
 from benchmarks.accuracy.trials import Trial, held_out
-from benchmarks.optional import has_gensim
 from compositionality import METRICS, Scorer, Settings, resources
 from compositionality.evaluation.gold import read_gold
 from compositionality.evaluation.ratings import BASELINES, evaluate, spearman
@@ -45,7 +44,7 @@ def main() -> int:
         _generalisation(rows, trial)
     if "ablation" in asked.only:
         _ablation(rows, trial)
-    if "word2vec" in asked.only and has_gensim():
+    if "word2vec" in asked.only:
         holds &= _word2vec(trial, asked.corpus, asked.work)
     print("\nThe floors hold." if holds else "\nA floor is missed, or word2vec is not beaten.")
     return 0 if holds else 1

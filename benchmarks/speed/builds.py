@@ -6,7 +6,6 @@ import sys
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.optional import has_gensim
 from benchmarks.speed.figures import Report, Target
 from benchmarks.speed.processes import run
 from benchmarks.speed.setting import Built, Setting, texts
@@ -84,8 +83,6 @@ def against_pyserini(setting: Setting, report: Report) -> None:
 
 
 def against_word2vec(setting: Setting, report: Report) -> None:
-    if not has_gensim():
-        return
     build, score = setting.large.run.seconds, setting.scored.seconds
     limit = setting.word2vec_seconds or WORD2VEC_GOAL * (build + score)
     scratch = setting.work / "word2vec"

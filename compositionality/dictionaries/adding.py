@@ -15,10 +15,10 @@ from compositionality.dictionaries.added import AddedDictionary
 from compositionality.dictionaries.base import Entry
 from compositionality.dictionaries.glossary_reading import GlossaryFile, read_glossary
 from compositionality.dictionaries.selection import NONE, WIKTIONARY
-from compositionality.errors import InputError, ResourceError, SettingError
+from compositionality.errors import ResourceError, SettingError
 from compositionality.formats.decoding import from_system
 from compositionality.resources import catalogue
-from compositionality.tables.reading import Column
+from compositionality.tables.reading import Column, read_bytes
 
 RESERVED = (shipped.NAME, wordnet.NAME, WIKTIONARY, NONE, "corpus", "allow", "reject")
 """The last three are the sources of marks that no dictionary has."""
@@ -65,17 +65,13 @@ def add_glossary(
     """
     path = Path(file).expanduser()
     name = name_for(path) if name is None else name
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     layout: dict[str, Any] = {
         "column": column,
         "meaning_column": meaning_column,
         "plain_column": plain_column,
         "sheet": sheet,
     }
-    glossary = read_glossary(data, str(path), source=name, **layout)
+    glossary = read_glossary(read_bytes(path), str(path), source=name, **layout)
     for warning in glossary.warnings:
         logging.getLogger(__name__).warning(warning.message)
     return store_glossary(name, glossary, origin_of(path), layout, replace=replace)

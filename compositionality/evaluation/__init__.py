@@ -1,7 +1,9 @@
 """Agreement with people's ratings of phrases and their labels of single uses."""
 
 from compositionality.evaluation.comparison import Comparison, Difference, compare
+from compositionality.evaluation.gold import Gold, Rated, read_gold
 from compositionality.evaluation.labels import Estimate, JudgedUse, UseReport, evaluate_uses
+from compositionality.evaluation.plot import plot_bins
 from compositionality.evaluation.ratings import (
     Agreement,
     Bin,
@@ -13,7 +15,7 @@ from compositionality.evaluation.ratings import (
     evaluate,
     spearman,
 )
-from compositionality.evaluation.uses import UseFile, UseRow, read_uses
+from compositionality.tables.uses import UseFile, UseRow, read_uses
 
 __all__ = [
     "Agreement",
@@ -22,7 +24,9 @@ __all__ = [
     "Difference",
     "Estimate",
     "Extreme",
+    "Gold",
     "JudgedUse",
+    "Rated",
     "RatedResult",
     "Report",
     "UseFile",
@@ -33,6 +37,8 @@ __all__ = [
     "compare",
     "evaluate",
     "evaluate_uses",
+    "plot_bins",
+    "read_gold",
     "read_uses",
     "spearman",
 ]

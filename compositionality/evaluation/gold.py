@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Literal, get_args
 
-from compositionality.errors import InputError, SettingError
+from compositionality.errors import InputError
 from compositionality.results import Notice
 from compositionality.tables.headers import key
 from compositionality.tables.reading import Column, Source, Table, phrase_column, read_table
 from compositionality.tables.sheets import Row, number, numeric_columns
+from compositionality.tables.uses import Higher, check_higher
 from compositionality.tables.words import NO_RATING_HEADER, RATING_HEADER, REVERSED_HEADER
-
-Higher = Literal["literal", "idiomatic"]
 
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _REDDY_MEAN = "cpdmean"
@@ -103,11 +101,6 @@ def read_gold(
         f"ratings from {'the mean of ' * (len(columns) > 1)}{labels}; higher means {higher}"
     )
     return Gold(tuple(rows), higher, description, tuple(_warnings(table, rows)))
-
-
-def check_higher(higher: Higher | None) -> None:
-    if higher is not None and higher not in get_args(Higher):
-        raise SettingError(f"--higher is {higher!r}: give literal or idiomatic.")
 
 
 def _unpack_reddy(table: Table) -> Table:

@@ -11,8 +11,8 @@ import numpy as np
 from compositionality.array_types import Floats, Ints
 from compositionality.errors import SettingError
 from compositionality.evaluation.bootstrap import FEW_ROWS, RESAMPLES, percentile_interval
-from compositionality.evaluation.uses import UseFile, read_uses
 from compositionality.results import Judgement, Notice, Record, Use, UseLabel
+from compositionality.tables.uses import UseFile, read_uses
 
 if TYPE_CHECKING:
     from compositionality.dictionaries.selection import Choice

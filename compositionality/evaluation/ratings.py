@@ -12,9 +12,10 @@ import numpy as np
 
 from compositionality.array_types import Floats
 from compositionality.evaluation.bootstrap import FEW_ROWS, RESAMPLES, percentile_interval
-from compositionality.evaluation.gold import Gold, Higher, read_gold
+from compositionality.evaluation.gold import Gold, read_gold
 from compositionality.options import Settings
 from compositionality.results import Confidence, Label, Notice, Record, Result
+from compositionality.tables.uses import Higher
 
 if TYPE_CHECKING:
     from compositionality.scoring.scorer import Scorer

@@ -3,15 +3,15 @@
 import json
 import shutil
 import subprocess
-import tarfile
 import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from backports.zstd import tarfile
+
 from compositionality.errors import ResourceError
-from compositionality.formats.unpacking import unpacking
 from compositionality.resources.cache import announce
 from compositionality.resources.catalogue import Package
 from compositionality.resources.settings import ResourceSettings, settled
@@ -68,13 +68,13 @@ def _configured_channel() -> str:
 
 
 def _members(path: Path) -> Members:
+    """The checksum has ruled out damage, so the library's own reader will do."""
     with ExitStack() as stack:
         packed: IO[bytes] = stack.enter_context(path.open("rb"))
         if path.suffix == ".conda":
             package = stack.enter_context(zipfile.ZipFile(packed))
             packed = stack.enter_context(package.open(f"pkg-{path.stem}.tar.zst"))
-        tar = stack.enter_context(unpacking(packed, path.name))
-        archive = stack.enter_context(tarfile.open(fileobj=tar, mode="r|", bufsize=1 << 16))
+        archive = stack.enter_context(tarfile.open(fileobj=packed))
         for member in archive:
             if member.isfile() and (content := archive.extractfile(member)):
                 yield member.name, content

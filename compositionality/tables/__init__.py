@@ -1,4 +1,4 @@
-"""Phrase lists and other tables with English headers. `formats.tables` cuts a file into cells."""
+"""Every table that a user brings: lists of phrases, ratings, uses and glossaries."""
 
 from compositionality.tables.phrase_lists import PhraseList, read_phrase_list, read_phrases
 from compositionality.tables.sheets import TooLargeError

@@ -18,10 +18,10 @@ from compositionality.formats.tagged_text import from_tokens, tag_remover
 from compositionality.formats.unpacking import unpacked
 from compositionality.results import Notice
 from compositionality.tables import headers, sheets
-from compositionality.tables import words as table_words
 from compositionality.tables.headers import key
 from compositionality.tables.separators import find_separator, hinted_separator
 from compositionality.tables.sheets import Limits, Row, is_comment, mostly, number, numeric_columns
+from compositionality.tables.words import PHRASE_HEADERS, SHEETS_OF_NOTES, VAGUE_HEADERS
 from compositionality.tables.workbooks import workbook_sheets
 
 Source = Path | str | bytes
@@ -126,7 +126,7 @@ def read_table(
     file is known to hold numbers beside the phrases. `max_rows` bounds the work.
     """
     name = name or ("the file" if isinstance(source, bytes) else Path(source).name)
-    data = source if isinstance(source, bytes) else _read_bytes(Path(source))
+    data = source if isinstance(source, bytes) else read_bytes(Path(source))
     if max_rows is None:  # A limit on the work is one on the bytes that came, too.
         data = unpacked(data, name)
     named = {key(c) for c in columns if isinstance(c, str) and not c.isdecimal()} - {""}
@@ -174,7 +174,7 @@ def _likely_phrases(table: Table) -> int:
     ]
     # A column of figures is no list of phrases for having a title.
     texts = [i for i in texts if not mostly([number(row[i]) is not None for row in table.rows])]
-    vague = [i for i in table.headed(table_words.VAGUE_HEADERS) if i in phrases]
+    vague = [i for i in table.headed(VAGUE_HEADERS) if i in phrases]
     short = [
         i
         for i in phrases
@@ -182,7 +182,7 @@ def _likely_phrases(table: Table) -> int:
     ]
     if short:  # Then a column of sentences under "Text" may well hold their examples.
         vague = [i for i in vague if i in short]
-    found = table.headed(table_words.PHRASE_HEADERS) or vague or phrases or texts
+    found = table.headed(PHRASE_HEADERS) or vague or phrases or texts
     if len(found) > 1:  # As where `phrase` holds the phrases, and `idiom` holds yes or no.
         found = [i for i in found if i in phrases] or found
     if not found:
@@ -196,11 +196,11 @@ def _likely_phrases(table: Table) -> int:
     return found[0]
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Name a readable file.") from error
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
 def _choose_sheet(
@@ -223,7 +223,7 @@ def _choose_sheet(
 def _may_hold_phrases(title: str, rows: list[Row], rated: bool) -> bool:
     if headers.known_header(rows, set()) is not None:
         return True
-    if key(title) in table_words.SHEETS_OF_NOTES or (rated and not numeric_columns(rows)):
+    if key(title) in SHEETS_OF_NOTES or (rated and not numeric_columns(rows)):
         return False
     return any(headers.is_phrase(cell) for row in rows for cell in row.cells)
 
@@ -256,10 +256,7 @@ def _split(lines: list[str], separator: str | None, named: set[str]) -> list[Row
         # Only the row below shows that a line of words is a header and not one phrase.
         for i, (row, below) in enumerate(pairwise(rows[: headers.MAX_TITLE_ROWS])):
             words = tuple(row[0].split())
-            known = (
-                key(words[0] if words else "")
-                in table_words.PHRASE_HEADERS | table_words.VAGUE_HEADERS | named
-            )
+            known = key(words[0] if words else "") in PHRASE_HEADERS | VAGUE_HEADERS | named
             if len(row.cells) == 1 and known and len(words) == len(below.cells):
                 rows[i] = Row(row.line, words)
                 break

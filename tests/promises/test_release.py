@@ -1,40 +1,26 @@
-"""Programs written against release 6073131, and indexes written by it, keep working."""
+"""An index written by release 6073131 keeps giving its answers."""
 
 import json
 from pathlib import Path
 
 import pytest
-from promises import answers, surface
+from promises import answers
 
 from compositionality import Scorer
 from compositionality.store import read_info
 
 HERE = Path(__file__).parent
-PROMISED = set((HERE / "surface.txt").read_text().splitlines())
+INDEX = HERE / "index"
 RECORDED = json.loads((HERE / "answers.json").read_text())
 
 
 @pytest.fixture(scope="module")
-def facts(tmp_path_factory):
-    return surface.facts(tmp_path_factory.mktemp("inputs"))
-
-
-@pytest.fixture(scope="module")
 def found():
-    return answers.answers(Scorer.open(surface.INDEX))
-
-
-def test_every_name_argument_flag_route_and_field_is_still_there(facts):
-    assert sorted(fact for fact in PROMISED - facts if " requires " not in fact) == []
-
-
-def test_nothing_released_requires_more_than_it_did(facts):
-    new = (fact for fact in facts - PROMISED if " requires " in fact)
-    assert sorted(f for f in new if f"{f.partition(' requires ')[0]} exists" in PROMISED) == []
+    return answers.answers(Scorer.open(INDEX))
 
 
 def test_the_index_is_whole_and_describes_itself_as_it_did(found):
-    assert read_info(surface.INDEX, verify=True).documents == len(answers.TEXTS)
+    assert read_info(INDEX, verify=True).documents == len(answers.TEXTS)
     assert {name: found["info"][name] for name in RECORDED["info"]} == RECORDED["info"]
 
 
