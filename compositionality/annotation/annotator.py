@@ -100,7 +100,9 @@ class Annotator:
         if index is not None:
             from compositionality.scoring.scorer import Scorer
 
-            return cls.of(Scorer.open(index, dictionaries=dictionaries))
+            annotator = cls.of(Scorer.open(index, dictionaries=dictionaries))
+            annotator._check_language(language and open_language(language).code)
+            return annotator
         opened = open_language(language)
         _ = opened.morphology
         return cls(opened, open_phrasebook(dictionaries, opened), opened.use_model())
@@ -110,7 +112,7 @@ class Annotator:
         """An annotator with an open scorer's index, dictionaries and models."""
         from compositionality.discovery.attested import CorpusFinder
 
-        encoder, corpus = scorer.encoder, CorpusFinder(scorer)
+        encoder, corpus = scorer.encoder, CorpusFinder(scorer) if scorer.has_corpus else None
         return cls(scorer.language, scorer.phrasebook, scorer.use_model, lambda: encoder, corpus)
 
     def signature(self, dictionaries: Choice = None) -> str:

@@ -3,20 +3,11 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Literal, get_args
+from typing import get_args
 
+from compositionality.options import Pattern as Pattern
 from compositionality.text.tags import Tag
 
-Pattern = Literal[
-    "noun-noun",
-    "adjective-noun",
-    "verb-object",
-    "verb-particle",
-    "verb-phrase",
-    "noun-phrase",
-    "prepositional",
-    "other",
-]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from compositionality.evaluation.uses import UseFile, read_uses
 from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.results import Use, UseLabel
+from compositionality.tables.uses import UseFile, read_uses
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 from compositionality.text.tokens import words
