@@ -1,5 +1,6 @@
 """A build from end to end: two maps over shards, a merge, and one atomic switch."""
 
+import contextlib
 import dataclasses
 import errno
 import hashlib
@@ -13,14 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from compositionality import __version__, resources
-from compositionality.errors import BuildError, InputError, SettingError
-from compositionality.languages.en import digest
+from compositionality.errors import BadIndexError, BuildError, InputError, SettingError
 from compositionality.store import read_info
 from compositionality.store.corpus import Corpus
 from compositionality.store.java import JavaError
 from compositionality.store.manifest import FORMAT, FormatCount, IndexInfo, NamedFile
 from compositionality.text import tokens as text
-from compositionality.text.language import open_language
+from compositionality.text.language import DEFAULT, open_language
 from indexer import access, census, losses, origins, publishing, revising, shard, workspace
 from indexer.appending import Base
 from indexer.assembly import assemble
@@ -61,6 +61,7 @@ def build_index(
     append: bool = False,
     replace: bool = False,
     keep_both: bool = False,
+    language: str | None = None,
     window: int | None = None,
     workers: int | None = None,
     parse: bool | None = None,
@@ -81,6 +82,9 @@ def build_index(
     the index has with other text is a `BuildError` too. With `replace` the new text takes the old
     one's place, and with `keep_both` it is added.
 
+    `language` is the code of the corpus's language, by default `en`. The index records it, and an
+    append cannot change it.
+
     `on_replace` lets a program decide instead. It is called with the message of either error, and
     raises to stop the build, or returns to go on as with `replace`.
 
@@ -98,13 +102,17 @@ def build_index(
     consent = _Consent(replace, keep_both, on_replace)
     given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     named = [source if isinstance(source, str) else Path(source) for source in given]
-    options = ReadOptions(**read_options)
     target = Path(index).expanduser().resolve()
-    executor = Executor(workers or min(_cores(), DEFAULT_WORKERS), scheduler, progress)
     origins.refuse_indexes(named, target)
-    if append:
-        # Before the lock's own files make a mistyped folder look like an unfinished build.
-        read_info(target)
+    # Before the lock's own files make a mistyped folder look like an unfinished build.
+    own = read_info(target).language if append else None
+    options = ReadOptions(**read_options, language=language or own or DEFAULT)
+    if own not in (None, options.language):
+        raise SettingError(
+            f"The index {target} is in the language {own}, not {language}. Leave out the "
+            "language, or build another index."
+        )
+    executor = Executor(workers or min(_cores(), DEFAULT_WORKERS), scheduler, progress)
     is_new = not target.exists()
     try:
         with publishing.locked_for_build(
@@ -118,7 +126,8 @@ def build_index(
                     parse = base.info.triples != tables.PATTERNS if parse is None else parse
                     if keep_duplicates is None:
                         keep_duplicates = bool(base.info.options["keep_duplicates"])
-                job = tables.Job(generation, work, executor, window or DEFAULT_WINDOW, bool(parse))
+                window, spoken = window or DEFAULT_WINDOW, open_language(options.language)
+                job = tables.Job(generation, work, executor, window, bool(parse), spoken)
                 listing = _list(named, options, work)
                 barred = _barred(listing, base, work)
                 access.close([work], barred)
@@ -128,7 +137,7 @@ def build_index(
                 raise
             if generation.exists():
                 access.close([generation, *generation.rglob("*"), *[target] * is_new], barred)
-                publishing.publish(target, generation)
+                _publish(target, generation, info, may_lose=replace or on_replace is not None)
                 if barred:
                     executor.say("Not everyone may read the sources, so the index is as private.")
             else:
@@ -136,6 +145,19 @@ def build_index(
     except (OSError, JavaError) as error:
         raise BuildError(_write_failure(target, error)) from error
     return info
+
+
+def _publish(target: Path, generation: Path, info: IndexInfo, *, may_lose: bool) -> None:
+    """The saved searches of the index that was there quote its text, so they go with it."""
+    old = None
+    with contextlib.suppress(BadIndexError):
+        old = read_info(target).fingerprint
+    publishing.publish(target, generation)
+    # Texts that differ only in their signs have one fingerprint.
+    if old and (may_lose or old != info.fingerprint):
+        from compositionality.discovery import cache
+
+        cache.forget(old)
 
 
 def _cores() -> int:
@@ -193,14 +215,16 @@ def _build(
     """Write `job.generation`, unless there is nothing to add to `base`."""
     executor = job.executor
     # On first use this digests WordNet, which need not hold up the reading.
-    (words,) = resources.start_fetching([lambda: open_language().morphology])
+    (words,) = resources.start_fetching([lambda: job.language.morphology])
     settings = {
         "format": FORMAT,
         "tokenizer": text.VERSION,
-        "wordnet": digest.VERSION,
+        "wordnet": job.language.wordnet_version,
         "window": job.window,
         "triples": tables.triple_source(job),
     }
+    if job.language.code != DEFAULT:
+        settings["language"] = job.language.code
     stamps = [(source, _modified(source.path)) for source in listing.inputs]
     cuts = (shard.PART_BYTES, shard.SHARD_CHARACTERS)
     added_to = base and (base.folder, consent.keep_both)
@@ -252,6 +276,7 @@ def _build(
     else:
         fingerprint = assemble(found.shards, base, settings, job)
     corpus = Corpus(job.generation)
+    how_read = {name: value for name, value in asdict(options).items() if name != "language"}
     info = IndexInfo(
         documents=len(corpus.bounds) - 1,
         tokens=len(corpus),
@@ -268,12 +293,13 @@ def _build(
         collections=found.collections,
         known_totals={n: KNOWN_TOTALS[n] for n in found.collections if n in KNOWN_TOTALS},
         sources=[origins.name_of(source) for source in sources],
-        options=asdict(options) | {"keep_duplicates": keep_duplicates},
+        options=how_read | {"keep_duplicates": keep_duplicates},
+        language=job.language.code,
         skipped_files=skipped,
         passed_over=passed_over,
         fallback_decodings=list(tally.fallback_decodings),
         formats=[FormatCount(*row) for row in audit.formats_taken(tally.audits)],
-        warnings=[NamedFile(*entry) for entry in audit.warnings_of(tally.audits)],
+        warnings=[NamedFile(*entry) for entry in audit.warnings_of(tally.audits, job.language)],
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         bytes=sum(path.stat().st_size for path in job.generation.rglob("*") if path.is_file()),
     )

@@ -63,7 +63,7 @@ def _read_as_before(old: Base, reading: Reading, job: Job) -> list[Path]:
     """Other options cut the same files into other documents, or leave some out on purpose."""
     stored: dict[str, Any] = old.info.options
     names = stored.keys() & {field.name for field in fields(ReadOptions)}
-    options = ReadOptions(**{name: stored[name] for name in names})
+    options = ReadOptions(**{name: stored[name] for name in names}, language=old.info.language)
     if options == reading.options:
         return []
     # A pipe is read only once, and a source that is new to the index may be huge.

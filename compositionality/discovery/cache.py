@@ -29,12 +29,12 @@ _UNSAVED = (
 )
 
 _log = logging.getLogger(__name__)
-_unsaved: LRUCache[Path, "Search"] = LRUCache(4)
+_unsaved: LRUCache[Path, "SavedSearch"] = LRUCache(4)
 _unsaved_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Search:
+class SavedSearch:
     """The candidates, and by phrase whatever some request has needed to know of them."""
 
     candidates: list[Candidate]
@@ -46,12 +46,26 @@ class Search:
     """None for a phrase that got no score."""
 
 
-def path_for(signature: str, least: int) -> Path:
+def path_for(fingerprint: str, signature: str, least: int) -> Path:
     digest = hashlib.sha256(f"{VERSION} {weights.NAME} {signature} {least}".encode()).hexdigest()
-    return resources.cache_dir() / "idioms" / f"{digest[:32]}.json"
+    return _folder() / f"{fingerprint[:12]}-{digest[:32]}.json"
 
 
-def load(path: Path) -> Search | None:
+def forget(fingerprint: str) -> None:
+    """Delete an index's searches, and those whose names do not tell their index."""
+    for file in _folder().glob("*.json"):
+        if file.name.startswith(f"{fingerprint[:12]}-") or "-" not in file.name:
+            with contextlib.suppress(OSError):
+                file.unlink()
+    with _unsaved_lock:
+        _unsaved.clear()
+
+
+def _folder() -> Path:
+    return resources.cache_dir() / "idioms"
+
+
+def load(path: Path) -> SavedSearch | None:
     """None where the file is missing or damaged, so that the search is made again."""
     if search := unsaved().get(path):
         return search
@@ -63,17 +77,17 @@ def load(path: Path) -> Search | None:
 
 
 @functools.lru_cache(2)
-def _read(path: Path, _changed: int, _size: int) -> Search:
+def _read(path: Path, _changed: int, _size: int) -> SavedSearch:
     saved = orjson.loads(path.read_bytes())
     rows = {
         phrase: row and Idiom(**row | {"example": row["example"] and Example(**row["example"])})
         for phrase, row in saved["rows"].items()
     }
     candidates = [Candidate(**fields) for fields in saved["candidates"]]
-    return Search(candidates, dict(saved["estimates"]), dict(saved["lin_ranks"]), rows)
+    return SavedSearch(candidates, dict(saved["estimates"]), dict(saved["lin_ranks"]), rows)
 
 
-def save(path: Path, search: Search) -> None:
+def save(path: Path, search: SavedSearch) -> None:
     """Where the folder cannot be written, the search lasts as long as this process."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,13 +111,13 @@ def save(path: Path, search: Search) -> None:
                 file.with_suffix(".lock").unlink(missing_ok=True)
 
 
-def unsaved() -> dict[Path, Search]:
+def unsaved() -> dict[Path, SavedSearch]:
     """The searches that this process holds only in memory."""
     with _unsaved_lock:
         return dict(_unsaved)
 
 
-def adopt(searches: Mapping[Path, Search]) -> None:
+def adopt(searches: Mapping[Path, SavedSearch]) -> None:
     """Take over searches that could not be saved, such as those of a child process."""
     with _unsaved_lock:
         _unsaved.update(searches)

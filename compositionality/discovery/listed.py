@@ -15,7 +15,6 @@ from compositionality.methods.base import Query
 from compositionality.methods.dictionary import compared_texts
 from compositionality.options import MAX_WORDS
 from compositionality.scoring.scorer import Scorer
-from compositionality.text.language import open_language
 from compositionality.text.tokens import CAPITAL
 
 
@@ -62,7 +61,7 @@ def _wordings(
     for wording in (entry.phrase, *entry.variants):
         key = spelling(wording)
         if 0 < key.count(" ") < MAX_WORDS and all(
-            map(is_common, open_language().grammar.required_words(key))
+            map(is_common, scorer.language.grammar.required_words(key))
         ):
             query = query_for(scorer, wording)
             if len(query.matches) >= least:
@@ -75,4 +74,6 @@ def _role(query: Query) -> Role:
     places = sample.stops - len(phrase.words) + last
     if np.mean(query.index.corpus.flags[places] & CAPITAL != 0) > MOSTLY:
         return "name"
-    return "filler" if is_filler(" ".join(phrase.words), phrase.is_verbal) else "plain"
+    return (
+        "filler" if is_filler(" ".join(phrase.words), phrase.is_verbal, query.language) else "plain"
+    )

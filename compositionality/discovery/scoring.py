@@ -66,7 +66,9 @@ def _kind(query: Query, result: Result) -> Kind:
     if result.entries:
         return result.entries[0].kind
     phrase = query.phrase
-    return kind_by_shape(phrase.words, phrase.tags[phrase.head], figurative=True)
+    return kind_by_shape(
+        phrase.words, phrase.tags[phrase.head], query.language.words, figurative=True
+    )
 
 
 def lin_ranks(

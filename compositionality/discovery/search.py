@@ -99,7 +99,7 @@ class _Request:
     """The count below which the search passes a phrase over."""
     path: Path
 
-    def answer(self, search: cache.Search) -> list[Idiom] | Missing:
+    def answer(self, search: cache.SavedSearch) -> list[Idiom] | Missing:
         fitting = self.filters.fitting(search.candidates, self.scorer.language)
         return shortlist(search, fitting, self.filters, self.method, self.top)
 
@@ -135,7 +135,13 @@ def _request(
     least = min(usual, max(filters.min_count, 2))
     signed = signature(own, filters.wordnet_phrases, method=method, reference=reference)
     return _Request(
-        own, filters, method, top or None, reference, least, cache.path_for(signed, least)
+        own,
+        filters,
+        method,
+        top or None,
+        reference,
+        least,
+        cache.path_for(scorer.info.fingerprint, signed, least),
     )
 
 
@@ -157,12 +163,12 @@ def _completed(request: _Request, progress: bool) -> list[Idiom]:
     if known := cache.load(request.path):
         # Other threads may be reading the one that is cached.
         parts = dict(known.estimates), dict(known.lin_ranks), dict(known.rows)
-        search = cache.Search(known.candidates, *parts)
+        search = cache.SavedSearch(known.candidates, *parts)
     elif terms:
         general = open_index(_reference(request.reference))
-        search = cache.Search(find_terms(scorer, general, request.least, progress))
+        search = cache.SavedSearch(find_terms(scorer, general, request.least, progress))
     else:
-        search = cache.Search(find_candidates(scorer, request.least, progress))
+        search = cache.SavedSearch(find_candidates(scorer, request.least, progress))
     try:
         while isinstance(answer := request.answer(search), Missing):
             if answer.field == "estimates":

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from compositionality.discovery.cache import Search
+from compositionality.discovery.cache import SavedSearch
 from compositionality.discovery.candidate import Candidate
 from compositionality.discovery.filters import Filters
 from compositionality.results import Idiom
@@ -30,12 +30,16 @@ class Missing:
     """What has to be worked out next."""
 
     field: Literal["estimates", "lin_ranks", "rows"]
-    """Of `Search`."""
+    """Of `SavedSearch`."""
     candidates: Sequence[Candidate]
 
 
 def shortlist(
-    search: Search, fitting: Sequence[Candidate], filters: Filters, method: Method, top: int | None
+    search: SavedSearch,
+    fitting: Sequence[Candidate],
+    filters: Filters,
+    method: Method,
+    top: int | None,
 ) -> list[Idiom] | Missing:
     """The list, if the search holds all that it takes. `fitting` is in the search's order."""
     screens = method != "terms" and len(search.candidates) > SCORED_OUTRIGHT
@@ -68,7 +72,9 @@ def shortlist(
 
 
 def _missing(
-    search: Search, field: Literal["estimates", "lin_ranks", "rows"], among: Sequence[Candidate]
+    search: SavedSearch,
+    field: Literal["estimates", "lin_ranks", "rows"],
+    among: Sequence[Candidate],
 ) -> Missing | None:
     known = getattr(search, field)
     lacking = [each for each in among if each.phrase not in known]
@@ -76,7 +82,7 @@ def _missing(
 
 
 def _first(
-    search: Search, ordered: Sequence[Candidate], filters: Filters, top: int | None
+    search: SavedSearch, ordered: Sequence[Candidate], filters: Filters, top: int | None
 ) -> list[Idiom] | Missing:
     """The first rows that the filters admit. Nothing past them needs a score."""
     found: list[Idiom] = []

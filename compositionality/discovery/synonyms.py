@@ -13,8 +13,6 @@ from itertools import product
 
 from compositionality.dictionaries.base import spelling
 from compositionality.errors import InputError
-from compositionality.languages.en import phrase_rules as rules
-from compositionality.languages.en.variants import variants_of
 from compositionality.matching.wordings import Variants
 from compositionality.results import Idiom
 from compositionality.text.language import Language, open_language
@@ -57,13 +55,18 @@ Forms = dict[str, dict[str, None]]
 
 
 def synonyms_file(
-    idioms: Iterable[Idiom], *, keep_words: bool = True, previous: str | None = None
+    idioms: Iterable[Idiom],
+    *,
+    keep_words: bool = True,
+    previous: str | None = None,
+    language: str | Language | None = None,
 ) -> str:
     """Rules that give each phrase one token, the same in all its forms.
 
     The words stay beside the token. With `keep_words` off it replaces them, so that a search for
     "tape" does not find "red tape". `previous` is an earlier file's text, of which every rule
     stays. A name gets no rule, nor does a phrase whose `forms` are all another phrase's.
+    `language` is that of the index, by default English.
 
     >>> idiom = Idiom("at bay", 0.2, 9, 5, "prepositional", False, ["at bay"])
     >>> synonyms_file([idiom]).splitlines()[2:]
@@ -71,14 +74,18 @@ def synonyms_file(
     >>> synonyms_file([idiom], keep_words=False).splitlines()[1:]
     ['at bay, at bays => at_bay']
     """
-    return revised(idioms, keep_words=keep_words, previous=previous)[0]
+    return revised(idioms, keep_words=keep_words, previous=previous, language=language)[0]
 
 
 def revised(
-    idioms: Iterable[Idiom], *, keep_words: bool = True, previous: str | None = None
+    idioms: Iterable[Idiom],
+    *,
+    keep_words: bool = True,
+    previous: str | None = None,
+    language: str | Language | None = None,
 ) -> tuple[str, Changes]:
     """The text of `synonyms_file`, and its changes, which its first comments list too."""
-    seen, listed, unruled = _listed(idioms, keep_words)
+    seen, listed, unruled = _listed(idioms, keep_words, open_language(language))
     old_lines = [] if previous is None else _rule_lines(previous)
     mapped = dict.fromkeys(pair for line in old_lines for pair in _pairs(line))
     old: Forms = defaultdict(dict)
@@ -132,9 +139,10 @@ def size_warning(rules: str) -> str | None:
     return next((line.removeprefix("# ") for line in lines), None)
 
 
-def _listed(idioms: Iterable[Idiom], keep_words: bool) -> tuple[Forms, Forms, list[str]]:
+def _listed(
+    idioms: Iterable[Idiom], keep_words: bool, language: Language
+) -> tuple[Forms, Forms, list[str]]:
     """Each phrase with its forms in the corpus; with all its forms; and those that get no rule."""
-    language = open_language()
     seen: Forms = defaultdict(dict)
     listed: Forms = defaultdict(dict)
     unruled = []
@@ -207,7 +215,7 @@ def forms_of(idiom: Idiom, language: Language) -> Iterator[str]:
     words = spelling(idiom.phrase).split()
     # A determiner put between may change the meaning: "make no sense", "take his place".
     forms = [words, *(f for form in idiom.forms if len(f := spelling(form).split()) == len(words))]
-    variants = variants_of(words, idiom.pattern.startswith("verb"), language)
+    variants = language.grammar.variants(words, idiom.pattern.startswith("verb"))
     slots = [_spellings(variants, at, language) for at in range(len(words))]
     forms += map(list, product(*slots))
     if variants.pattern == "verb-particle":
@@ -221,10 +229,10 @@ def forms_of(idiom: Idiom, language: Language) -> Iterator[str]:
 
 def _spellings(variants: Variants, at: int, language: Language) -> list[str]:
     """A word's forms in the phrase. An engine's tokenizer reads "devils' advocate" as "devils"."""
-    word = variants.words[at]
+    word, owner = variants.words[at], language.words.possessive_ending
     forms = [word, *variants.forms[at]]
-    if variants.tags[at] in NOMINAL and word.endswith(rules.POSSESSIVE_ENDING):
-        noun = word.removesuffix(rules.POSSESSIVE_ENDING)
+    if variants.tags[at] in NOMINAL and owner and word.endswith(owner):
+        noun = word.removesuffix(owner)
         forms += (form for form in _as_noun(noun, language) if form != noun)
     return list(dict.fromkeys(forms))
 
@@ -239,11 +247,11 @@ def _last_words(variants: Variants, language: Language) -> Iterator[str]:
 
     An engine's stemmer takes both for the phrase, so a rule without them would lose hits.
     """
-    last = variants.words[-1]
-    if variants.pattern in _NOUN_PHRASES and not last.endswith(rules.POSSESSIVE_ENDING):
+    last, owner = variants.words[-1], language.words.possessive_ending
+    if variants.pattern in _NOUN_PHRASES and owner and not last.endswith(owner):
         if variants.content == (0, 1):
             yield from language.morphology.forms(last, Tag.VERB)
-        yield (language.morphology.lemma(last, Tag.NOUN) or last) + rules.POSSESSIVE_ENDING
+        yield (language.morphology.lemma(last, Tag.NOUN) or last) + owner
 
 
 def _inner_tokens(forms: Sequence[str], tokens: Mapping[str, str]) -> list[str]:

@@ -86,7 +86,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Measurement:
     """One method's answer."""
 
     values: dict[str, float | Notice]
@@ -113,7 +113,7 @@ class Finding:
         return value if self.to_scale is None else self.to_scale.get(name)
 
 
-Method = Callable[[Query], Finding]
+Method = Callable[[Query], Measurement]
 
 NO_CORPUS = Notice(
     "no_corpus", "This metric needs a corpus, and none is open. Go by the score, or name an index."

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Floats, Ints
-from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Measurement, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Basis, Features, Metric
 from compositionality.results import ContextWord, Notice
 from compositionality.store.kernels import kernel, prefetch, shared
@@ -26,12 +26,12 @@ _NEVER_ALONE = Notice(
 )
 
 
-def context(query: Query) -> Finding:
+def context(query: Query) -> Measurement:
     phrase, vectors = query.phrase, query.index.vectors
     if not phrase.content:
-        return Finding({"context": NO_CONTENT})
+        return Measurement({"context": NO_CONTENT})
     if not len(vectors):
-        return Finding({"context": NO_VECTORS if len(query.matches) else UNSEEN})
+        return Measurement({"context": NO_VECTORS if len(query.matches) else UNSEEN})
     around = {at: _around(query, use.alone, use.alone + 1) for at, use in query.uses.items()}
     means = {at: _unit(each.sum(axis=0)) for at, each in around.items() if each.any()}
     own = {at: _unit(vectors.centred(u.row)) for at, u in query.uses.items() if u.row >= 0}
@@ -44,7 +44,7 @@ def context(query: Query) -> Finding:
     if not occurrences.any() or not means:
         reason = _NEVER_ALONE if occurrences.any() else _NO_CONTEXT
         values = {"context": reason if len(query.matches) else UNSEEN}
-        return Finding(dict(values), features=features, word_features=words)
+        return Measurement(dict(values), features=features, word_features=words)
     total = occurrences.sum(axis=0)
     whole, used = _unit(total), np.count_nonzero(occurrences.any(axis=1))
     for at, mean in means.items():
@@ -59,7 +59,7 @@ def context(query: Query) -> Finding:
         words[at]["word_vector"] = float(whole @ vector)
     value = float(whole @ _unit(np.sum(list(means.values()), axis=0)))
     parts = {phrase.words[at]: words[at]["cosine"] for at in means}
-    return Finding(
+    return Measurement(
         {"context": value},
         parts={"context": parts},
         features=features | {"cosine": value} | _coherence("coherence", occurrences),

@@ -61,6 +61,6 @@ class Features:
     description: str
     basis: Basis
     exceptions: Mapping[str, Basis] = field(default_factory=dict)
-    """By their names in the `Finding`, the features that rest on something else."""
+    """By their names in the `Measurement`, the features that rest on something else."""
     vector_scales: Mapping[str, float] = field(default_factory=dict)
-    """For each of the `Finding`'s vectors. A larger scale is a weaker penalty in the fit."""
+    """For each of the `Measurement`'s vectors. A larger scale is a weaker penalty in the fit."""

@@ -1,14 +1,14 @@
 """What the dictionaries of idioms say of the phrase. This feeds the score, and is no metric."""
 
 from compositionality.dictionaries import Entry
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import Basis, Features
 from compositionality.text.tokenized import read_passage
 
 _WELL_SEEN = 5
 
 
-def dictionary(query: Query) -> Finding:
+def dictionary(query: Query) -> Measurement:
     entry = next((each for each in query.entries if each.figurative), None)
     kind, literal_use = (entry.kind, entry.literal_use) if entry else (None, None)
     features = {
@@ -24,7 +24,7 @@ def dictionary(query: Query) -> Finding:
     if entry and entry.senses and query.encoder:
         meaning, whole = query.encoder.encode(compared_texts(entry, query))
         features["meaning_cosine"] = float(meaning @ whole)
-    return Finding({}, features=features)
+    return Measurement({}, features=features)
 
 
 def compared_texts(entry: Entry, query: Query) -> tuple[str, str]:

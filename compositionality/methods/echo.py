@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CONTENT, UNSEEN, Measurement, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.uses import is_inside
 from compositionality.store.kernels import kernel, prefetch, shared
@@ -21,11 +21,11 @@ REACH = 150
 _NOUN, _ADJECTIVE, _UNKNOWN = int(Tag.NOUN), int(Tag.ADJECTIVE), int(Tag.UNKNOWN)
 
 
-def echo(query: Query) -> Finding:
+def echo(query: Query) -> Measurement:
     if not query.phrase.content:
-        return Finding({"echo": NO_CONTENT})
+        return Measurement({"echo": NO_CONTENT})
     if not len(query.matches):
-        return Finding({"echo": UNSEEN})
+        return Measurement({"echo": UNSEEN})
     corpus, matches = query.index.corpus, query.matches
     spans = surroundings(corpus.bounds, query.sample.starts, query.sample.stops)
     arrays = corpus.tokens, corpus.flags, query.index.words.tags
@@ -41,7 +41,7 @@ def echo(query: Query) -> Finding:
             "lift": math.log((alone + 1) / (by_chance + 1)),
         }
     parts = {query.phrase.words[at]: share for at, share in shares.items()}
-    return Finding({"echo": fmean(shares.values())}, {"echo": parts}, word_features=words)
+    return Measurement({"echo": fmean(shares.values())}, {"echo": parts}, word_features=words)
 
 
 @shared

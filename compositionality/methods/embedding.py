@@ -5,21 +5,21 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import Basis, Features
 
 
-def embedding(query: Query) -> Finding:
+def embedding(query: Query) -> Measurement:
     phrase = query.phrase
     if query.encoder is None or not phrase.content:
-        return Finding({})
+        return Measurement({})
     texts = [query.wording, *map(phrase.base, phrase.content)]
     whole, *alone = query.encoder.encode(texts)
     features = {}
     if len(alone) > 1:
         features["word_cosine"] = fmean(float(left @ right) for left, right in pairwise(alone))
     words = {at: {"cosine": float(whole @ v)} for at, v in zip(phrase.content, alone, strict=True)}
-    return Finding(
+    return Measurement(
         {},
         features=features,
         word_features=words,

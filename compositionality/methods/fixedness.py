@@ -5,21 +5,21 @@ import math
 import numpy as np
 
 from compositionality.array_types import Bools
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features
 from compositionality.store.collocations import OBJECT, pack
 from compositionality.text.tags import Tag
 from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, QUOTED
 
 
-def fixedness(query: Query) -> Finding:
+def fixedness(query: Query) -> Measurement:
     if not len(query.matches):
-        return Finding({})
+        return Measurement({})
     features = _spelling(query) | _surroundings(query)
     # A phrase that is given with its determiner has no gap, and shows no variation.
     if query.phrase.pattern == "verb-object" and len(query.phrase.gap):
         features |= _as_object(query)
-    return Finding({}, features=features)
+    return Measurement({}, features=features)
 
 
 def _root(share: Bools) -> float:

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.dictionaries import wordnet
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.results import Notice
 from compositionality.text.tags import OPEN_CLASSES
@@ -25,11 +25,11 @@ _FIELDS = {
 }
 
 
-def gloss(query: Query) -> Finding:
+def gloss(query: Query) -> Measurement:
     if not query.phrasebook.has(wordnet.NAME):
-        return Finding({"gloss": _NOT_CONSULTED})
+        return Measurement({"gloss": _NOT_CONSULTED})
     if not query.synsets:
-        return Finding({"gloss": _NOT_LISTED}, features={"listed": 0})
+        return Measurement({"gloss": _NOT_LISTED}, features={"listed": 0})
     phrase, meaning = query.phrase, query.synsets.senses[0].synset
     places = phrase.content or range(len(phrase.words))
     single = [lemma for lemma in meaning.lemmas if " " not in lemma]
@@ -42,7 +42,7 @@ def gloss(query: Query) -> Finding:
     words = {at: _kinship(query, at, meaning) for at in places}
     evidence = {"definition": meaning.definition} if query.settings.explain else {}
     if query.encoder is None:
-        return Finding({"gloss": _NO_ENCODER}, {}, features, words, evidence=evidence)
+        return Measurement({"gloss": _NO_ENCODER}, {}, features, words, evidence=evidence)
 
     texts = [meaning.definition, query.wording, *map(phrase.base, places)]
     definition, whole, *alone = query.encoder.encode(texts)
@@ -54,7 +54,7 @@ def gloss(query: Query) -> Finding:
     parts = {phrase.words[at]: words[at]["cosine"] for at in places}
     value = fmean([features["phrase_cosine"], fmean(parts.values())])
     parts[texts[1]] = features["phrase_cosine"]
-    return Finding({"gloss": value}, {"gloss": parts}, features, words, evidence=evidence)
+    return Measurement({"gloss": value}, {"gloss": parts}, features, words, evidence=evidence)
 
 
 def _kinship(query: Query, at: int, meaning: Synset) -> dict[str, float]:

@@ -12,8 +12,7 @@ from statistics import NormalDist
 import numpy as np
 
 from compositionality.array_types import Bools, Floats, Ints
-from compositionality.languages.en.phrase_rules import INDEFINITE_ARTICLES, article_by_first_letter
-from compositionality.methods.base import NO_CONTENT, UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CONTENT, UNSEEN, Measurement, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.methods.lin_links import Link, links
 from compositionality.options import Settings
@@ -137,16 +136,16 @@ def judge_many(
                 yield judge(index, relation, heads[rows], modifiers[rows], level)
 
 
-def lin(query: Query) -> Finding:
+def lin(query: Query) -> Measurement:
     """A phrase of several triples is non-compositional if one of them is."""
     if not query.phrase.content:
-        return Finding({"lin": NO_CONTENT})
+        return Measurement({"lin": NO_CONTENT})
     found = links(query.phrase, query.index)
     # A triple may have been met in another wording, but it cannot vouch for a longer phrase.
     if not len(query.matches) and (not found or len(query.phrase.content) > 2):
-        return Finding({"lin": UNSEEN})
+        return Measurement({"lin": UNSEEN})
     if not found:
-        return Finding({"lin": _NO_COLLOCATION})
+        return Measurement({"lin": _NO_COLLOCATION})
     link, table, tables = _decide(query.index, found, query.settings.lin_level)
     # The score's model was fitted at the default level, and no setting changes the score.
     fitted_link, fitted = link, table
@@ -163,7 +162,7 @@ def lin(query: Query) -> Finding:
             f'counts "{_wording(query, link)}" in any wording, has {parts["count"]:.0f}.'
         )
         warnings.append(Notice("low_count", message))
-    return Finding(
+    return Measurement(
         {"lin": _NO_ENTRY if math.isnan(verdict) else verdict},
         parts={"lin": parts},
         features=_features(fitted),
@@ -235,8 +234,7 @@ def _wording(query: Query, link: Link, at: int = -1, substitute: str = "") -> st
     words = list(query.phrase.words)
     if substitute:
         words[at] = substitute
-        if at and words[at - 1] in INDEFINITE_ARTICLES:
-            words[at - 1] = article_by_first_letter(substitute)
+        words = query.language.fitted(words)
     return " ".join(words[first : last + 1])
 
 

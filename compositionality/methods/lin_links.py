@@ -1,12 +1,11 @@
 """The triples inside a phrase. Where its words allow several readings, the corpus decides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from compositionality.languages.en.phrase_rules import CONJUNCTIONS
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,
@@ -54,7 +53,7 @@ def links(phrase: Phrase, index: Index) -> list[Link]:
         return [f if (lemma := int(index.words.lemmas[tag, f])) < 0 else lemma for f in forms]
 
     found = []
-    for choices in _dependencies(phrase):
+    for choices in _dependencies(phrase, index.language.corpus_words.conjunctions):
         for readings in choices:
             options = [
                 Link(head, relation, modifier, head_at, modifier_at)
@@ -70,7 +69,7 @@ def links(phrase: Phrase, index: Index) -> list[Link]:
     return found
 
 
-def _dependencies(phrase: Phrase) -> Iterator[_Choices]:
+def _dependencies(phrase: Phrase, conjunctions: Sequence[str]) -> Iterator[_Choices]:
     runs: list[list[int]] = []
     for at in phrase.content:
         if runs and runs[-1][-1] == at - 1 and not (phrase.is_verbal and at == 1):
@@ -82,7 +81,7 @@ def _dependencies(phrase: Phrase) -> Iterator[_Choices]:
             as_verbs = [[(left, OBJECT, right)], [(right, SUBJECT, left)]]
             yield [_modifications(left, right), *(as_verbs if len(run) == 2 else [])]
     for before, run in pairwise(runs):
-        yield _governed(phrase, before[-1], run)
+        yield _governed(phrase, before[-1], run, conjunctions)
     if phrase.is_verbal and len(phrase.words) > 1:
         at = 2 if phrase.tags[1] == Tag.PRONOUN and len(phrase.words) > 2 else 1
         # A preposition that leads to a noun is part of that noun's triple.
@@ -95,7 +94,9 @@ def _modifications(left: int, right: int) -> list[_Reading]:
     return [(right, COMPOUND, left), (right, ADJECTIVE, left)]
 
 
-def _governed(phrase: Phrase, governor: int, run: list[int]) -> _Choices:
+def _governed(
+    phrase: Phrase, governor: int, run: list[int], conjunctions: Sequence[str]
+) -> _Choices:
     """How a word is joined to the head of the noun phrase that follows it."""
     noun = run[-1]
     between = [at for at in range(governor + 1, run[0]) if phrase.tags[at] not in NOUN_OPENERS]
@@ -108,7 +109,7 @@ def _governed(phrase: Phrase, governor: int, run: list[int]) -> _Choices:
             [(governor, r + place, noun)] for r in (NOUN_PREPOSITION, VERB_PREPOSITION)
         )
         return [of_verb, of_noun] if phrase.tags[governor] == Tag.VERB else [of_noun, of_verb]
-    if word in CONJUNCTIONS:
+    if word in conjunctions:
         return [[(governor, CONJUNCT, noun)]]
     if between and phrase.tags[between[0]] != Tag.PARTICLE:
         return []

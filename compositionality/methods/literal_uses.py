@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 
-from compositionality.methods.base import NO_CORPUS, UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CORPUS, UNSEEN, Measurement, Query
 from compositionality.methods.declarations import Basis, Features, Metric
 from compositionality.neural.odds import log_odds
 from compositionality.neural.pieces import Context
@@ -15,10 +15,10 @@ SAMPLE = 4
 """Each use costs about as much as all the other evidence together."""
 
 
-def literal_uses(query: Query) -> Finding:
+def literal_uses(query: Query) -> Measurement:
     model, index = query.use_model, query.index_if_any
     if model is None:
-        return Finding({"literal_uses": NO_USE_MODEL})
+        return Measurement({"literal_uses": NO_USE_MODEL})
     bare = Context(query.wording, ((0, len(query.wording)),))
     uses = contexts_in(index, typical(index, query.matches, SAMPLE)) if index else ()
     own, *in_use = model.vectors([bare, *uses])
@@ -26,11 +26,11 @@ def literal_uses(query: Query) -> Finding:
     features, vectors = {"bare": log_odds(alone)}, {"bare_vector": own / np.linalg.norm(own)}
     if not values:
         reason = UNSEEN if index else NO_CORPUS
-        return Finding({"literal_uses": reason}, features=features, vectors=vectors)
+        return Measurement({"literal_uses": reason}, features=features, vectors=vectors)
     odds = list(map(log_odds, values))
     features |= {"mean": fmean(values), "mean_odds": fmean(odds), "least_odds": min(odds)}
     parts = {"uses": len(values), "least": min(values), "most": max(values), "bare": alone}
-    return Finding(
+    return Measurement(
         {"literal_uses": fmean(values)}, {"literal_uses": parts}, features, vectors=vectors
     )
 

@@ -9,7 +9,6 @@ import numpy as np
 from cachetools import LRUCache
 
 from compositionality.array_types import Ints
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.methods.base import Query
 from compositionality.results import NearSynonym
 from compositionality.store.index import Index
@@ -69,7 +68,7 @@ def near_synonym(query: Query, at: int) -> NearSynonym:
     if word in settings.substitutes:
         return NearSynonym(word, settings.substitutes[word], "user", [], {})
     to_the_letter = settings.preset == "paper"
-    if not to_the_letter and word in CLOSED_CLASSES and tag != Tag.NOUN:
+    if not to_the_letter and word in query.language.words.closed and tag != Tag.NOUN:
         return NearSynonym(word, None, "function_word", [], {})
     if to_the_letter:
         return _elected(query, word, None, frozenset())

@@ -9,7 +9,7 @@ import numpy as np
 
 from compositionality.array_types import Floats, Ints
 from compositionality.methods import distances, term_distances
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import Explanation, Metric
 from compositionality.methods.near_synonyms import near_synonym
 from compositionality.methods.term_lists import term_lists
@@ -67,7 +67,7 @@ _NOT_SCALED = Notice(
 )
 
 
-def ranked_lists(query: Query) -> Finding:
+def ranked_lists(query: Query) -> Measurement:
     words, settings = query.phrase.words, query.settings
     choices = [near_synonym(query, at) for at in range(len(words))]
     chosen = {at: c.substitute for at, c in enumerate(choices) if c.substitute is not None}
@@ -94,7 +94,7 @@ def ranked_lists(query: Query) -> Finding:
                 compared = _EQUAL_LISTS
         elif compared:
             warnings.append(_NOT_SCALED)
-    return Finding(
+    return Measurement(
         {name: _mean(name, compared) for name in MEASURES},
         evidence={"ranked_lists": steps} if steps else {},
         perturbations=[

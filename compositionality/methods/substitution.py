@@ -8,8 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from compositionality.array_types import Floats, Ints
-from compositionality.languages.en.phrase_rules import with_fitting_articles
-from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Finding, Query
+from compositionality.methods.base import NO_CONTENT, NO_VECTORS, UNSEEN, Measurement, Query
 from compositionality.methods.declarations import FROM_OCCURRENCES, Features, Metric
 from compositionality.results import Notice, Substitute
 from compositionality.store.collocations import OBJECT, pack
@@ -43,10 +42,10 @@ class _Pool:
         return float(math.log(pooled) - self.rates[0])
 
 
-def substitution(query: Query) -> Finding:
+def substitution(query: Query) -> Measurement:
     phrase, seen = query.phrase, len(query.matches) > 0
     if not phrase.content:
-        return Finding({"substitution": NO_CONTENT})
+        return Measurement({"substitution": NO_CONTENT})
     pools = {at: pool for at in phrase.content if (pool := _pool(query, at))}
     words = {at: _features(pool) for at, pool in pools.items() if seen}
     evidence = {"substitutes": _substitutes(query, pools)} if query.settings.explain else {}
@@ -55,7 +54,7 @@ def substitution(query: Query) -> Finding:
     if seen and pools:
         value = fmean(pool.pooled for pool in pools.values())
         parts["substitution"] = {phrase.words[at]: pool.pooled for at, pool in pools.items()}
-    return Finding({"substitution": value}, parts, word_features=words, evidence=evidence)
+    return Measurement({"substitution": value}, parts, word_features=words, evidence=evidence)
 
 
 def _features(pool: _Pool) -> dict[str, float]:
@@ -127,7 +126,7 @@ def _substitutes(query: Query, pools: dict[int, _Pool]) -> list[Substitute]:
         rest = math.prod(shares) / shares[at]
         for word, alone, count in zip(pool.words, pool.alone[1:], pool.counts[1:], strict=True):
             pmi = math.log(count / (alone * rest)) if count else None
-            variant = with_fitting_articles([*words[:at], word, *words[at + 1 :]])
+            variant = query.language.fitted([*words[:at], word, *words[at + 1 :]])
             exact, loose = int(count), None
             if _is_counted_as_object(query):
                 exact, loose = _frequency(query, variant), int(count)

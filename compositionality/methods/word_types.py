@@ -2,7 +2,7 @@
 
 import math
 
-from compositionality.methods.base import Finding, Query
+from compositionality.methods.base import Measurement, Query
 from compositionality.methods.declarations import Basis, Features
 from compositionality.text.tags import Tag
 
@@ -18,7 +18,7 @@ _FIELDS = {
 }
 
 
-def word_types(query: Query) -> Finding:
+def word_types(query: Query) -> Measurement:
     phrase = query.phrase
     words = {}
     for at in phrase.content:
@@ -38,7 +38,7 @@ def word_types(query: Query) -> Finding:
                     for share, sense in zip(shares, alike, strict=True)
                     if sense.synset.field in fields
                 )
-    return Finding({}, word_features=words)
+    return Measurement({}, word_features=words)
 
 
 FEATURES = Features("word_types", word_types, "How plain or many-sided its words are.", Basis())

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.text.language import Language
+from compositionality.text.morphology import Analysis
 
 _SHORTEST_MISSPELT = 4
 
@@ -14,9 +15,7 @@ def is_known_word(word: str, language: Language) -> bool:
     """Whether WordNet or the grammar knows the word, however rare it is."""
     if word in language.words.closed or word[0].isdigit():
         return True
-    return bool(
-        language.morphology.analyses(word.removesuffix(language.words.possessive_ending or ""))
-    )
+    return bool(_analyses(word, language))
 
 
 def is_foreign(words: Sequence[str], language: Language) -> bool:
@@ -58,10 +57,11 @@ def _is_rare(word: str, language: Language) -> bool:
     """WordNet lacks it, or never met it in its tagged texts."""
     if word in language.words.closed or word[0].isdigit():
         return False
-    analyses = language.morphology.analyses(
-        word.removesuffix(language.words.possessive_ending or "")
-    )
-    return not any(analysis.count for analysis in analyses)
+    return not any(analysis.count for analysis in _analyses(word, language))
+
+
+def _analyses(word: str, language: Language) -> list[Analysis]:
+    return language.morphology.analyses(word.removesuffix(language.words.possessive_ending or ""))
 
 
 def _one_slip_from(word: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from compositionality.array_types import Floats
 from compositionality.matching.wordings import Variants
-from compositionality.methods.base import Finding, Method, Query
+from compositionality.methods.base import Measurement, Method, Query
 from compositionality.methods.table import FEATURES
 
 Shape = Literal["compound", "verb_object", "verb_phrase", "other"]
@@ -32,7 +32,7 @@ class Observation:
     """Whether a dictionary of idioms has it."""
 
 
-def observe(query: Query, findings: Mapping[Method, Finding]) -> Observation:
+def observe(query: Query, findings: Mapping[Method, Measurement]) -> Observation:
     features: dict[str, float] = {}
     vectors: dict[str, Floats] = {}
     words: dict[int, dict[str, float]] = {at: {} for at in query.phrase.content}

@@ -16,7 +16,7 @@ from compositionality.dictionaries import shipped
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.errors import SettingError
 from compositionality.matching.phrasebook import open_phrasebook
-from compositionality.methods.base import NO_CONTENT, NO_CORPUS, Finding, Method, Query
+from compositionality.methods.base import NO_CONTENT, NO_CORPUS, Measurement, Method, Query
 from compositionality.methods.declarations import Metric, Need
 from compositionality.methods.table import FEATURES, METRICS, WITHOUT_CORPUS
 from compositionality.neural.encoder import Encoder
@@ -151,7 +151,7 @@ class Scorer:
             "wordnet": self.language.wordnet_version,
             "encoder": self.encoder.name if self.encoder else "none",
             "dictionaries": described(self.phrasebook.chosen(chosen.dictionaries).dictionaries),
-            "uses": self.use_model.name if self.use_model else "none",
+            "uses": self.use_model.signature if self.use_model else "none",
             "model": model.weights_name(),
             "scales": model.weights_name(SCALES),
             "version": __version__,
@@ -311,7 +311,9 @@ class Scorer:
         )
 
 
-def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[Method, Finding]:
+def _consult(
+    query: Query, methods: Iterable[Method], threads: int = 1
+) -> dict[Method, Measurement]:
     """With a core to spare, the methods that wait for Java or a model run beside the others."""
     distinct = [m for m in dict.fromkeys(methods) if query.index_if_any or m in WITHOUT_CORPUS]
     apart = [method for method in distinct if method in _SLOW and threads > 1]
@@ -321,7 +323,7 @@ def _consult(query: Query, methods: Iterable[Method], threads: int = 1) -> dict[
     return {m: running[m].result() if m in apart else found[m] for m in distinct}
 
 
-def _measured(metric: Metric, finding: Finding | None, counts: Counts | None) -> MetricValue:
+def _measured(metric: Metric, finding: Measurement | None, counts: Counts | None) -> MetricValue:
     if finding is None:
         return MetricValue(None, metric.direction, NO_CORPUS)
     value, parts = finding.values[metric.name], finding.parts.get(metric.name)
@@ -427,7 +429,7 @@ def _warnings(query: Query, *, punctuated: bool) -> list[Notice]:
     return warnings
 
 
-def _evidence(query: Query, findings: Iterable[Finding]) -> Evidence:
+def _evidence(query: Query, findings: Iterable[Measurement]) -> Evidence:
     index, matches = query.index_if_any, query.matches
     examples = occurrences.examples(index, matches) if index and query.settings.examples else []
     if query.use_model:

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from compositionality.array_types import Bools, Flags, Ints
-from compositionality.dictionaries import shipped, wordnet
 from compositionality.dictionaries.base import spelling
-from compositionality.languages.en import phrase_rules as rules
 from compositionality.matching.phrasebook import open_phrasebook
 from compositionality.store.index import Index
 from compositionality.store.matching import Matches, find
@@ -16,9 +14,6 @@ from compositionality.store.phrase import Phrase
 from compositionality.text.language import Language
 from compositionality.text.tags import LINKS
 from compositionality.text.tokens import BREAK, QUOTED
-
-_BUILT_IN = (shipped.NAME, wordnet.NAME)
-"""A count is a fact of the corpus, so the dictionaries that a request chooses do not change it."""
 
 
 def uses_of(phrase: Phrase, marks: Flags | None, index: Index, language: Language) -> Matches:
@@ -61,22 +56,24 @@ def _are_another_phrase(phrase: Phrase, found: Matches, index: Index, language: 
 
 @functools.lru_cache(16384)
 def _listed(words: Sequence[str], language: Language) -> frozenset[str]:
-    entries = open_phrasebook(_BUILT_IN, language).look_up(" ".join(words))
+    """A count is a fact of the corpus, so only the language's own dictionaries bear on it."""
+    entries = open_phrasebook(tuple(language.dictionaries()), language).look_up(" ".join(words))
     return frozenset(spelling(entry.phrase) for entry in entries)
 
 
 def _with_clitics_apart(phrase: Phrase, marks: Flags | None, index: Index) -> Matches:
     """A corpus that was tokenised before writes "the bee 's knees" and "do n't"."""
+    cues = index.language.corpus_words
     parts: list[Sequence[str]] = []
     breaks: list[int] = []
     apostrophes: list[int] = []
     for at, (word, forms) in enumerate(zip(phrase.words, phrase.forms, strict=True)):
         breaks.append(0 if marks is None else int(marks[at]))
         host, _, clitic = word.rpartition("'")
-        if word not in forms or not host or clitic not in rules.CLITICS:
+        if word not in forms or not host or clitic not in cues.clitics:
             parts.append(forms)
-        elif word.endswith(rules.NEGATIVE_CLITIC):
-            parts += [[word.removesuffix(rules.NEGATIVE_CLITIC)], [rules.NEGATIVE_CLITIC]]
+        elif cues.negative_clitic and word.endswith(cues.negative_clitic):
+            parts += [[word.removesuffix(cues.negative_clitic)], [cues.negative_clitic]]
             breaks.append(0)
         else:
             apostrophes.append(len(parts) + 1)

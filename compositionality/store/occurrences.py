@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from compositionality.languages.en.abbreviations import goes_on
 from compositionality.results import Example, Form
 from compositionality.store.index import Index
 from compositionality.store.matching import Matches
@@ -64,7 +63,8 @@ def opens_sentence(index: Index, at: int) -> bool:
     if not flags[at] & SENTENCE:
         return False
     before, word = index.vocabulary[tokens[at - 1]], index.vocabulary[tokens[at]]
-    return not goes_on(before, bool(flags[at - 1] & CAPITAL), word, bool(flags[at] & CAPITAL))
+    had_capital, has_capital = bool(flags[at - 1] & CAPITAL), bool(flags[at] & CAPITAL)
+    return not index.language.goes_on(before, had_capital, word, has_capital)
 
 
 def _quote(index: Index, document: int, span: tuple[int, int, int, int]) -> Example:

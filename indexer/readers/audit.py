@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from compositionality.languages.en.telling import TELLING_WORDS, is_unlike_english
+from compositionality.text.language import Language
 from indexer.readers import names
 from indexer.readers.document import Document
 from indexer.readers.streams import HEAD_BYTES
@@ -51,7 +51,7 @@ def new_audit(name: str, format: str) -> FileAudit:
     )  # fmt: skip
 
 
-def count_document(audit: FileAudit, document: Document) -> None:
+def count_document(audit: FileAudit, document: Document, language: Language) -> None:
     audit["documents"] += 1
     audit["characters"] += sum(map(len, document.paragraphs))
     share = _SAMPLED_SHARE * audit["characters"]
@@ -59,12 +59,12 @@ def count_document(audit: FileAudit, document: Document) -> None:
     if audit["sampled"] < HEAD_BYTES + share:
         text = " ".join(document.paragraphs)
         if audit["words"] * _WORD_CHARACTERS < _SAMPLE_CHARACTERS + share:
-            _count_words(audit, text)
+            _count_words(audit, text, language)
         audit["sampled"] += len(text[:HEAD_BYTES])
         audit["marks"] += _marks(text[:HEAD_BYTES])
 
 
-def _count_words(audit: FileAudit, text: str) -> None:
+def _count_words(audit: FileAudit, text: str, language: Language) -> None:
     # A long document's middle says more than its title page.
     start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
     sample = text[start : start + _SAMPLE_CHARACTERS].lower()
@@ -72,7 +72,7 @@ def _count_words(audit: FileAudit, text: str) -> None:
     words = sample.split()
     audit["markup"] += len(_MARKUP.findall(sample)) if "<" in sample or "&" in sample else 0
     audit["words"] += len(words)
-    audit["function_words"] += sum(map(TELLING_WORDS.__contains__, words))
+    audit["function_words"] += sum(map(language.words.telling.__contains__, words))
 
 
 def count_file(audit: FileAudit, head: bytes, size: int) -> None:
@@ -88,7 +88,7 @@ def formats_taken(audits: Sequence[FileAudit]) -> list[tuple[str, str, int, int]
     ]
 
 
-def warnings_of(audits: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
+def warnings_of(audits: Sequence[FileAudit], language: Language) -> Iterator[tuple[str, str]]:
     """The name of each file that may have been misread, and why."""
     for file in audits:
         kept = file["marks"] * file["characters"] / max(file["sampled"], 1)
@@ -99,13 +99,13 @@ def warnings_of(audits: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
                 "text was kept. Check --format and --text-field.",
             )
         if file["words"] >= _WORDS_TO_JUDGE_A_FILE:
-            yield from _unless_prose([file])
+            yield from _unless_prose([file], language)
     short = [file for file in audits if 0 < file["words"] < _WORDS_TO_JUDGE_A_FILE]
     for files in _by_kind(short).values():
-        yield from _unless_prose(files)
+        yield from _unless_prose(files, language)
 
 
-def _unless_prose(files: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
+def _unless_prose(files: Sequence[FileAudit], language: Language) -> Iterator[tuple[str, str]]:
     words = sum(file["words"] for file in files)
     name = files[0]["name"] + (f" and {len(files) - 1:,} more" if files[1:] else "")
     if sum(file["markup"] for file in files) >= max(_MARKS_TO_JUDGE, _MOST_MARKUP * words):
@@ -114,11 +114,11 @@ def _unless_prose(files: Sequence[FileAudit]) -> Iterator[tuple[str, str]]:
             f"read as {files[0]['format']}, it holds markup such as <p> or &amp;, which is indexed "
             "as words. Take the markup out, or check --format.",
         )
-    if is_unlike_english(words, sum(file["function_words"] for file in files)):
+    if language.words.reads_foreign(words, sum(file["function_words"] for file in files)):
         yield (
             name,
-            f"read as {files[0]['format']}, it does not read like English prose. "
-            "Scores hold for English only; if it is English, check --format.",
+            f"read as {files[0]['format']}, it does not read like {language.name} prose. "
+            f"Scores hold for {language.name} only; if it is {language.name}, check --format.",
         )
 
 

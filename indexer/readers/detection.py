@@ -13,7 +13,7 @@ from compositionality.formats.unpacking import compression_of
 from indexer.readers import names
 from indexer.readers.archives import is_archive
 from indexer.readers.faults import ForeignError, UnreadableError
-from indexer.readers.formats import FORMATS, Format
+from indexer.readers.formats import FORMATS, FileType
 from indexer.readers.options import ReadOptions
 from indexer.readers.streams import Stream, as_utf8, head_text
 from indexer.readers.text import nearly_all, sample_lines
@@ -39,7 +39,7 @@ def why_foreign(name: str, head: bytes, options: ReadOptions) -> str | None:
     return None if kind is None or (kind == BINARY and _promises_corpus(name)) else str(kind)
 
 
-def binary_format(name: str, head: bytes) -> Format | None:
+def binary_format(name: str, head: bytes) -> FileType | None:
     if ZIP.opens(head) and names.suffix(name) == ".docx":
         return FORMATS["docx"]
     return next((row for row in FORMATS.values() if row.magic and re.match(row.magic, head)), None)
@@ -47,7 +47,7 @@ def binary_format(name: str, head: bytes) -> Format | None:
 
 def choose(
     name: str, stream: Stream, options: ReadOptions, on_guess: Callable[[], None]
-) -> tuple[Format, Stream]:
+) -> tuple[FileType, Stream]:
     """The format of an unpacked file, and its stream as that format's reader wants it."""
     named = FORMATS[options.format] if options.format else None
     is_text = kind_of(stream.head, options.encoding) is None
@@ -64,7 +64,7 @@ def choose(
     return found, as_utf8(stream, codec, options.encoding is not None, on_guess)
 
 
-def _text_format(name: str, head: str, options: ReadOptions) -> Format:
+def _text_format(name: str, head: str, options: ReadOptions) -> FileType:
     by_name = _format_by_name(name)
     if by_name and by_name.quotes_others:
         return by_name
@@ -81,7 +81,7 @@ def _text_format(name: str, head: str, options: ReadOptions) -> Format:
     return found or FORMATS["text"]
 
 
-def _format_by_name(name: str) -> Format | None:
+def _format_by_name(name: str) -> FileType | None:
     ending = names.unpacked(name).lower().endswith
     found = next((row for row in FORMATS.values() if ending(row.suffixes)), None)
     return found or (FORMATS["trec"] if names.is_disk_file(name) else None)

@@ -37,7 +37,7 @@ Matcher = Callable[[str, ReadOptions], bool]
 
 
 @dataclass(frozen=True)
-class Format:
+class FileType:
     """One kind of corpus file. `detection` says how the evidence for it is weighed."""
 
     name: str
@@ -59,50 +59,54 @@ def _opens(pattern: re.Pattern[str]) -> Matcher:
     return lambda head, _: bool(pattern.match(head))
 
 
-def _xml(name: str, vocabulary: xml_corpora.Vocabulary, *suffixes: str) -> Format:
+def _xml(name: str, vocabulary: xml_corpora.Vocabulary, *suffixes: str) -> FileType:
     read = partial(xml_corpora.read_xml, vocabulary)
-    return Format(name, read, suffixes, _opens(vocabulary.opening))
+    return FileType(name, read, suffixes, _opens(vocabulary.opening))
 
 
-def _prose(name: str, **evidence: Any) -> Format:
+def _prose(name: str, **evidence: Any) -> FileType:
     read = partial(prose.read_prose, name)
-    return Format(name, read, PROSE_FORMATS[name].suffixes, quotes_others=True, **evidence)
+    return FileType(name, read, PROSE_FORMATS[name].suffixes, quotes_others=True, **evidence)
 
 
 # The first row that matches wins.
-FORMATS: dict[str, Format] = {
+FORMATS: dict[str, FileType] = {
     row.name: row
     for row in (
-        Format("trec", trec.read_trec, (".sgml", ".trec"), _opens(trec.OPENING)),
-        Format(
+        FileType("trec", trec.read_trec, (".sgml", ".trec"), _opens(trec.OPENING)),
+        FileType(
             "conllu",
             conllu.read_conllu,
             (".conllu", ".conllx", ".cupt", ".conllulex"),
             conllu.is_conllu,
         ),
-        Format("vertical", vertical.read_vertical, (".vert", ".vrt"), vertical.is_vertical),
-        Format("wikiextractor", wikiextractor.read_wikiextractor, (), wikiextractor.is_extracted),
-        Format("jsonl", jsonl.read_jsonl, (".jsonl", ".ndjson"), jsonl.is_jsonl),
-        Format("json", json_file.read_json, (".json",), _opens(json_file.OPENING)),
-        Format("parquet", parquet.read_parquet, (".parquet",), magic=PARQUET.magic),
-        Format("wikipedia", wikipedia.read_wikipedia, (), _opens(wikipedia.OPENING)),
+        FileType("vertical", vertical.read_vertical, (".vert", ".vrt"), vertical.is_vertical),
+        FileType("wikiextractor", wikiextractor.read_wikiextractor, (), wikiextractor.is_extracted),
+        FileType("jsonl", jsonl.read_jsonl, (".jsonl", ".ndjson"), jsonl.is_jsonl),
+        FileType("json", json_file.read_json, (".json",), _opens(json_file.OPENING)),
+        FileType("parquet", parquet.read_parquet, (".parquet",), magic=PARQUET.magic),
+        FileType("wikipedia", wikipedia.read_wikipedia, (), _opens(wikipedia.OPENING)),
         _xml("tei", xml_corpora.TEI, ".tei"),
         _xml("bnc", xml_corpora.BNC),
         _xml("jats", xml_corpora.JATS, ".nxml", ".jats"),
-        Format("warc", warc.read_warc, (".warc", ".wet"), magic=warc.MAGIC, decodes_itself=True),
-        Format("mbox", mail.read_mail, (".mbox", ".eml"), None, mail.is_mail, decodes_itself=True),
+        FileType("warc", warc.read_warc, (".warc", ".wet"), magic=warc.MAGIC, decodes_itself=True),
+        FileType(
+            "mbox", mail.read_mail, (".mbox", ".eml"), None, mail.is_mail, decodes_itself=True
+        ),
         _prose("srt", proves=_opens(prose.SRT_OPENING)),
         _prose("vtt", proves=_opens(prose.VTT_OPENING)),
         _prose("markdown", suggests=prose.is_markdown),
         _prose("rst"),
         _prose("latex"),
         _prose("docx", magic=prose.DOCX_MAGIC, decodes_itself=True),
-        Format("html", html.read_html, (".html", ".htm", ".xhtml"), html.is_page, html.is_fragment),
-        Format("gutenberg", gutenberg.read_gutenberg, suggests=gutenberg.is_gutenberg),
-        Format("csv", delimited.read_table, (".csv",), suggests=table_layout.is_table),
-        Format("tsv", delimited.read_table, (".tsv", ".tab")),
-        Format("tagged", tagged.read_tagged, suggests=tagged.is_tagged),
-        Format("tokenized", tokenized.read_tokenized, suggests=tokenized.is_tokenized),
-        Format("text", text.read_text),
+        FileType(
+            "html", html.read_html, (".html", ".htm", ".xhtml"), html.is_page, html.is_fragment
+        ),
+        FileType("gutenberg", gutenberg.read_gutenberg, suggests=gutenberg.is_gutenberg),
+        FileType("csv", delimited.read_table, (".csv",), suggests=table_layout.is_table),
+        FileType("tsv", delimited.read_table, (".tsv", ".tab")),
+        FileType("tagged", tagged.read_tagged, suggests=tagged.is_tagged),
+        FileType("tokenized", tokenized.read_tokenized, suggests=tokenized.is_tokenized),
+        FileType("text", text.read_text),
     )
 }

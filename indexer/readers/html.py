@@ -32,7 +32,8 @@ _BLOCK = r"p|div|h[1-6]|li|[ou]l|blockquote|pre|table|t[rdh]"
 _ATTRIBUTES = r"""(?:\s++[-\w]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s*+/?>"""
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}|[bh]r){_ATTRIBUTES}", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_INLINE))}|img){_ATTRIBUTES}", re.IGNORECASE)
-_END_TAG = re.compile(rf"</(?:{_BLOCK}|{'|'.join(sorted(_INLINE))})>|<br ?/?>", re.IGNORECASE)
+_LAYOUT = re.compile(rf"</(?:{_BLOCK})>|<br ?/?>|<a\s++href=[^<>]++>[^<]*+</a>", re.IGNORECASE)
+_INLINE_END = re.compile(rf"</(?:{'|'.join(sorted(_INLINE))})>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 
 
@@ -58,16 +59,24 @@ def marked_up_paragraphs(field: str) -> list[str]:
     ['Red tape', 'R&D']
     >>> marked_up_paragraphs("If a<b, type <name>.<br /><br />Or <i>not</i>.")
     ['If a<b, type <name>.', 'Or not.']
-    >>> marked_up_paragraphs("Type <p> for a paragraph.")
-    ['Type <p> for a paragraph.']
+    >>> marked_up_paragraphs("Type <p> for a paragraph, and <b>this</b> for bold.")
+    ['Type <p> for a paragraph, and <b>this</b> for bold.']
     """
-    if "<" in field and _END_TAG.search(field):
+    if "<" in field and _is_html(field):
         if _PAGE.match(field) or _FRAGMENT.match(field):
             return list(page_paragraphs(field))
         field = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", field))
     if "&" in field:
         field = _ENTITY.sub(_decoded, field)
     return field_paragraphs(field)
+
+
+def _is_html(field: str) -> bool:
+    """Prose may hold a stray <b> or <script>, so such a tag needs a second sign beside it."""
+    if _LAYOUT.search(field):
+        return True
+    signs = _PAGE.match(field) or _FRAGMENT.match(field) or _ENTITY.search(field)
+    return bool(signs and _INLINE_END.search(field))
 
 
 def _decoded(entity: re.Match[str]) -> str:

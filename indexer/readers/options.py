@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from compositionality.errors import SettingError
 from compositionality.formats.decoding import codec_name
+from compositionality.text.language import DEFAULT, open_language
 
 Split = Literal["file", "paragraph", "line"]
 
@@ -33,10 +34,13 @@ class ReadOptions:
     """The ceiling on one record, line or page."""
     max_expansion: int = 200
     """The ceiling on how many times its own size a file may unpack to."""
+    language: str = DEFAULT
+    """The code of the corpus's language."""
 
     def __post_init__(self) -> None:
         if self.split not in get_args(Split):
             raise SettingError(f"Unknown split {self.split!r}: use file, paragraph or line.")
+        open_language(self.language)
         if self.encoding is not None:
             codec_name(self.encoding)
         for name in ("max_words", "max_record_mb", "max_expansion"):

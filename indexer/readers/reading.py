@@ -107,12 +107,12 @@ class _Reading:
         source = Source(name, stream, self.options, self.tally, self.budget)
         measured = audit.new_audit(name, format.name)
         self.tally.audits.append(measured)
-        language = open_language()
+        language = open_language(self.options.language)
         for document in format.read(source):
             paragraphs = tuple(join_broken_words(each, language) for each in document.paragraphs)
             if paragraphs != document.paragraphs:
                 document = replace(document, paragraphs=paragraphs)
-            audit.count_document(measured, document)
+            audit.count_document(measured, document, language)
             yield document
         if source.is_whole and not format.magic:
             audit.count_file(measured, stream.head, stream.file.tell())

@@ -10,7 +10,7 @@ from compositionality.errors import BuildError
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
 from compositionality.store.words import Words
-from compositionality.text.language import open_language
+from compositionality.text.language import Language
 from indexer.executors import Executor
 from indexer.tables import triples, triples_parser, triples_patterns
 from indexer.tables.vectors import write_vectors
@@ -31,15 +31,16 @@ class Job:
     executor: Executor
     window: int
     parse: bool
+    language: Language
 
 
 def triple_source(job: Job) -> str:
     """What the manifest says of Lin's triples."""
-    return triples_parser.parser_name() if job.parse else PATTERNS
+    return triples_parser.parser_name(job.language) if job.parse else PATTERNS
 
 
 def _words(job: Job) -> None:
-    write_words(job.generation, Corpus(job.generation), open_language())
+    write_words(job.generation, Corpus(job.generation), job.language)
 
 
 def _vectors(job: Job) -> None:
@@ -48,13 +49,15 @@ def _vectors(job: Job) -> None:
 
 def _matched_triples(job: Job) -> None:
     if not job.parse:
-        triples.write_tables(job.generation, triples_patterns.pattern_batches(job.generation))
+        batches = triples_patterns.pattern_batches(job.generation, job.language)
+        triples.write_tables(job.generation, batches)
 
 
 def _parsed_triples(job: Job) -> None:
     if job.parse:
-        trees = triples_parser.parse_corpus(job.generation, job.work, job.executor)
-        triples.write_tables(job.generation, triples_parser.parsed_batches(job.generation, trees))
+        trees = triples_parser.parse_corpus(job.generation, job.work, job.executor, job.language)
+        batches = triples_parser.parsed_batches(job.generation, trees, job.language)
+        triples.write_tables(job.generation, batches)
 
 
 def _weights(job: Job) -> None:

@@ -13,7 +13,6 @@ import numpy as np
 from compositionality import resources
 from compositionality.array_types import Bools
 from compositionality.errors import ResourceError
-from compositionality.languages.en.tagger_words import FORMS_OF_BE, genitive
 from compositionality.store import arrays
 from compositionality.store.collocations import (
     ADJECTIVE,
@@ -33,6 +32,7 @@ from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
 from compositionality.text import tokens as text
+from compositionality.text.language import Language
 from compositionality.text.tags import LINKS, Tag
 from indexer import saving
 from indexer.executors import Executor
@@ -59,21 +59,27 @@ class Piece:
     generation: Path
     documents: range
     folder: Path
+    possessive_ending: str
 
 
-def parser_name() -> str:
+def parser_name(language: Language) -> str:
     """The model and its version. The model is fetched now, so a build fails before it reads."""
     meta = json.loads((resources.parser_dir() / "meta.json").read_bytes())
+    if meta["lang"] != language.code:
+        raise ResourceError(f"There is no parser for {language.name}. Build without --parse.")
     return f"spacy-{meta['lang']}_{meta['name']}-{meta['version']}"
 
 
-def parse_corpus(generation: Path, work: Path, executor: Executor) -> list[Path]:
+def parse_corpus(
+    generation: Path, work: Path, executor: Executor, language: Language
+) -> list[Path]:
     """The folders of all pieces' trees. A piece that an earlier attempt finished is kept."""
     bounds, first = Corpus(generation).bounds, 0
     pieces: list[Piece] = []
     while first < len(bounds) - 1:
         end = min(int(np.searchsorted(bounds, bounds[first] + PIECE_TOKENS)), len(bounds) - 1)
-        pieces.append(Piece(generation, range(first, end), work / f"trees-{len(pieces):06}"))
+        folder, ending = work / f"trees-{len(pieces):06}", language.words.possessive_ending or ""
+        pieces.append(Piece(generation, range(first, end), folder, ending))
         first = end
     wanted = [piece for piece in pieces if not piece.folder.exists()]
     if finished := len(pieces) - len(wanted):
@@ -128,7 +134,11 @@ def _write_trees(piece: Piece, folder: Path) -> None:
     words = [" ".join(text.words(spelling)) for spelling in spellings]
     terms = vocabulary.ids(words)
     # The parser parts "crow" from its "'s", and the corpus may have only the two together.
-    terms = np.where(terms < 0, vocabulary.ids(list(map(genitive, words))), terms)
+    terms = np.where(
+        terms < 0,
+        vocabulary.ids([_as_owner(word, piece.possessive_ending) for word in words]),
+        terms,
+    )
     saving.save(
         folder,
         terms=terms[columns[0][1]].astype(np.int32),
@@ -140,14 +150,18 @@ def _write_trees(piece: Piece, folder: Path) -> None:
     )
 
 
-def parsed_batches(generation: Path, pieces: Iterable[Path]) -> Iterator[Batch]:
+def _as_owner(word: str, ending: str) -> str:
+    return word.removesuffix(ending) + ending
+
+
+def parsed_batches(generation: Path, pieces: Iterable[Path], language: Language) -> Iterator[Batch]:
     """The triples in each piece's trees."""
     vocabulary, words = Vocabulary(generation), Words(generation)
     for folder in pieces:
-        yield _batch(folder, vocabulary, words)
+        yield _batch(folder, vocabulary, words, language)
 
 
-def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
+def _batch(folder: Path, vocabulary: Vocabulary, words: Words, language: Language) -> Batch:
     def column(name: str, *values: str) -> Bools:
         wanted = np.isin(arrays.load(folder, f"{name}_names"), values)
         has_value: Bools = wanted[arrays.load(folder, f"{name}s")]
@@ -167,14 +181,15 @@ def _batch(folder: Path, vocabulary: Vocabulary, words: Words) -> Batch:
     lemmas = np.where((classes >= 0) & (known >= 0), known, terms)
     # Our tokenizer leaves a genitive whole, so "crow's nest" is a compound of "crow's".
     owners = np.flatnonzero(column("label", "poss") & noun)
-    lemmas[owners] = vocabulary.ids([genitive(vocabulary[term]) for term in terms[owners]])
+    ending = language.words.possessive_ending or ""
+    lemmas[owners] = vocabulary.ids([_as_owner(vocabulary[term], ending) for term in terms[owners]])
     modifies[owners] = True
 
     relations, governors = np.full(len(terms), -1), heads.copy()
     relations[modifies & noun & noun[heads]] = COMPOUND
     relations[modifies & adjective & noun[heads]] = ADJECTIVE
     relations[column("label", "conj") & noun & noun[heads]] = CONJUNCT
-    of_verb = verb[heads] & ~np.isin(terms[heads], vocabulary.known(FORMS_OF_BE))
+    of_verb = verb[heads] & ~np.isin(terms[heads], vocabulary.known(language.corpus_words.copulas))
     relations[column("label", "dobj", "nsubjpass") & noun & of_verb] = OBJECT
     relations[column("label", "nsubj") & noun & of_verb] = SUBJECT
     is_link = np.isin(words.tags[terms], LINKS) & (terms >= 0)

@@ -7,7 +7,6 @@ from typing import cast
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.languages.en import tagger_words as tagging
 from compositionality.store.collocations import (
     ADJECTIVE,
     COMPOUND,
@@ -25,6 +24,7 @@ from compositionality.store.kernels import kernel
 from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from compositionality.store.words import Words
+from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, SENTENCE
 from indexer.tables.triples import Batch
@@ -53,21 +53,11 @@ _ROLES = {
     Tag.AUXILIARY: _MODAL,
     Tag.FUNCTION: _OTHER,
 }
-_SPECIAL_ROLES = (
-    (_TO, tagging.INFINITIVE_MARKERS),
-    (_BE, tagging.FORMS_OF_BE),
-    (_HAVE, tagging.FORMS_OF_HAVE_AND_DO),
-    (_OBJECT, tagging.PRONOUNS_AS_OBJECTS),
-    (_AND, tagging.COORDINATORS),
-    (_ADVERB, tagging.GRAMMATICAL_ADVERBS),
-    (_NUMBER, tagging.QUANTIFIERS + tagging.SMALL_NUMBERS),
-    (_OTHER, tagging.COMPLEMENTISERS),
-)
 
 
-def pattern_batches(generation: Path) -> Iterator[Batch]:
+def pattern_batches(generation: Path, language: Language) -> Iterator[Batch]:
     corpus, words = Corpus(generation), Words(generation)
-    traits = _traits(corpus.vocabulary, words)
+    traits = _traits(corpus.vocabulary, words, language)
     known = words.lemmas[: len(CLASSES)]
     lemmas = np.where(known < 0, np.arange(len(traits), dtype=np.int32), known)
     for chunk in corpus.chunks():
@@ -80,23 +70,33 @@ def pattern_batches(generation: Path) -> Iterator[Batch]:
         yield Batch(triples[:linked], seen[:counted])
 
 
-def _traits(vocabulary: Vocabulary, words: Words) -> Ints:
+def _traits(vocabulary: Vocabulary, words: Words, language: Language) -> Ints:
     roles = np.array([_ROLES.get(tag, tag) for tag in Tag], np.uint16)
     traits: Ints = roles[words.tags]
-    for role, members in _SPECIAL_ROLES:
+    cues, infinitive_mark = language.corpus_words, language.words.infinitive_mark
+    for role, members in (
+        (_TO, [infinitive_mark] if infinitive_mark else []),
+        (_BE, cues.copulas),
+        (_HAVE, cues.other_auxiliaries),
+        (_OBJECT, cues.object_pronouns),
+        (_AND, cues.conjunctions),
+        (_ADVERB, cues.adverbs),
+        (_NUMBER, cues.quantifiers),
+        (_OTHER, cues.complementisers),
+    ):
         traits[vocabulary.known(members)] = role
     is_open = (traits < _ADVERB) | (words.tags == Tag.ADVERB)
     for tag, trait in zip(CLASSES, (_CAN_NOUN, _CAN_VERB, _CAN_ADJECTIVE), strict=True):
         traits[(words.lemmas[tag] >= 0) & is_open] |= trait
     traits[words.tags == Tag.UNKNOWN] |= _CAN_NOUN
-    traits[vocabulary.known(tagging.FUNCTION_WORDS_THAT_ARE_NOUNS)] |= _CAN_NOUN
+    traits[vocabulary.known(cues.also_nouns)] |= _CAN_NOUN
 
     inflected = (words.lemmas >= 0) & (words.lemmas != np.arange(len(traits))) & is_open
     traits[inflected[Tag.NOUN]] |= _PLURAL
     for term in np.flatnonzero(inflected[Tag.VERB]).tolist():
         form = vocabulary[term]
-        finite = _THIRD_PERSON if tagging.is_third_person(form) else _PAST
-        traits[term] |= _GERUND if tagging.is_gerund(form) else finite
+        finite = _THIRD_PERSON if form.endswith(cues.third_person_endings) else _PAST
+        traits[term] |= _GERUND if form.endswith(cues.gerund_endings) else finite
     traits[words.tags == Tag.PARTICLE] |= _PARTICLE
     for place, word in enumerate(PREPOSITIONS):
         traits[vocabulary.known([word])] |= place + 1 << _PREPOSITION_SHIFT

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from compositionality.array_types import Flags, Ints
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.store.corpus import Corpus
 from compositionality.store.kernels import kernel
 from compositionality.text.language import Language
@@ -30,9 +29,8 @@ def write_words(folder: Path, corpus: Corpus, language: Language) -> None:
             tags[term] = analyses[0].tag
         for analysis in analyses:
             lemmas[analysis.tag, term] = names.setdefault(analysis.lemma, term)
-    for term, tag in zip(
-        vocabulary.ids(list(CLOSED_CLASSES)), CLOSED_CLASSES.values(), strict=True
-    ):
+    closed = language.words.closed
+    for term, tag in zip(vocabulary.ids(list(closed)), closed.values(), strict=True):
         if term >= 0:
             tags[term] = tag
 

@@ -137,7 +137,7 @@ def test_a_glossary_and_its_keys_are_no_more_open_than_its_file(folder, tmp_path
             assert modes((tmp_path / "keys").iterdir()) == [0o600]
             keys_of(open_dictionaries("idioms")[0])
             assert sorted(modes((tmp_path / "keys").iterdir())) == [0o600, 0o644]
-            searches.save(searches.path_for("signature", 1), searches.Search([]))
+            searches.save(searches.path_for("f", "signature", 1), searches.SavedSearch([]))
             assert modes((tmp_path / "idioms").iterdir()) == [0o600]
         finally:
             os.umask(umask)

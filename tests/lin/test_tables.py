@@ -12,6 +12,7 @@ from scipy import stats
 
 from compositionality.store import collocations, corpus, thesaurus
 from compositionality.store.collocations import mutual_information
+from compositionality.text.language import open_language
 from compositionality.text.tags import Tag
 from indexer.tables import thesaurus as thesaurus_writer
 from indexer.tables import triples, triples_patterns
@@ -87,7 +88,7 @@ def test_the_tables_do_not_depend_on_how_the_work_is_cut(matched_index, tmp_path
     monkeypatch.setattr(triples, "RUN_TRIPLES", 512)
     monkeypatch.setattr(collocations, "_BLOCK", 7)
     folder = without_tables(matched_index, tmp_path / "generation")
-    triples.write_tables(folder, triples_patterns.pattern_batches(folder))
+    triples.write_tables(folder, triples_patterns.pattern_batches(folder, open_language()))
     assert tables(folder) == tables(generation(matched_index))
 
 
@@ -96,7 +97,7 @@ def test_a_huge_thesaurus_keeps_the_commonest_words_and_features(
 ):
     def nouns(name):
         folder = without_tables(matched_index, tmp_path / name)
-        triples.write_tables(folder, triples_patterns.pattern_batches(folder))
+        triples.write_tables(folder, triples_patterns.pattern_batches(folder, open_language()))
         return [matched.index.vocabulary[t] for t in thesaurus.Thesaurus(folder).words(Tag.NOUN)]
 
     with monkeypatch.context() as patch:

@@ -5,6 +5,7 @@ from lin.sample import database, spelled, tables, without_tables
 
 from compositionality import Scorer
 from compositionality.store import corpus
+from compositionality.text.language import open_language
 from indexer import build_index
 from indexer.executors import Executor
 from indexer.tables import triples, triples_parser, triples_patterns
@@ -51,7 +52,7 @@ def test_the_patterns_on_paper(make_index):
     lemmas = {word for found in PATTERNS.values() for triple in found for word in triple[::2]}
     folder = generation(make_index([*PATTERNS, ". ".join(sorted(lemmas))]))
     vocabulary = corpus.Corpus(folder).vocabulary
-    (batch,) = triples_patterns.pattern_batches(folder)
+    (batch,) = triples_patterns.pattern_batches(folder, open_language())
     expected = [triple for found in PATTERNS.values() for triple in found]
     assert sorted(spelled(vocabulary, batch.triples)) == sorted(expected)
 
@@ -59,13 +60,13 @@ def test_the_patterns_on_paper(make_index):
 def test_parsing_in_parallel_resumes_and_gives_the_same(parsed_index, tmp_path, monkeypatch):
     monkeypatch.setattr(triples_parser, "PIECE_TOKENS", 4000)
     folder = without_tables(parsed_index, tmp_path / "generation")
-    pieces = triples_parser.parse_corpus(folder, tmp_path, Executor(workers=2))
+    pieces = triples_parser.parse_corpus(folder, tmp_path, Executor(workers=2), open_language())
     assert len(pieces) == 3
     stamp = (pieces[0] / "terms.npy").stat().st_mtime_ns
     pieces[-1].rename(tmp_path / "lost")
-    assert triples_parser.parse_corpus(folder, tmp_path, Executor()) == pieces
+    assert triples_parser.parse_corpus(folder, tmp_path, Executor(), open_language()) == pieces
     assert (pieces[0] / "terms.npy").stat().st_mtime_ns == stamp
-    triples.write_tables(folder, triples_parser.parsed_batches(folder, pieces))
+    triples.write_tables(folder, triples_parser.parsed_batches(folder, pieces, open_language()))
     assert tables(folder) == tables(generation(parsed_index))
 
 

@@ -8,6 +8,7 @@ import pytest
 from readers.harness import read_all, tar_of, write, write_tree
 from readers.samples import TEXT
 
+from compositionality.text.language import open_language
 from compositionality.text.tokens import words
 from indexer.readers.audit import warnings_of
 
@@ -16,7 +17,7 @@ ROWS = ["Lost in red tape.", "It is good for mind, body, and spirit.", "Abstract
 
 
 def warnings(*sources, **options):
-    return list(warnings_of(read_all(*sources, **options).tally.audits))
+    return list(warnings_of(read_all(*sources, **options).tally.audits, open_language()))
 
 
 @pytest.mark.parametrize("name", ["c.tsv", "c.txt", "c"])

@@ -13,7 +13,10 @@ from readers.harness import read_all, write
         ('Red <a href="x?a=1">tape</a>.<br /><br />It&#39;s bad.', ("Red tape.", "It's bad.")),
         ("Let a = &notes;", ("Let a = &notes;",)),
         ("<div>Red</div><div>tape</div>", ("Red", "tape")),
-        ("If a<b and c>d, <i>stop</i>.\nType <name>.", ("If a<b and c>d, stop.", "Type <name>.")),
+        ("If a<b and c>d, <i>stop</i>.<br>Type <name>.", ("If a<b and c>d, stop.", "Type <name>.")),
+        ("It&#39;s <i>red</i> tape.", ("It's red tape.",)),
+        ('See <a href="x">this</a>.', ("See this.",)),
+        ("A <b>stray</b> <script>tag</script>.", ("A <b>stray</b> <script>tag</script>.",)),
         ("Type <p> at AT&T; see ?a=1&copy=2", ("Type <p> at AT&T; see ?a=1&copy=2",)),
     ],
 )

@@ -8,11 +8,6 @@ import numpy as np
 
 from compositionality.discovery.candidates.shapes import Shape, shape_of
 from compositionality.discovery.candidates.usage import MOSTLY, NEARLY_ALWAYS, Observer
-from compositionality.languages.en import discovery_words
-from compositionality.languages.en import phrase_rules as rules
-from compositionality.languages.en import words as grammar
-from compositionality.languages.en.variants import variants_of
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.matching.wordings import Variants
 from compositionality.store.entries import listing
@@ -53,7 +48,7 @@ def analyse(
     words, letters = [index.vocabulary[term] for term in terms], observer.stems.spell(terms)
     verbal = _is_verbal(language, usage, words, letters)
     shape = shape_of(letters, verbal)
-    variants = variants_of(_with_slots(words, usage), verbal, language)
+    variants = language.grammar.variants(_with_slots(language, words, usage), verbal)
     phrase = _dictionary_form(variants, shape, usage)
     listed = listing(_spellings(phrase, wordnet), variants, language) if wordnet else None
     senses = listed.senses if listed else []
@@ -72,40 +67,41 @@ def analyse(
     if listed and not language.wordnet.senses(phrase):
         phrase = listed.spelling
     verb = any(sense.synset.tag == Tag.VERB for sense in senses)
-    glue = shape == "connective" or is_filler(phrase, verb)
+    glue = shape == "connective" or is_filler(phrase, verb, language)
     if letters[0] in "pto":
         common = usage["count"] > max(_FILLER_RATE * len(index.corpus), _FILLER_COUNT)
         glue |= common and (length == 2 or usage["opens_clause"] > _FILLER_OPENS)
     return Analysis(phrase, variants, letters, shape, "filler" if glue else "plain", senses)
 
 
-def is_filler(phrase: str, is_verb: bool) -> bool:
+def is_filler(phrase: str, is_verb: bool, language: Language) -> bool:
     """Whether the words alone show that a phrase is glue, such as "of course" or "as well"."""
-    words = phrase.split()
-    content = [word for word in words if word not in CLOSED_CLASSES]
-    if words[0] in discovery_words.MAIN_VERB_AUXILIARIES and is_verb:
+    words, closed, cues = phrase.split(), language.words.closed, language.corpus_words
+    content = [word for word in words if word not in closed]
+    if words[0] in cues.main_verb_auxiliaries and is_verb:
         return False
-    opening = CLOSED_CLASSES.get(words[0])
-    glue = opening not in (None, *LINKS) or words[0] in discovery_words.GLUE_OPENERS
-    return phrase in rules.STOCK_PHRASES or not content or (len(content) == 1 and glue)
+    opening = closed.get(words[0])
+    glue = opening not in (None, *LINKS) or words[0] in cues.glue_openers
+    return phrase in cues.stock_phrases or not content or (len(content) == 1 and glue)
 
 
 def _is_no_idiom(language: Language, words: list[str], senses: Sequence[Sense]) -> bool:
     """Whether the phrase is of a kind that has no place among idioms, even if WordNet lists it."""
+    closed = language.words.closed
     # A hyphen makes two terms of "re-entry" and "e-mail", which are one word all the same.
-    is_letter = len(words[0]) == 1 and words[0] not in rules.ARTICLES
-    if len(words) == 2 and (words[0] in rules.PREFIXES or is_letter):
+    is_letter = len(words[0]) == 1 and words[0] not in language.words.articles
+    if len(words) == 2 and (words[0] in language.corpus_words.prefixes or is_letter):
         return True
     if not senses:
         return False
     if any(word[0].isdigit() for word in words):
         return True
     # An adjective with the preposition that it governs: "proud of", "close to".
-    if len(words) == 2 and CLOSED_CLASSES.get(words[1]) == Tag.PREPOSITION:
+    if len(words) == 2 and closed.get(words[1]) == Tag.PREPOSITION:
         return all(sense.synset.tag != Tag.VERB for sense in senses)
     # A borrowing: "ad hoc", "de facto". "Spick and span" has an English frame.
-    content = [word for word in words if word not in CLOSED_CLASSES]
-    framed = any(word in CLOSED_CLASSES for word in words[1:])
+    content = [word for word in words if word not in closed]
+    framed = any(word in closed for word in words[1:])
     return not framed and any(
         "'" not in word and not language.morphology.analyses(word) for word in content
     )
@@ -122,14 +118,11 @@ def _is_verbal(language: Language, usage: np.void, words: list[str], letters: st
     return bool(usage["as_verb"] > max(usage["after_article"], 0.25))
 
 
-def _with_slots(words: list[str], usage: np.void) -> list[str]:
+def _with_slots(language: Language, words: list[str], usage: np.void) -> list[str]:
     """The run with a dictionary's slots: "drag one's feet"."""
-    slots = dict.fromkeys(grammar.POSSESSIVES, rules.OWN_POSSESSIVE)
-    slots |= dict.fromkeys(grammar.REFLEXIVES, rules.REFLEXIVE_SLOT)
+    cues = language.corpus_words
     return [
-        word
-        if word in discovery_words.IMPERSONAL and share >= NEARLY_ALWAYS
-        else slots.get(word, word)
+        word if word in cues.impersonal and share >= NEARLY_ALWAYS else cues.slots.get(word, word)
         for word, share in zip(words, usage["form_shares"], strict=False)
     ]
 
@@ -155,16 +148,17 @@ def _is_well_formed(
     language: Language, words: list[str], letters: str, shape: Shape, is_name: bool
 ) -> bool:
     """Whether each content word can be what its place in the shape asks for."""
+    cues, owner = language.corpus_words, language.words.possessive_ending or ()
     if shape == "other" or any(len(w) < 2 for w, c in zip(words, letters, strict=True) if c == "w"):
         return False
     if (
-        words[0] == rules.INFINITIVE_MARK
+        words[0] == language.words.infinitive_mark
         and letters[1] == "w"
         and language.morphology.lemma(words[1], Tag.VERB) == words[1]
     ):
         return False
     # These mark a role or an agent, and hold no idiom together: "serve as a model".
-    marks = discovery_words.ROLE_MARK in words or words[-1] == discovery_words.AGENT_MARK
+    marks = any(word in cues.role_marks for word in words) or words[-1] in cues.agent_marks
     if shape in ("verbal", "phrasal") and marks:
         return False
     if is_name:
@@ -179,7 +173,7 @@ def _is_well_formed(
             continue
         modifies = letters[at + 1 : at + 2] == "w"
         if not analyses:
-            if "'" in word and not (modifies and word.endswith(rules.POSSESSIVE_ENDING)):
+            if "'" in word and not (modifies and word.endswith(owner)):
                 return False
             continue
         wanted = {Tag.NOUN, Tag.ADJECTIVE} if modifies or letters in ("wxw", "wtw") else {Tag.NOUN}
@@ -187,7 +181,7 @@ def _is_well_formed(
             wanted.add(Tag.ADJECTIVE)
         fitting = [analysis.count + 1 for analysis in analyses if analysis.tag in wanted]
         # Nouns in -ing and participles are counted under their verbs.
-        rare = sum(fitting) < 0.05 * analyses[0].count and not word.endswith(rules.GERUND_ENDING)
+        rare = sum(fitting) < 0.05 * analyses[0].count and not word.endswith(cues.gerund_endings)
         if not fitting or (rare and letters[at - 1 : at] not in ("d", "s")):
             return False
     return True

@@ -7,9 +7,6 @@ from typing import Literal
 import numpy as np
 
 from compositionality.array_types import Bytes
-from compositionality.languages.en import discovery_words
-from compositionality.languages.en import phrase_rules as rules
-from compositionality.languages.en import words as grammar
 from compositionality.store.index import Index
 from compositionality.text.tags import Tag
 
@@ -22,13 +19,6 @@ Shape = Literal[
 # w content word, d article, s possessive, x "it" or a reflexive, p particle, t preposition,
 # o "of", c "and" or "or", and a hyphen for all that no shape holds.
 LETTERS = "-wdsxptoc"
-_BY_WORD = {
-    "d": discovery_words.NOUN_MARKS,
-    "s": grammar.POSSESSIVES,
-    "x": discovery_words.OBJECT_FILLERS,
-    "o": (rules.GENITIVE_PREPOSITION,),
-    "c": rules.CONJUNCTIONS,
-}
 _OBJECT = "[ds]?ww?"
 _LINK = "(?:p?[pto])"
 _SHAPES: dict[tuple[Shape, bool], str] = {
@@ -66,6 +56,13 @@ def letters_of(index: Index) -> Bytes:
     letters[tags < Tag.NUMBER] = LETTERS.index("w")
     letters[tags == Tag.PARTICLE] = LETTERS.index("p")
     letters[tags == Tag.PREPOSITION] = LETTERS.index("t")
-    for letter, members in _BY_WORD.items():
+    cues = index.language.corpus_words
+    for letter, members in (
+        ("d", cues.noun_marks),
+        ("s", index.language.words.possessives),
+        ("x", cues.object_fillers),
+        ("o", cues.genitive_links),
+        ("c", cues.conjunctions),
+    ):
         letters[index.vocabulary.known(members)] = LETTERS.index(letter)
     return letters

@@ -1,15 +1,13 @@
 """A sieve that lets a whole corpus's runs of words be counted at once.
 
 Terms that may be forms of one word share a stem, so that the forms of a phrase fall together. That
-only proposes phrases. Which forms count as one, and so its frequency, `phrases.variants` decides.
+only proposes phrases. Which forms count as one, and so its frequency, the grammar decides.
 """
 
 import numpy as np
 
 from compositionality.array_types import Ints
 from compositionality.discovery.candidates.shapes import LETTERS, letters_of
-from compositionality.languages.en import phrase_rules as rules
-from compositionality.languages.en import words as grammar
 from compositionality.store.index import Index
 from compositionality.text.morphology import Morphology
 from compositionality.text.tags import Tag
@@ -49,7 +47,8 @@ def all_inflections(index: Index) -> Stems:
     of_term = lemmas[lemmas]
     closed = np.flatnonzero(words.tags >= Tag.NUMBER)
     of_term[closed] = closed
-    for members in (grammar.POSSESSIVES, grammar.REFLEXIVES, rules.INDEFINITE_ARTICLES):
+    cues = index.language.corpus_words
+    for members in (index.language.words.possessives, cues.reflexives, cues.indefinite_articles):
         terms = index.vocabulary.known(members)
         of_term[terms] = terms[:1]
     return Stems(index, of_term)

@@ -9,7 +9,6 @@ from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.candidates.contexts import SAMPLE, Contexts, spread
 from compositionality.discovery.candidates.shapes import LONGEST
 from compositionality.discovery.candidates.stems import Stems
-from compositionality.languages.en.discovery_words import VERB_CUES
 from compositionality.store.index import Index
 from compositionality.store.kernels import kernel
 from compositionality.text.tags import Tag
@@ -73,7 +72,7 @@ class Observer:
         corpus, tags = index.corpus, index.words.tags
         self.index, self.stems = index, stems
         cues = np.isin(tags, (Tag.PRONOUN, Tag.AUXILIARY))
-        cues[index.vocabulary.known(VERB_CUES)] = True
+        cues[index.vocabulary.known(index.language.corpus_words.verb_cues)] = True
         lemmas, own = index.words.lemmas, np.arange(len(tags))
         plural = (tags == Tag.NOUN) & (lemmas[Tag.NOUN] != own)
         conjugated = (lemmas[Tag.VERB] >= 0) & (lemmas[Tag.VERB] != own) & ~plural

@@ -22,11 +22,6 @@ from compositionality.discovery.runs import Records
 from compositionality.discovery.terms.prose import in_prose
 from compositionality.discovery.terms.spelling import spellings
 from compositionality.discovery.weights import TERMHOOD, weigh
-from compositionality.languages.en import phrase_rules as rules
-from compositionality.languages.en.discovery_words import UNSPECIFIC_MODIFIERS
-from compositionality.languages.en.tagging import tag_words
-from compositionality.languages.en.variants import variants_of
-from compositionality.languages.en.words import CLOSED_CLASSES
 from compositionality.matching.wordings import Pattern
 from compositionality.scoring.scorer import Scorer
 from compositionality.store.index import Index
@@ -99,8 +94,10 @@ def _pattern(words: Sequence[str], language: Language) -> Pattern:
     """A term is a noun phrase, even where its words alone read as a verb's: "write-ahead log"."""
     if len(words) > 2:
         return "noun-phrase"
-    first = tag_words(words, False, language)[0]
-    is_participle = first == Tag.VERB and words[0].endswith(rules.PARTICIPLE_ENDINGS)
+    first = language.grammar.variants(words, False).tags[0]
+    is_participle = first == Tag.VERB and words[0].endswith(
+        language.corpus_words.participle_endings
+    )
     return "adjective-noun" if first == Tag.ADJECTIVE or is_participle else "noun-noun"
 
 
@@ -113,7 +110,7 @@ def keyness(
     """
     if reference.info.fingerprint == index.info.fingerprint:
         return 0.0
-    slots = list(map(reference.vocabulary.known, variants_of(words, False, language).forms))
+    slots = list(map(reference.vocabulary.known, language.grammar.variants(words, False).forms))
     elsewhere = len(reference.corpus.find(slots)) + 1
     return math.log(count / len(index.corpus) * len(reference.corpus) / elsewhere)
 
@@ -156,18 +153,18 @@ def _wording(
     """The term in its dictionary form, or None if the words cannot make a noun phrase."""
     terms, vocabulary = usage["forms"][:length], observer.index.vocabulary
     words, letters = [vocabulary[term] for term in terms], observer.stems.spell(terms)
-    hyphenated = usage["hyphenated"] > MOSTLY
+    hyphenated, cues = usage["hyphenated"] > MOSTLY, language.corpus_words
     is_piece = max(usage["same_before"], usage["same_after"]) > NEARLY_ALWAYS
     if is_piece or usage["fresh"] < _LEAST_FRESH:
         return None
-    if not hyphenated and (words[0] in UNSPECIFIC_MODIFIERS or letters[1] in "pt"):
+    if not hyphenated and (words[0] in cues.unspecific_modifiers or letters[1] in "pt"):
         return None
     # "Sub-class" is one word, and the "x" of "x axis" is more often a variable.
-    if (length == 2 and words[0] in rules.PREFIXES) or len(words[-1]) < 2:
+    if (length == 2 and words[0] in cues.prefixes) or len(words[-1]) < 2:
         return None
     head = letters.index("o") - 1 if "o" in letters else length - 1
     for at, word in enumerate(words):
-        if word not in CLOSED_CLASSES and not (hyphenated and at < head):
+        if word not in language.words.closed and not (hyphenated and at < head):
             is_noun = at in (head, length - 1)
             if not (_is_noun(word, language) if is_noun else _can_modify(word, language)):
                 return None
@@ -183,8 +180,8 @@ def _is_noun(word: str, language: Language) -> bool:
         return "'" not in word
     if language.morphology.lemma(word, Tag.NOUN):
         return analyses[0].tag != Tag.ADVERB
-    first = analyses[0]
-    return first.tag == Tag.VERB and (word == first.lemma or word.endswith(rules.GERUND_ENDING))
+    first, gerunds = analyses[0], language.corpus_words.gerund_endings
+    return first.tag == Tag.VERB and (word == first.lemma or word.endswith(gerunds))
 
 
 def _can_modify(word: str, language: Language) -> bool:
@@ -193,5 +190,5 @@ def _can_modify(word: str, language: Language) -> bool:
     if not analyses or len(word) < 2:
         return "'" not in word and len(word) > 1
     first = analyses[0]
-    conjugated = word != first.lemma and word.endswith(rules.PLURAL_ENDING)
+    conjugated = word != first.lemma and word.endswith(language.corpus_words.third_person_endings)
     return first.tag != Tag.ADVERB and not (first.tag == Tag.VERB and conjugated)

@@ -37,6 +37,16 @@ INTERCHANGEABLE = {
     "until": ("till", "til"),
 }
 """A phrase's function word, and what a text may have for it."""
+DIGITS = {
+    word: str(number)
+    for number, word in enumerate(
+        members("zero one two three four five six seven eight nine ten eleven twelve")
+    )
+} | {"twenty": "20", "forty": "40", "fifty": "50", "hundred": "100", "eleventh": "11th"}
+DIGITS |= {"first": "1st", "second": "2nd", "third": "3rd", "sixth": "6th", "seventh": "7th"}
+NUMBER_WORDS = {digits: word for word, digits in DIGITS.items()}
+AFTER_DASH = members("and but or so which that it they he she we you i because then")
+"""A hyphen before one of these is a dash."""
 WORD_FOR_AMPERSAND = "and"
 TAKES_OPTIONAL_OF = "all"
 
@@ -107,11 +117,6 @@ def is_subject_slot(words: Sequence[str], at: int) -> bool:
         return False
     following = words[at + 1]
     return words[at - 1] in _CLAUSE_OPENERS and (following == "can" or following.endswith("s"))
-
-
-def article_by_first_letter(word: str) -> str:
-    """The indefinite article in the wordings of Lin's evidence, which stay as first released."""
-    return "an" if word[0] in "aeiou" else "a"
 
 
 def with_fitting_articles(words: list[str]) -> list[str]:
