@@ -94,6 +94,15 @@ class Example(Record):
 
 
 @dataclass(frozen=True)
+class DictionaryExample(Record):
+    """A dictionary's sentence for a phrase."""
+
+    text: str
+    meaning: str | None
+    """The meaning that it shows; null for a literal use."""
+
+
+@dataclass(frozen=True)
 class DictionaryEntry(Record):
     """What one dictionary says of a phrase."""
 
@@ -112,6 +121,9 @@ class DictionaryEntry(Record):
     """Such as `informal` or `UK`."""
     part_of_speech: str | None = None
     """Such as `noun` or `verb`, where the dictionary tells."""
+    examples: list[DictionaryExample] = field(default_factory=list)
+    clear: bool = False
+    """Whether the phrase is so common and so plain that it troubles no reader."""
 
 
 @dataclass(frozen=True)
@@ -279,6 +291,24 @@ class Result(Record):
 
 
 @dataclass(frozen=True)
+class Part(Record):
+    """A run of a phrase's own words, by offsets in code points."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Replacement(Record):
+    """The edit that says a use plainly: `text` takes the place of what the offsets enclose."""
+
+    start: int
+    """It may reach beyond the span, to mend an article or to move an object."""
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Span(Record):
     """One use of an idiomatic phrase in running text."""
 
@@ -301,6 +331,16 @@ class Span(Record):
     """The meaning that fits the sentence; null for a literal use, or if no dictionary has one."""
     plain: str | None = None
     """A plain rewording of that meaning, where one is known."""
+    parts: list[Part] = field(default_factory=list)
+    """The phrase's own words, without what stands between them."""
+    replacement: Replacement | None = None
+    """Null where no edit is sure to keep the grammar and the sense."""
+    other_meanings: list[str] = field(default_factory=list)
+    """Those that fit nearly as well."""
+    examples: list[str] = field(default_factory=list)
+    """The dictionary's sentences with this meaning."""
+    clear: bool = False
+    """Whether the phrase is so common and so plain that it troubles no reader."""
 
 
 @dataclass(frozen=True)
@@ -335,6 +375,8 @@ class Judgement(Record):
     """A plain rewording of that meaning, where one is known."""
     error: Notice | None = None
     """Set where the use cannot be judged."""
+    other_meanings: list[str] = field(default_factory=list)
+    """Those that fit nearly as well."""
 
 
 @dataclass(frozen=True)

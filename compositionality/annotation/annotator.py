@@ -3,22 +3,19 @@
 import functools
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from compositionality import __version__
 from compositionality.annotation import arguments, documents, finding, resolving
-from compositionality.annotation.contexts import context_of
-from compositionality.annotation.literalness import (
-    label_of,
-    literalness,
-    prior_of,
-    prior_of_candidate,
-    strong_idioms,
-)
-from compositionality.annotation.meanings import fitting_meaning
+from compositionality.annotation.contexts import strong_idioms
+from compositionality.annotation.finding import case_of, named_case
+from compositionality.annotation.inputs import Case
+from compositionality.annotation.readings import Judge, label_of
 from compositionality.annotation.resolving import Judged
+from compositionality.dictionaries.base import unbracketed
 from compositionality.dictionaries.selection import Choice, described
 from compositionality.errors import ResourceError, SettingError
 from compositionality.formats.prose import Extraction
@@ -27,10 +24,9 @@ from compositionality.matching.candidates import Candidate, Finder
 from compositionality.matching.matcher import PhraseList, phrase_list, places_of
 from compositionality.matching.phrasebook import Phrasebook, open_phrasebook
 from compositionality.neural.encoder import Encoder
-from compositionality.neural.pieces import Context
 from compositionality.neural.uses import NO_USE_MODEL, UseModel
 from compositionality.options import MAX_CHARACTERS, AnnotateOptions
-from compositionality.results import Judgement, Notice, Span, Use
+from compositionality.results import Judgement, Notice, Part, Span, Use
 from compositionality.text.language import Language, open_language
 from compositionality.text.tokenized import Tokenized, read_passage
 
@@ -81,7 +77,7 @@ class Annotator:
         self.language, self.phrasebook, self.use_model = language, phrasebook, use_model
         self.warnings: list[Notice] = [] if use_model else [NO_USE_MODEL]
         """What the annotator lacks, and does without."""
-        self._encoder, self._corpus = functools.cache(encoder or language.encoder), corpus
+        self._judge, self._corpus = Judge(use_model, language, encoder or language.encoder), corpus
 
     @classmethod
     def open(
@@ -120,12 +116,12 @@ class Annotator:
         book = self.phrasebook.chosen(dictionaries)
         if self._corpus:
             return self._corpus.signature(dictionaries=book.dictionaries)
-        uses = self.use_model.name if self.use_model else "none"
+        uses = self.use_model.signature if self.use_model else "none"
         return f"dictionaries:{described(book.dictionaries)}|uses:{uses}|version:{__version__}"
 
     def warm(self) -> None:
         """Load the models and the dictionaries now, so that the first text is quick."""
-        self._encoder()
+        self._judge.encoder()
         self.mark(self.language.words.samples[:1], allow=self.language.words.samples)
 
     def annotate(self, text: str, **options: Any) -> list[Span]:
@@ -182,9 +178,9 @@ class Annotator:
             shown |= wanted
             passages.append(passage if candidates else None)
             idioms = strong_idioms(proposed)
-            found.append([(each, context_of(passage, each.places, idioms)) for each in candidates])
+            found.append([(each, case_of(each, passage, idioms, book)) for each in candidates])
         # A score costs more than a judgement, so only the uses that may be marked get one.
-        judged = [list(filter(rule.may_keep, uses)) for uses in self._judge(found, book)]
+        judged = [list(filter(rule.may_keep, uses)) for uses in self._judged(found)]
         phrases = {use.found.phrase for uses in judged for use in uses}
         scores = self._corpus.scores(phrases, book) if self._corpus else {}
         return [
@@ -216,8 +212,8 @@ class Annotator:
             raise ResourceError(self.warnings[0].message)
         self._check_language(language)
         book = self.phrasebook.chosen(dictionaries)
-        look_up, finder = functools.cache(book.look_up), finding.DictionaryFinder(book)
-        results, contexts, entries = [], {}, {}
+        look_up = functools.cache(book.look_up)
+        results, cases = [], {}
         for number, use in enumerate(uses):
             fault = arguments.fault_of(use)
             if not fault and language is None:
@@ -235,22 +231,21 @@ class Annotator:
                 continue
             start, end = passage.starts[places[0]], passage.ends[places[-1]]
             written = use.text[start:end]
-            contexts[number] = context_of(passage, places, strong_idioms(finder.find(passage)))
             # A caller's "lose head" is listed only as the text has it: "lost her head".
-            entries[number] = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
+            entries = look_up(use.phrase) or look_up(written[:MAX_CHARACTERS])
+            cases[number] = named_case(passage, places, entries, book)
             results.append(Judgement(use.phrase, start, end, written))
-        priors = list(map(prior_of, entries.values()))
-        values = literalness(self.use_model, list(contexts.values()), priors)
-        for (number, context), value in zip(contexts.items(), values, strict=True):
-            label, listed = label_of(value), (each for each in entries[number] if each.senses)
-            entry = None if label == "literal" else next(listed, None)
-            fit = fitting_meaning(entry, context, self._encoder)
+        verdicts = self._judge.verdicts(list(cases.values()))
+        for (number, case), verdict in zip(cases.items(), verdicts, strict=True):
+            label = label_of(verdict.literalness)
+            meanings = [] if label == "literal" else self._judge.meanings(case, verdict)
             results[number] = replace(
                 results[number],
-                literalness=value,
+                literalness=verdict.literalness,
                 label=label,
-                meaning=fit.definition if fit else None,
-                plain=fit.plain if fit else None,
+                meaning=meanings[0].definition if meanings else None,
+                plain=meanings[0].plain if meanings else None,
+                other_meanings=[each.definition for each in meanings[1:]],
             )
         return results
 
@@ -278,22 +273,22 @@ class Annotator:
         wanted = {each for each in found if rule.shows(each) and not is_denied(each)}
         return resolving.with_rivals(wanted, found), wanted
 
-    def _judge(
-        self, found: Sequence[Sequence[tuple[Candidate, Context]]], book: Phrasebook
-    ) -> list[list[Judged]]:
-        flat = [pair for pairs in found for pair in pairs]
-        values: Iterator[float | None] = iter([None] * len(flat))
-        if self.use_model:
-            priors = [prior_of_candidate(each, book) for each, _ in flat]
-            contexts = [context for _, context in flat]
-            values = iter(literalness(self.use_model, contexts, priors))
-        return [[Judged(*pair, next(values)) for pair in pairs] for pairs in found]
+    def _judged(self, found: Sequence[Sequence[tuple[Candidate, Case]]]) -> list[list[Judged]]:
+        cases = [case for pairs in found for _, case in pairs]
+        verdicts = iter(self._judge.verdicts(cases) if self.use_model else [None] * len(cases))
+        return [[Judged(*pair, next(verdicts)) for pair in pairs] for pairs in found]
 
     def _span(self, use: Judged, passage: Tokenized, scores: dict[str, float | None]) -> Span:
         found = use.found
         start, end = passage.starts[found.first], passage.ends[found.stop - 1]
         is_literal = use.is_literal and use.literalness is not None
-        fit = None if is_literal else fitting_meaning(found.entry, use.context, self._encoder)
+        best, *others = (not is_literal and self._judge.meanings(use.case, use.verdict)) or [None]
+        rivals = [each for each in others if each]
+        # A close call is no ground for an edit, unless the rivals are said in the same words.
+        is_sure = best and all(each.plain == best.plain for each in rivals) and use.is_sure
+        plain = best.plain if best else None
+        runs = groupby(enumerate(found.places), lambda pair: pair[1] - pair[0])
+        parts = [[at for _, at in run] for _, run in runs]
         return Span(
             start,
             end,
@@ -304,6 +299,11 @@ class Annotator:
             "literal" if is_literal else "idiomatic",
             found.kind,
             found.source,
-            fit.definition if fit else None,
-            fit.plain if fit else None,
+            best.definition if best else None,
+            plain,
+            [Part(passage.starts[run[0]], passage.ends[run[-1]]) for run in parts],
+            self.language.grammar.replacement(found, passage, plain) if plain and is_sure else None,
+            [each.definition for each in rivals],
+            [unbracketed(each)[0] for each in best.examples[:2]] if best else [],
+            bool(found.entry and found.entry.clear),
         )

@@ -2,12 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from compositionality.dictionaries.base import Entry, unbracketed
+from compositionality.matching.candidates import Candidate
+from compositionality.matching.matcher import places_of
 from compositionality.neural.pieces import Context
+from compositionality.text.language import Language
 from compositionality.text.tags import OPEN_CLASSES
-from compositionality.text.tokenized import SPACED_HYPHEN, Tokenized
+from compositionality.text.tokenized import SPACED_HYPHEN, Tokenized, read_passage
 from compositionality.text.tokens import CAPITAL
 
 REACH = 14
@@ -67,6 +71,26 @@ def context_of(
         text += mark[0].strip()
     others = (at for at in range(first, stop) if at not in own)
     return Context(text, tuple(spans), sum(passage.tag(at) in OPEN_CLASSES for at in others))
+
+
+def example_context(example: str, entry: Entry, language: Language) -> Context | None:
+    """Of a dictionary's example; None if it lacks the phrase. Brackets spare the search for it."""
+    text, spans = unbracketed(example)
+    passage = read_passage(text, language)
+    places = [at for span in spans for at in passage.between(*span)]
+    for written in (entry.phrase, *entry.variants):
+        places = places or list(places_of(written, passage, language))
+    return context_of(passage, places) if places else None
+
+
+def strong_idioms(proposed: Iterable[Candidate]) -> list[tuple[int, ...]]:
+    """The places of those that are seldom literal, in order."""
+    return sorted(
+        each.places
+        for each in proposed
+        if each.entry and each.vouched and not each.allowed and each.kind != "phrasal_verb"
+        if each.entry.literal_use != "common"
+    )
 
 
 def _plain(gap: str) -> str:

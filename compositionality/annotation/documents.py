@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from compositionality.annotation.arguments import checked_text
 from compositionality.errors import LanguageError
 from compositionality.formats.prose import Extraction, Passage, extract
-from compositionality.results import Span
+from compositionality.results import Part, Replacement, Span
 
 if TYPE_CHECKING:
     from compositionality.annotation.annotator import Annotator
@@ -78,8 +78,11 @@ def placed_spans(file: Extraction, marked: Mapping[str, Sequence[Span]]) -> list
 def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
     start, end = passage.span(span.start, span.end)
     (line, column), (end_line, end_column) = file.place(start), file.place(end)
+    parts = [Part(*passage.span(part.start, part.end)) for part in span.parts]
+    edit = span.replacement and _placed_edit(span.replacement, passage, file)
+    moved = replace(span, start=start, end=end, parts=parts, replacement=edit)
     return PlacedSpan(
-        **vars(replace(span, start=start, end=end, text=file.source[start:end])),
+        **vars(replace(moved, text=file.source[start:end])),
         words=" ".join(span.text.split()),
         line=line,
         column=column,
@@ -87,3 +90,10 @@ def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
         end_column=end_column,
         key=passage.key(span.start),
     )
+
+
+def _placed_edit(edit: Replacement, passage: Passage, file: Extraction) -> Replacement | None:
+    """None where the file has markup among the words, which the edit would break."""
+    start, end = passage.span(edit.start, edit.end)
+    is_plain = file.source[start:end].split() == passage.text[edit.start : edit.end].split()
+    return Replacement(start, end, edit.text) if is_plain else None

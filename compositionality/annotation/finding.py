@@ -1,8 +1,11 @@
 """The first step of annotating: from what the finders propose to one candidate for each place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from compositionality.annotation.contexts import context_of, strong_idioms
+from compositionality.annotation.inputs import Case
+from compositionality.dictionaries.base import Entry
 from compositionality.matching.candidates import Candidate
 from compositionality.matching.matcher import PhraseList
 from compositionality.matching.phrasebook import Phrasebook
@@ -66,3 +69,25 @@ def _is_better(new: Candidate, old: Candidate, passage: Tokenized) -> bool:
         return found.vouched, -len(found.departures), found.vouched and fits
 
     return rank(new) > rank(old)
+
+
+def case_of(
+    found: Candidate, passage: Tokenized, idioms: Sequence[Sequence[int]], book: Phrasebook
+) -> Case:
+    entries = [found.entry] if found.entry else []
+    if found.entry and found.vouched and not found.entry.literal_use:
+        # A glossary may list a phrase of which another dictionary tells more.
+        entries += book.look_up(found.phrase)
+    return Case.of(found, passage, context_of(passage, found.places, idioms), entries)
+
+
+def named_case(
+    passage: Tokenized, places: Sequence[int], entries: Sequence[Entry], book: Phrasebook
+) -> Case:
+    """Of a use that the caller points at. It is judged as `annotate` would, if that finds it."""
+    proposed = list(DictionaryFinder(book).find(passage))
+    ordered = sorted(entries, key=lambda entry: not entry.senses)
+    context = context_of(passage, places, strong_idioms(proposed))
+    same = (each for each in proposed if each.entry in ordered[:1] and places[-1] in each.places)
+    found = next(same, None)
+    return Case.of(found, passage, context, ordered) if found else Case(context, tuple(ordered))

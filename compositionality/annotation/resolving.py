@@ -3,36 +3,45 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from compositionality.annotation.literalness import LITERAL_FROM
+from compositionality.annotation.inputs import Case
+from compositionality.annotation.readings import LITERAL_FROM, Verdict
 from compositionality.matching.candidates import Candidate
-from compositionality.neural.pieces import Context
 from compositionality.options import AnnotateOptions
 
-_CLEARLY_FIGURATIVE = 0.25
+_SAFE_TO_EDIT = 0.25
 _SURELY_FIGURATIVE = 0.02
+"""Where no dictionary says that the phrase is an idiom, a mark has to be worth the doubt."""
 
 
 @dataclass(frozen=True)
 class Judged:
     found: Candidate
-    context: Context
-    literalness: float | None
+    case: Case
+    verdict: Verdict | None
     """None without the model of uses."""
 
     @property
-    def is_literal(self) -> bool:
-        """With no model, a phrase that is often meant literally gets the benefit of the doubt."""
-        if self.literalness is None:
-            return self.found.entry is not None and self.found.entry.literal_use == "common"
-        return self.literalness >= LITERAL_FROM
+    def literalness(self) -> float | None:
+        return self.verdict.literalness if self.verdict else None
 
     @property
-    def is_figurative(self) -> bool:
-        """A phrasal verb or a term is often plain, so its use has to be clearer."""
-        is_term = self.found.kind == "term" and not self.found.vouched
-        if (is_term or self.found.kind == "phrasal_verb") and self.literalness is not None:
-            return self.literalness < _CLEARLY_FIGURATIVE
-        return not self.is_literal
+    def is_literal(self) -> bool:
+        """With no model, a use gets the benefit of any doubt."""
+        if self.verdict is None:
+            return self.case.standing == "common" or any(self.case.doubts)
+        return self.verdict.literalness >= LITERAL_FROM
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is safe to change the text."""
+        return self.verdict is not None and self.verdict.literalness < _SAFE_TO_EDIT
+
+    @property
+    def only_meet(self) -> bool:
+        """Whether the words are no use of the phrase at all."""
+        return self.is_literal and (
+            self.verdict.only_meet if self.verdict else any(self.case.doubts)
+        )
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class Rule:
 
     def may_keep(self, use: Judged) -> bool:
         is_usual = self.asked.threshold is None and not self.asked.literal
-        return not is_usual or use.found.allowed or not use.is_literal
+        return use.found.allowed or not (use.is_literal if is_usual else use.only_meet)
 
     def kept(self, uses: Sequence[Judged], scores: Mapping[str, float | None]) -> list[Judged]:
         """Terms and literal uses, where they are asked for, only fill the gaps between marks."""
@@ -75,7 +84,7 @@ class Rule:
             if not found.vouched and is_listed and value is not None and value < _SURELY_FIGURATIVE:
                 return True
             is_idiom = found.vouched or (score is not None and score < _automatic(found))
-            return is_idiom and use.is_figurative
+            return is_idiom and not use.is_literal
         if not self.scored:
             return found.vouched and not use.is_literal if value is None else value < threshold
         if score is None or score >= threshold:
@@ -88,7 +97,7 @@ class Rule:
         if use.found.kind != "term" or "term" not in (self.asked.kinds or ()):
             return False
         if self.asked.threshold is None:
-            return use.literalness is not None and use.is_figurative
+            return use.literalness is not None and not use.is_literal
         return not self.scored and self._is_marked(use, None)
 
     def _is_literal_idiom(self, use: Judged, score: float | None) -> bool:

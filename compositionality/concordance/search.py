@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from compositionality.annotation.contexts import REACH
-from compositionality.annotation.literalness import label_of, prior_of
+from compositionality.annotation.readings import label_of
 from compositionality.concordance.options import JUDGED, Options
 from compositionality.concordance.records import Concordance, ConcordanceLine
 from compositionality.concordance.selecting import (
@@ -170,8 +170,9 @@ class Search:
         )
 
     @cached_property
-    def _prior(self) -> float:
-        return prior_of(self._entries)
+    def _prior(self) -> Hashable:
+        """What a judgement depends on besides the use."""
+        return hash(tuple(self._entries))
 
     def _model(self) -> UseModel:
         if self._source.use_model is None:

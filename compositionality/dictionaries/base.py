@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, get_args
 
 from compositionality.options import MAX_CHARACTERS
-from compositionality.results import DictionaryEntry, Kind
+from compositionality.results import DictionaryEntry, DictionaryExample, Kind
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LiteralUse = Literal["common", "rare", "never"]
+WordClass = Literal["verb", "noun", "modifier", "saying"]
 
 _SHORT = 64
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 _ASCII_TERM = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 
 
@@ -21,7 +23,9 @@ class Meaning:
 
     definition: str
     plain: str | None = None
-    """A plain rewording that can stand in the phrase's place."""
+    """A plain rewording that can stand in the phrase's place. It may have the phrase's slots."""
+    examples: tuple[str, ...] = ()
+    """Sentences with this sense. The phrase's own words may stand in square brackets."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,12 @@ class Entry:
     """Such as `informal` or `UK`."""
     part_of_speech: str | None = None
     """`noun`, `verb`, `adjective` or `adverb`, where the dictionary tells."""
+    literal_examples: tuple[str, ...] = ()
+    """Sentences in which the same words are meant literally."""
+    clear: bool = False
+    """Whether it is so common and so plain that it troubles no reader."""
+    word_class: WordClass | None = None
+    """What the phrase is in a sentence, where the dictionary tells."""
 
     @property
     def meanings(self) -> list[str]:
@@ -64,7 +74,24 @@ class Entry:
     def record(self) -> DictionaryEntry:
         """The entry as results show it."""
         shown = self.meanings, self.plain, list(self.variants), list(self.labels)
-        return DictionaryEntry(self.phrase, self.source, self.kind, *shown, self.part_of_speech)
+        return DictionaryEntry(
+            self.phrase,
+            self.source,
+            self.kind,
+            *shown,
+            self.part_of_speech,
+            self.examples(),
+            self.clear,
+        )
+
+    def examples(self) -> list[DictionaryExample]:
+        """Each sense's sentences, and then the literal ones."""
+        readings = [
+            *((s.definition, s.examples) for s in self.senses),
+            (None, self.literal_examples),
+        ]
+        pairs = dict.fromkeys((meaning, each) for meaning, listed in readings for each in listed)
+        return [DictionaryExample(unbracketed(each)[0], meaning) for meaning, each in pairs]
 
 
 class Dictionary(Protocol):
@@ -100,6 +127,17 @@ def spelling(phrase: str) -> str:
     from compositionality.text.tokens import words
 
     return " ".join(words(phrase))
+
+
+def unbracketed(example: str) -> tuple[str, list[tuple[int, int]]]:
+    """An example's text, and the offsets in it of what stood in brackets.
+
+    >>> unbracketed("We [called] it [off].")
+    ('We called it off.', [(3, 9), (13, 16)])
+    """
+    found = enumerate(_BRACKETED.finditer(example))
+    spans = [(each.start() - 2 * n, each.end() - 2 * n - 2) for n, each in found]
+    return _BRACKETED.sub(r"\1", example), spans
 
 
 def spellings_of(entry: Entry) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from compositionality.dictionaries.base import Entry
 from compositionality.matching.alignment import Departure, Match
+from compositionality.matching.wordings import Variants
 from compositionality.results import Kind
 from compositionality.text.tokenized import Tokenized
 
@@ -39,6 +40,8 @@ class Candidate:
     attested: Attested | None = None
     """Set where the corpus singles the phrase out."""
     allowed: bool = False
+    variants: Variants | None = None
+    """Those of the wording that was matched."""
     content: int = 0
     """How many words of the phrase are no function words."""
 
@@ -47,7 +50,16 @@ class Candidate:
         cls, phrase: str, match: Match, entry: Entry | None, allowed: bool = False
     ) -> "Candidate":
         where = match.first, match.stop, match.places
-        return cls(phrase, *where, match.variants.is_verbal, match.departures, entry, None, allowed)
+        return cls(
+            phrase,
+            *where,
+            match.variants.is_verbal,
+            match.departures,
+            entry,
+            None,
+            allowed,
+            match.variants,
+        )
 
     @property
     def vouched(self) -> bool:

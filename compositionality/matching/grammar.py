@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from compositionality.dictionaries.base import Entry
+from compositionality.dictionaries.base import Entry, Meaning
 from compositionality.matching.alignment import Match
 from compositionality.matching.candidates import Candidate
 from compositionality.matching.wordings import Role, Step, Variants, Wording
+from compositionality.results import Replacement
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 from compositionality.text.tokenized import Tokenized, read_passage
@@ -88,6 +89,25 @@ class Grammar:
     def stands_as_phrase(self, found: Candidate, passage: Tokenized) -> bool:
         """Whether the words belong together here, as far as rules can tell."""
         return True
+
+    def doubts(self, found: Candidate, passage: Tokenized) -> tuple[bool, bool, bool]:
+        """Signs, for the model to weigh, that the words only meet.
+
+        The wording strays far; its first word belongs to those before; its last to those after.
+        """
+        return False, False, False
+
+    def has_object(self, found: Candidate, passage: Tokenized) -> bool:
+        """Whether a verb's phrase has a direct object here, or is in the passive."""
+        return False
+
+    def takes_object(self, sense: Meaning) -> bool:
+        """Whether the sense's rewording has a slot for one."""
+        return False
+
+    def replacement(self, found: Candidate, passage: Tokenized, plain: str) -> Replacement | None:
+        """The edit that puts a rewording in the place of a use; None unless it is sure."""
+        return None
 
     def has_subject_and_object(self, found: Candidate, passage: Tokenized) -> bool:
         return False

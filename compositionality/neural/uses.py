@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 import threading
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +18,7 @@ from cachetools import LRUCache
 from compositionality import array_files, cores, resources
 from compositionality.array_types import Floats
 from compositionality.errors import ResourceError
+from compositionality.neural.choice import Choice
 from compositionality.neural.odds import logistic
 from compositionality.neural.pieces import TOKENIZER, Context, Cutter
 from compositionality.neural.session import Session
@@ -25,7 +27,8 @@ from compositionality.resources.cache import announce, locked, staged
 from compositionality.results import Notice
 
 ADAPTER = Path(__file__).with_name("use_adapter.npz")
-"""What `python -m training.uses` fits."""
+CHOICE = Path(__file__).with_name("use_choice.npz")
+"""`python -m training.uses` fits both."""
 
 NO_USE_MODEL = Notice(
     "no_use_model", "The model of uses is not available, so no use is judged in its sentence."
@@ -42,7 +45,11 @@ class UseModel:
     """
 
     def __init__(
-        self, pretrained: Path, adapter: Path = ADAPTER, cache: Path | None = None
+        self,
+        pretrained: Path,
+        adapter: Path = ADAPTER,
+        cache: Path | None = None,
+        choice: Path = CHOICE,
     ) -> None:
         self.name = hashlib.sha256(adapter.read_bytes()).hexdigest()[:8]
         """Tells one fit from another, in the signature."""
@@ -51,7 +58,10 @@ class UseModel:
         if not self._folder.is_dir():
             self._compile()
         fitted = array_files.named(adapter, "head", "bias")
-        self._head, self._bias = fitted["head"], float(fitted["bias"])
+        self._head, self._bias = fitted["head"], fitted["bias"]
+        self.choice = Choice(choice)
+        self.signature = f"{self.name}+{zlib.crc32(choice.read_bytes()):08x}"
+        """With what is fitted on top of the adapter, on which a verdict depends too."""
         self._known: LRUCache[Context, Floats] = LRUCache(_CACHED)
         self._loaded: tuple[Session, Cutter, Floats] | None = None
         self._lock = threading.Lock()
@@ -61,7 +71,12 @@ class UseModel:
         return list(map(self.literalness_of, self.vectors(contexts)))
 
     def literalness_of(self, vector: Floats) -> float:
-        return logistic(float(vector @ self._head) + self._bias)
+        return logistic(float(self.odds_of(vector)[0]))
+
+    def odds_of(self, vector: Floats) -> Floats:
+        """The log odds against a figurative use, and then those that the words only meet."""
+        odds: Floats = vector @ self._head + self._bias
+        return odds
 
     def vectors(self, contexts: Sequence[Context]) -> list[Floats]:
         """For each use, the mean of the last layer over the phrase's pieces."""

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from compositionality.annotation.contexts import context_of
-from compositionality.annotation.literalness import literalness, prior_of
+from compositionality.annotation.inputs import Case
+from compositionality.annotation.readings import Judge
 from compositionality.dictionaries import Entry
 from compositionality.neural.pieces import Context
 from compositionality.neural.uses import UseModel
@@ -53,7 +54,8 @@ def judged(
         context_of(passage, passage.between(example.start, example.end))
         for example, passage in zip(examples, passages, strict=True)
     ]
-    values = literalness(model, contexts, [prior_of(entries)] * len(contexts))
+    cases = [Case(context, tuple(entries)) for context in contexts]
+    values = [verdict.literalness for verdict in Judge(model, language).verdicts(cases)]
     return [replace(each, literalness=value) for each, value in zip(examples, values, strict=True)]
 
 

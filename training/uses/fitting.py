@@ -1,7 +1,9 @@
 """The loop that fits the adapter."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
+from compositionality import cores
 from compositionality.neural.graph import Pretrained, build_graph
 from compositionality.neural.pieces import Context, Cutter, Pieces
 from compositionality.neural.session import Session
@@ -18,8 +20,11 @@ from training.uses.examples import Example
 from training.uses.network import Network
 
 _BATCH = 32
+_OF_ONE_PHRASE = 12
 _WARM_UP = 0.04
 _SMOOTHING = 0.01
+_SHARPNESS = 8.0
+_FOR_SENSES = 0.5
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Plan:
     frozen: int = 6
     layers: int = 11
     rank: int = 16
-    epochs: int = 3
+    epochs: int = 1
     rate: float = 6e-4
 
 
@@ -38,67 +43,79 @@ class FrozenLayers:
         pretrained = Pretrained(folder)
         self._session = Session(build_graph(pretrained, layers))
         self._embeddings, self._cutter = pretrained.embeddings(), Cutter(folder)
-        self.known: dict[Context, tuple[Tensor, Tensor]] = {}
+        self._known: dict[Context, tuple[Tensor, Tensor]] = {}
 
-    def __getitem__(self, context: Context) -> tuple[Tensor, Tensor]:
-        """Each piece's vector, and which pieces are the phrase's."""
-        if context not in self.known:
+    def __call__(self, batch: Sequence[Example]) -> list[tuple[Tensor, Tensor]]:
+        """For each use, its pieces' vectors, and which pieces are the phrase's."""
+        with ThreadPoolExecutor(cores.threads()) as pool:
+            return list(pool.map(self._run, (example.case.context for example in batch)))
+
+    def _run(self, context: Context) -> tuple[Tensor, Tensor]:
+        if context not in self._known:
             pieces = self._cutter.cut(context)
             every = Pieces(pieces.ids, np.arange(len(pieces.ids)))
             states = self._session.run(every.feed(self._embeddings))[0]
-            self.known[context] = torch.tensor(states).half(), torch.tensor(pieces.own)
-        return self.known[context]
-
-
-def logits(network: Network, frozen: FrozenLayers, batch: Sequence[Example]) -> Tensor:
-    states, own = zip(*(frozen[example.context] for example in batch), strict=True)
-    present = [torch.ones(len(each), dtype=torch.bool) for each in states]
-    counted = [torch.ones(len(each)) for each in own]
-    padded, *rest = (pad_sequence(list(part), True) for part in (states, present, own, counted))
-    output: Tensor = network(padded.float(), *rest)
-    return output
+            self._known[context] = torch.tensor(states).half(), torch.tensor(pieces.own)
+        return self._known[context]
 
 
 def _batches(examples: Sequence[Example], chance: random.Random) -> list[list[Example]]:
-    """Uses of like length share a batch, since padding costs as much as words do."""
-    ordered = sorted(examples, key=lambda e: len(e.context.text) * chance.uniform(0.93, 1.07))
-    batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
-    return chance.sample(batches, len(batches))
+    """A phrase's uses share a batch, so that those of one reading can be drawn together."""
+    by_phrase: dict[str, list[Example]] = defaultdict(list)
+    for example in chance.sample(examples, len(examples)):
+        by_phrase[example.phrase].append(example)
+    runs = [
+        uses[start :: -(-len(uses) // _OF_ONE_PHRASE)]
+        for uses in by_phrase.values()
+        for start in range(-(-len(uses) // _OF_ONE_PHRASE))
+    ]
+    batches: list[list[Example]] = [[]]
+    for run in chance.sample(runs, len(runs)):
+        if len(batches[-1]) >= _BATCH:
+            batches.append([])
+        batches[-1] += run
+    return batches
+
+
+def _loss(network: Network, vectors: Tensor, batch: Sequence[Example]) -> Tensor:
+    groups = torch.tensor([example.group for example in batch])
+    odds, plain = vectors @ network.head + network.bias, groups > 0
+    targets = torch.stack([plain, groups == 2], 1).float().clamp(_SMOOTHING, 1 - _SMOOTHING)
+    losses = functional.binary_cross_entropy_with_logits(odds, targets, reduction="none")
+    # Only where chance meetings were told from literal uses is there a lesson about them.
+    told = plain & torch.tensor([example.tells_apart for example in batch])
+    total = losses[:, 0].sum() + 0.5 * losses[told, 1].sum()
+    return (total + _FOR_SENSES * _sense_loss(vectors, batch)) / _BATCH
+
+
+def _sense_loss(vectors: Tensor, batch: Sequence[Example]) -> Tensor:
+    """Among the uses of its phrase, one should be most like those of its own reading."""
+    rivals = torch.tensor([[a is not b and a.is_rival(b) for b in batch] for a in batch])
+    alike = rivals & torch.tensor([[a.reading == b.reading for b in batch] for a in batch])
+    taught = alike.any(1) & (rivals & ~alike).any(1)
+    fixed = vectors.detach()
+    directions = functional.normalize((vectors - fixed.mean(0)) / (fixed.std(0) + 0.1), dim=1)
+    likeness = _SHARPNESS * directions[taught] @ directions.T
+    among, own = (likeness.masked_fill(~m[taught], -1e4).logsumexp(1) for m in (rivals, alike))
+    return (among - own).sum()
 
 
 def fit(
     network: Network, frozen: FrozenLayers, epochs: Sequence[Sequence[Example]], rate: float
-) -> Iterator[float]:
-    """Yields each epoch's mean loss."""
+) -> Iterator[tuple[float, float]]:
+    """Yields after each batch how much is done, and the batch's loss."""
     chance = random.Random(0)
-    batched = [_batches(examples, chance) for examples in epochs]
-    steps = sum(map(len, batched))
+    batches = [batch for examples in epochs for batch in _batches(examples, chance)]
+    steps = len(batches)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
     )
-    for batches in batched:
-        network.train()
-        losses = []
-        for batch in batches:
-            targets = torch.tensor([example.target for example in batch])
-            targets = targets.clamp(_SMOOTHING, 1 - _SMOOTHING)
-            output = logits(network, frozen, batch)
-            loss = functional.binary_cross_entropy_with_logits(output, targets)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            losses.append(loss.item())
-        yield float(np.mean(losses))
-
-
-@torch.no_grad()
-def accuracy(network: Network, frozen: FrozenLayers, examples: Sequence[Example]) -> float:
-    network.eval()
-    right = 0
-    for batch in _batches(examples, random.Random(0)):
-        literal = torch.tensor([example.target > 0.5 for example in batch])
-        right += int(((logits(network, frozen, batch) > 0) == literal).sum())
-    return right / len(examples)
+    for done, batch in enumerate(batches, 1):
+        loss = _loss(network, network(*zip(*frozen(batch), strict=True)), batch)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        yield done / steps, loss.item()

@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import hashlib
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -46,6 +47,11 @@ def _file(path: Path) -> UseFile:
     return read_uses(path, labelled=True)
 
 
+def digest(text: str) -> str:
+    """Our labels name another's text by this, and hold none of it."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 def rows_of(path: Path) -> Iterator[dict[str, str]]:
     with path.open(encoding="utf-8") as lines:
         table = (line for line in lines if not line.startswith("#"))
@@ -76,6 +82,7 @@ def graded() -> list[dict[str, str]]:
     ]
 
 
+@functools.cache
 def key(phrase: str, language: Language) -> tuple[str, ...]:
     """What two spellings of one idiom share: the lemmas of its content words."""
     given, lemma = words(phrase), language.morphology.lemma
@@ -87,14 +94,15 @@ def key(phrase: str, language: Language) -> tuple[str, ...]:
 
 
 class Reserved:
-    """The phrases that figures are measured on."""
+    """The phrases that figures are measured on, and that the adapter is therefore never shown."""
 
     def __init__(self, gold: Path, language: Language) -> None:
         self._language = language
         uses = public(gold, "magpie", "dev") + public(gold, "semeval2022") + public(gold, "vnc")
+        self._measured = self._keys_of(use.phrase for use in uses)
         rated = [row["phrase"] for path in gold.glob("*.tsv") for row in rows_of(path)]
         rated += [row["phrase"] for row in graded() if row["split"] == "held_out"]
-        self._keys = self._keys_of([use.phrase for use in uses] + rated)
+        self._keys = self._measured | self._keys_of(rated)
         # Some of our own idioms are held out too, at no cost to MAGPIE's training uses.
         own = self._keys_of(use.phrase for use in pairs())
         own -= self._keys_of(use.phrase for use in public(gold, "magpie", "train"))
@@ -102,6 +110,10 @@ class Reserved:
 
     def _keys_of(self, phrases: Iterable[str]) -> set[tuple[str, ...]]:
         return {key(phrase, self._language) for phrase in set(phrases)}
+
+    def is_measured(self, phrase: str) -> bool:
+        """Whether a public set of uses has it, so that only the dictionary may tell of it."""
+        return key(phrase, self._language) in self._measured
 
     def __contains__(self, phrase: str) -> bool:
         return key(phrase, self._language) in self._keys

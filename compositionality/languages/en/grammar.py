@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from compositionality.dictionaries.base import Entry, spelling
-from compositionality.languages.en import contractions, syntax, tagging, variants
+from compositionality.dictionaries.base import Entry, Meaning, spelling
+from compositionality.languages.en import contractions, rewording, syntax, tagging, variants
 from compositionality.languages.en import phrase_rules as rules
 from compositionality.languages.en import words as grammar
-from compositionality.languages.en.wordings import wordings
+from compositionality.languages.en.wordings import around_object, wordings
 from compositionality.matching.alignment import MOST_BETWEEN, Departure, Match
 from compositionality.matching.grammar import Grammar
 from compositionality.matching.wordings import Opening, Role, Step, Variants, Wording
@@ -37,6 +37,9 @@ _LEAD_INS = (
 class EnglishGrammar(Grammar):
     passive_auxiliaries = rules.PASSIVE_AUXILIARIES
     stands_as_phrase = staticmethod(syntax.stands_as_phrase)
+    doubts = staticmethod(syntax.doubts)
+    has_object = staticmethod(syntax.has_object)
+    replacement = staticmethod(rewording.replacement)
     has_subject_and_object = staticmethod(syntax.has_subject_and_object)
 
     def opens_with_verb(self, words: Sequence[str]) -> bool | None:
@@ -72,7 +75,12 @@ class EnglishGrammar(Grammar):
         verbal = entry.verbal if first == spelling(entry.phrase).split()[0] else None
         # The "to" of "to tell the truth" belongs to the saying.
         is_saying = first == rules.INFINITIVE_MARK and entry.verbal is not None
-        return self.wordings(written, False if is_saying else verbal)
+        sought = self.wordings(written, False if is_saying else verbal)
+        if sought and _may_part(
+            entry, sought[0].variants, any(map(self.takes_object, entry.senses))
+        ):
+            sought.append(around_object(sought[0]))
+        return sought
 
     def required_words(self, spelling: str) -> list[str]:
         words = spelling.removeprefix(f"{rules.INFINITIVE_MARK} ").split()
@@ -80,7 +88,13 @@ class EnglishGrammar(Grammar):
 
     def relatives(self, word: str) -> set[str]:
         family = self.language.morphology.family
-        return set().union(*map(family, {word, *contractions.parts(word)}))
+        restored = {f"{word[:-n]}'{word[-n:]}" for n in (1, 2) if word[-n:] in rules.CLITICS}
+        restored |= {contractions.subject_of(each) or each for each in restored}
+        meant = {word, rules.NUMBER_WORDS.get(word, word), *contractions.parts(word)}
+        return restored.union(*map(family, meant))
+
+    def takes_object(self, sense: Meaning) -> bool:
+        return not rules.OBJECT_SLOTS.keys().isdisjoint((sense.plain or "").split())
 
     def is_about(self, entry: Entry, match: Match, phrase: Tokenized) -> bool:
         return _is_whole(match, phrase) or _is_core(entry, match, phrase)
@@ -134,6 +148,19 @@ class EnglishGrammar(Grammar):
         return tag in (*NOMINAL, Tag.NUMBER) or (
             not tag.is_function and passage.can_be(last, Tag.NOUN)
         )
+
+
+def _may_part(entry: Entry, read: Variants, takes_object: bool) -> bool:
+    """Whether an object may follow the verb. The entry shows that by an example, if it has any."""
+    if entry.kind != "phrasal_verb" or read.pattern != "verb-particle":
+        return False
+    examples = [each for sense in entry.senses for each in sense.examples]
+    if any(each.count("[") > 1 for each in examples):
+        return True
+    moves = (
+        read.words[1] in rules.MOVABLE_PARTICLES and read.words[1] not in rules.ALSO_PREPOSITIONS
+    )
+    return moves and len(read.words) == 2 and takes_object
 
 
 def _is_core(entry: Entry, match: Match, passage: Tokenized) -> bool:

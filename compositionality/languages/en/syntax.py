@@ -18,19 +18,24 @@ _INFINITIVE = (rules.INFINITIVE_MARK, Tag.VERB)
 def stands_as_phrase(found: Candidate, passage: Tokenized) -> bool:
     if _is_part_of_word(found, passage) or _is_name(found, passage):
         return False
-    if not found.vouched and _is_no_idiom(found, passage):
-        return False
-    if _strays_too_far(found, passage):
-        return False
-    if found.verbal and _opens_with_noun(found, passage):
-        return False
-    return not _belongs_to_next(found, passage, passage.language.wordnet)
+    return found.vouched or not (_is_no_idiom(found, passage) or any(doubts(found, passage)))
+
+
+def doubts(found: Candidate, passage: Tokenized) -> tuple[bool, bool, bool]:
+    return (
+        _strays_too_far(found, passage),
+        found.verbal and _opens_with_noun(found, passage),
+        _belongs_to_next(found, passage, passage.language.wordnet),
+    )
 
 
 def _is_part_of_word(found: Candidate, passage: Tokenized) -> bool:
     """As in "infra-red tape". "Red-tape" is a spelling of the phrase, but "set-up" is a noun."""
     flags, stop = passage.flags, found.stop
-    if flags[found.first] & HYPHEN or (passage.joins(stop) and flags[stop] & HYPHEN):
+    goes_on = passage.joins(stop) and flags[stop] & HYPHEN
+    if goes_on and len(found.places) > 2 and passage.words[stop] in rules.AFTER_DASH:
+        goes_on = bool(flags[stop - 1] & HYPHEN)
+    if flags[found.first] & HYPHEN or goes_on:
         return True
     hyphenated = stop - found.first == 2 and flags[stop - 1] & HYPHEN
     if hyphenated and (found.kind == "phrasal_verb" or not found.vouched):
@@ -127,6 +132,16 @@ def _is_name(found: Candidate, passage: Tokenized) -> bool:
     follows = passage.joins(last) or passage.follows_ampersand(last)
     opens = not follows or passage.flags[last] & QUOTED
     return not opens and passage.heading_of(last) is None
+
+
+def has_object(found: Candidate, passage: Tokenized) -> bool:
+    if found.stop - found.first > len(found.places):
+        return True
+    if passage.joins(found.stop) and passage.tag(found.stop) in _OPENS_OBJECT:
+        return True
+    before = passage.words[max(found.first - 2, 0) : found.first]
+    is_passive = not rules.PASSIVE_AUXILIARIES.isdisjoint(before)
+    return is_passive and not passage.words[found.first].endswith(rules.GERUND_ENDING)
 
 
 def has_subject_and_object(found: Candidate, passage: Tokenized) -> bool:

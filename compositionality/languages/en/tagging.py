@@ -70,6 +70,7 @@ def tag_words(words: Sequence[str], verbal: bool, language: Language) -> list[Ta
         elif word in rules.ALSO_NOUNS and (
             before in (*NOMINAL, *NOUN_OPENERS, Tag.ADJECTIVE)
             or (word in rules.ALSO_FIRST_NOUNS and not at)
+            or (not at and words[1] == rules.GENITIVE_PREPOSITION)
         ):
             tag = Tag.NOUN
         elif word in CLOSED_CLASSES:

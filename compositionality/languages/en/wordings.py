@@ -53,6 +53,13 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
             yield Wording(variants, (opened, *subject[1:], passive, *particle, *after), True)
 
 
+def around_object(wording: Wording) -> Wording:
+    """A phrasal verb with its object before the particle: "called the meeting off"."""
+    verb, *rest = wording.steps
+    slot = Step(Role.OBJECT, frozenset(), frozenset())
+    return Wording(wording.variants, (verb, slot, *rest), True)
+
+
 def _contracted_otherwise(
     words: Sequence[str], steps: Sequence[Step]
 ) -> Iterator[tuple[Step, ...]]:
@@ -63,7 +70,8 @@ def _contracted_otherwise(
             agrees = words[at] == contractions.IS and rules.is_subject_slot(words, at - 1)
             endings = contractions.ENDINGS_OF_BE if agrees else (ending,)
             joined = only(steps[at - 1], *map("".join, product(steps[at - 1].forms, endings)))
-            yield (*steps[: at - 1], joined, *steps[at + 1 :])
+            after = [replace(each, opening=Opening.ADVERB) for each in steps[at + 1 : at + 2]]
+            yield (*steps[: at - 1], joined, *after, *steps[at + 2 :])
         elif subject := contractions.subject_of(words[at]):
             auxiliary = _word(*contractions.parts(words[at])[1:])
             yield (*steps[:at], only(step, subject), auxiliary, *steps[at + 1 :])
@@ -107,6 +115,9 @@ def _step(variants: Variants, at: int, marks: Sequence[int], morphology: Morphol
         forms = frozenset(rules.NEGATIONS)
     elif rules.is_subject_slot(words, at):
         forms = frozenset((word, *rules.SUBJECTS))
+    if role is Role.WORD and len(variants.content) > 1:
+        # As people type them: "lions share", "square 1".
+        forms |= {form.replace("'", "") for form in forms} | {rules.DIGITS.get(word, word)}
     gap_words = variants.gap_words if at == 1 else ()
     if at and words[at - 1] == rules.TAKES_OPTIONAL_OF and tags[at] == Tag.POSSESSIVE:
         gap_words = (rules.GENITIVE_PREPOSITION,)
@@ -137,4 +148,6 @@ def _opening(variants: Variants, at: int) -> Opening:
         words
     ) > 2:
         return Opening.ADVERB
-    return Opening.NOTHING
+    if len(words) > 2 and tags[at - 1] == Tag.ADJECTIVE and tags[at] in NOMINAL:
+        return Opening.MODIFIERS
+    return Opening.ADVERB if tags[at] in LINKS and tags[at - 1] in NOMINAL else Opening.NOTHING
