@@ -12,7 +12,7 @@ from compositionality.evaluation.labels import estimates
 from compositionality.languages.en import IDIOMS
 from compositionality.methods.ranked_lists import MEASURES
 from compositionality.scoring.scaling import Counts, load_curves
-from compositionality.store.entries import without_lead_in
+from compositionality.store.phrase import without_lead_in
 from compositionality.text import tokens as text
 
 SEVEN = tuple(MEASURES)

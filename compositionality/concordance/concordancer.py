@@ -1,15 +1,15 @@
 """What all the concordances of one index share."""
 
+import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 from compositionality.array_types import Flags, Ints
-from compositionality.concordance.keeping import Kept
-from compositionality.concordance.options import Options
 from compositionality.concordance.quoting import Quoter
 from compositionality.concordance.records import Concordance
 from compositionality.concordance.search import Search
@@ -18,7 +18,7 @@ from compositionality.concordance.summary import Summary, summarise
 from compositionality.errors import SettingError
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.neural.uses import UseModel
-from compositionality.options import MAX_CHARACTERS, MAX_WORDS
+from compositionality.options import MAX_CHARACTERS, MAX_WORDS, ConcordanceOptions
 from compositionality.store.counting import uses_of
 from compositionality.store.index import Index
 from compositionality.store.matching import Matches, marks_of
@@ -27,8 +27,35 @@ from compositionality.text import tokens as text
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 
+T = TypeVar("T")
+
+_ENTRY_BYTES = 1000
 _MIB = 2**20
 _SUMMARY_BYTES = 10_000
+
+
+class Kept(Generic[T]):
+    """A thread-safe cache of about so many bytes."""
+
+    def __init__(self, budget: int, size: Callable[[T], int]) -> None:
+        # The largest values are the dearest to make again, so none is too large to be kept.
+        self._values: LRUCache[Hashable, T] = LRUCache(
+            budget, lambda value: min(size(value) + _ENTRY_BYTES, budget // 2)
+        )
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> T | None:
+        with self._lock:
+            return self._values.get(key)
+
+    def put(self, key: Hashable, value: T) -> T:
+        with self._lock:
+            self._values[key] = value
+        return value
+
+    def get_or_make(self, key: Hashable, make: Callable[[], T]) -> T:
+        value = self.get(key)
+        return self.put(key, make()) if value is None else value
 
 
 @dataclass(frozen=True)
@@ -64,7 +91,7 @@ class Concordancer:
 
     def page(self, phrase: str, signature: Callable[..., str], **options: Any) -> Concordance:
         """The whole answer at once. `signature` is the scorer's."""
-        chosen = Options(**options)
+        chosen = ConcordanceOptions(**options)
         return Search(self, phrase, chosen).page(signature(dictionaries=chosen.dictionaries))
 
     def find(self, phrase: str) -> Found:

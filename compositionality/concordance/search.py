@@ -10,7 +10,6 @@ import numpy as np
 
 from compositionality.annotation.contexts import REACH
 from compositionality.annotation.readings import label_of
-from compositionality.concordance.options import JUDGED, Options
 from compositionality.concordance.records import Concordance, ConcordanceLine
 from compositionality.concordance.selecting import (
     Side,
@@ -22,6 +21,7 @@ from compositionality.concordance.selecting import (
 )
 from compositionality.errors import ResourceError
 from compositionality.neural.uses import NO_USE_MODEL, UseModel
+from compositionality.options import JUDGED, ConcordanceOptions
 from compositionality.results import Notice
 from compositionality.store.lucene import refuse_forked_child
 from compositionality.store.matching import Matches
@@ -46,7 +46,7 @@ _ONE_WORD = Notice(
 class Search:
     """`page` gives the whole answer. `judging` and `pieces` do the same work a step at a time."""
 
-    def __init__(self, source: "Concordancer", phrase: str, options: Options) -> None:
+    def __init__(self, source: "Concordancer", phrase: str, options: ConcordanceOptions) -> None:
         refuse_forked_child()
         self._source, self._phrase, self.options = source, phrase, options
         self._corpus = source.index.corpus

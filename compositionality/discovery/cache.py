@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from compositionality import atomic, resources
 from compositionality.discovery import weights
-from compositionality.discovery.candidate import Candidate
+from compositionality.discovery.candidate import Prospect
 from compositionality.results import Example, Idiom
 
 VERSION = 8
@@ -37,7 +37,7 @@ _unsaved_lock = threading.Lock()
 class SavedSearch:
     """The candidates, and by phrase whatever some request has needed to know of them."""
 
-    candidates: list[Candidate]
+    candidates: list[Prospect]
     estimates: dict[str, float] = field(default_factory=dict)
     """The score without the model of uses."""
     lin_ranks: dict[str, list[float] | None] = field(default_factory=dict)
@@ -83,7 +83,7 @@ def _read(path: Path, _changed: int, _size: int) -> SavedSearch:
         phrase: row and Idiom(**row | {"example": row["example"] and Example(**row["example"])})
         for phrase, row in saved["rows"].items()
     }
-    candidates = [Candidate(**fields) for fields in saved["candidates"]]
+    candidates = [Prospect(**fields) for fields in saved["candidates"]]
     return SavedSearch(candidates, dict(saved["estimates"]), dict(saved["lin_ranks"]), rows)
 
 

@@ -11,7 +11,7 @@ from compositionality.text import tokens as text
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class Prospect:
     phrase: str
     role: Role
     pattern: Pattern
@@ -33,7 +33,7 @@ def query_for(scorer: Scorer, phrase: str) -> Query:
 
 def candidate(
     phrase: str, query: Query, role: Role, worth: float | None, *, listed: bool
-) -> Candidate:
+) -> Prospect:
     counts = len(query.matches), query.documents
     rounded = None if worth is None else round(worth, 3)
-    return Candidate(phrase, role, query.phrase.pattern, *counts, rounded, listed)
+    return Prospect(phrase, role, query.phrase.pattern, *counts, rounded, listed)

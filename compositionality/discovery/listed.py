@@ -7,20 +7,19 @@ import numpy as np
 
 from compositionality.dictionaries import Dictionary, Entry
 from compositionality.dictionaries.base import spelling
-from compositionality.discovery.candidate import Candidate, candidate, query_for
+from compositionality.discovery.candidate import Prospect, candidate, query_for
 from compositionality.discovery.candidates.analysis import Role, is_filler
 from compositionality.discovery.candidates.usage import MOSTLY
-from compositionality.discovery.filters import Filters
 from compositionality.methods.base import Query
 from compositionality.methods.dictionary import compared_texts
-from compositionality.options import MAX_WORDS
+from compositionality.options import MAX_WORDS, Filters
 from compositionality.scoring.scorer import Scorer
 from compositionality.text.tokens import CAPITAL
 
 
 def listed_candidates(
     scorer: Scorer, dictionaries: Iterable[Dictionary], least: int
-) -> Iterator[tuple[Entry, Candidate]]:
+) -> Iterator[tuple[Entry, Prospect]]:
     """Each entry that occurs so often, once: in its own wording, or a commoner if that is rare."""
 
     @functools.cache

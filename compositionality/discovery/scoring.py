@@ -7,8 +7,8 @@ import numpy as np
 from tqdm import tqdm
 
 from compositionality.dictionaries.kinds import kind_by_shape
-from compositionality.discovery.candidate import Candidate, query_for
-from compositionality.discovery.terms.example import term_example
+from compositionality.discovery.candidate import Prospect, query_for
+from compositionality.discovery.terms.prose import term_example
 from compositionality.methods.base import Query
 from compositionality.methods.lin import judge
 from compositionality.methods.lin_links import links
@@ -21,7 +21,7 @@ _MOST_FORMS = 40
 
 
 def estimates(
-    scorer: Scorer, candidates: Sequence[Candidate], progress: bool
+    scorer: Scorer, candidates: Sequence[Prospect], progress: bool
 ) -> Iterator[tuple[str, float]]:
     """The score without the model of uses, which is most of its cost. No score counts as 1."""
     dictionaries = scorer.phrasebook.dictionaries
@@ -33,7 +33,7 @@ def estimates(
 
 
 def rows(
-    scorer: Scorer, candidates: Sequence[Candidate], progress: bool, *, terms: bool
+    scorer: Scorer, candidates: Sequence[Prospect], progress: bool, *, terms: bool
 ) -> Iterator[tuple[str, Idiom | None]]:
     """None for a phrase that gets no score."""
     for each, result in _results(scorer, candidates, "Scoring", progress):
@@ -72,14 +72,14 @@ def _kind(query: Query, result: Result) -> Kind:
 
 
 def lin_ranks(
-    scorer: Scorer, candidates: Sequence[Candidate]
+    scorer: Scorer, candidates: Sequence[Prospect]
 ) -> Iterator[tuple[str, list[float] | None]]:
     return ((each.phrase, _lin_rank(query_for(scorer, each.phrase))) for each in candidates)
 
 
 def _results(
-    scorer: Scorer, candidates: Sequence[Candidate], title: str, progress: bool
-) -> Iterator[tuple[Candidate, Result]]:
+    scorer: Scorer, candidates: Sequence[Prospect], title: str, progress: bool
+) -> Iterator[tuple[Prospect, Result]]:
     shown = progress and len(candidates) >= _BATCH
     with tqdm(desc=title, total=len(candidates), unit="phrase", disable=not shown) as bar:
         for first in range(0, len(candidates), _BATCH):

@@ -3,16 +3,19 @@
 A filter only ever takes rows away: which candidates may be listed does not depend on it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from compositionality.dictionaries.base import spelling
 from compositionality.discovery.cache import SavedSearch
-from compositionality.discovery.candidate import Candidate
-from compositionality.discovery.filters import Filters
+from compositionality.discovery.candidate import Prospect
+from compositionality.discovery.candidates.analysis import Role
+from compositionality.matching.matcher import phrase_list
+from compositionality.options import LITERAL_FROM, Filters
 from compositionality.results import Idiom
-
-Method = Literal["score", "lin", "terms"]
+from compositionality.text import tokens as text
+from compositionality.text.language import Language
 
 SCORED_OUTRIGHT = 600
 """A search with no more candidates scores them all. A larger one screens them by an estimate."""
@@ -31,17 +34,48 @@ class Missing:
 
     field: Literal["estimates", "lin_ranks", "rows"]
     """Of `SavedSearch`."""
-    candidates: Sequence[Candidate]
+    candidates: Sequence[Prospect]
+
+
+def fitting(filters: Filters, candidates: Iterable[Prospect], language: Language) -> list[Prospect]:
+    """The candidates that pass all that can be told without their score, in their order."""
+    wanted = [_forms(word, language) for word in text.words(filters.contains or "")]
+    if filters.contains and not wanted:
+        return []
+    known = phrase_list(filters.exclude, language, "exclude")
+    keeps: dict[Role, bool] = {
+        "plain": filters.names != "only",
+        "name": filters.names != "exclude",
+        "filler": filters.fillers and filters.names != "only",
+    }
+    return [
+        each
+        for each in candidates
+        if keeps.get(each.role)
+        and filters.pattern in (None, each.pattern)
+        and each.count >= filters.min_count
+        and each.documents >= filters.min_documents
+        and not (filters.unlisted and each.listed)
+        and all(not forms.isdisjoint(spelling(each.phrase).split()) for forms in wanted)
+        and not known.holds(each.phrase)
+    ]
+
+
+def _admits(filters: Filters, idiom: Idiom) -> bool:
+    """Whether a fitting candidate passes the rest, now that it is scored."""
+    is_wanted = idiom.score <= filters.max_score and (filters.literal or idiom.score < LITERAL_FROM)
+    return is_wanted and not (filters.unlisted and idiom.sources)
+
+
+def _forms(word: str, language: Language) -> set[str]:
+    return {word} if word in language.words.closed else language.morphology.family(word)
 
 
 def shortlist(
-    search: SavedSearch,
-    fitting: Sequence[Candidate],
-    filters: Filters,
-    method: Method,
-    top: int | None,
+    search: SavedSearch, left: Sequence[Prospect], filters: Filters
 ) -> list[Idiom] | Missing:
-    """The list, if the search holds all that it takes. `fitting` is in the search's order."""
+    """The list, if the search holds all that it takes. `left` is in the search's order."""
+    method, top = filters.method, filters.top or None
     screens = method != "terms" and len(search.candidates) > SCORED_OUTRIGHT
     if not screens and len(search.candidates) <= SCORED_OUTRIGHT:
         # Then one search answers every request.
@@ -50,31 +84,31 @@ def shortlist(
         if method != "terms" and (missing := _missing(search, "lin_ranks", search.candidates)):
             return missing
     if screens:
-        fitting = fitting[: top and max(_SCREENED * top, _FEWEST_SCREENED)]
-        screened = [each for each in fitting if each.doubtful or (top and method == "score")]
+        left = left[: top and max(_SCREENED * top, _FEWEST_SCREENED)]
+        screened = [each for each in left if each.doubtful or (top and method == "score")]
         if missing := _missing(search, "estimates", screened):
             return missing
-        fitting = [c for c in fitting if not c.doubtful or search.estimates[c.phrase] < HOPELESS]
+        left = [c for c in left if not c.doubtful or search.estimates[c.phrase] < HOPELESS]
     if method == "score":
         if screens and top:
-            by_estimate = sorted(fitting, key=lambda each: search.estimates[each.phrase])
+            by_estimate = sorted(left, key=lambda each: search.estimates[each.phrase])
             chosen = set(by_estimate[: max(round(_SCORED * top), SCORED_OUTRIGHT)])
-            fitting = [each for each in fitting if each in chosen]
-        rows = _first(search, fitting, filters, None)
+            left = [each for each in left if each in chosen]
+        rows = _first(search, left, filters, None)
         # The sort is stable, so the search's order breaks ties.
         return rows if isinstance(rows, Missing) else sorted(rows, key=lambda row: row.score)[:top]
     if method == "lin":
-        if missing := _missing(search, "lin_ranks", fitting):
+        if missing := _missing(search, "lin_ranks", left):
             return missing
-        ranked = [each for each in fitting if search.lin_ranks[each.phrase]]
-        fitting = sorted(ranked, key=lambda each: search.lin_ranks[each.phrase] or [])
-    return _first(search, fitting, filters, top)
+        ranked = [each for each in left if search.lin_ranks[each.phrase]]
+        left = sorted(ranked, key=lambda each: search.lin_ranks[each.phrase] or [])
+    return _first(search, left, filters, top)
 
 
 def _missing(
     search: SavedSearch,
     field: Literal["estimates", "lin_ranks", "rows"],
-    among: Sequence[Candidate],
+    among: Sequence[Prospect],
 ) -> Missing | None:
     known = getattr(search, field)
     lacking = [each for each in among if each.phrase not in known]
@@ -82,7 +116,7 @@ def _missing(
 
 
 def _first(
-    search: SavedSearch, ordered: Sequence[Candidate], filters: Filters, top: int | None
+    search: SavedSearch, ordered: Sequence[Prospect], filters: Filters, top: int | None
 ) -> list[Idiom] | Missing:
     """The first rows that the filters admit. Nothing past them needs a score."""
     found: list[Idiom] = []
@@ -92,6 +126,6 @@ def _first(
         if each.phrase not in search.rows:
             unscored = [later for later in ordered[at:] if later.phrase not in search.rows]
             return Missing("rows", unscored[: top and max(top - len(found), _FEWEST_AT_ONCE)])
-        if (row := search.rows[each.phrase]) and filters.admits(row):
+        if (row := search.rows[each.phrase]) and _admits(filters, row):
             found.append(row)
     return found

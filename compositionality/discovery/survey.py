@@ -11,7 +11,7 @@ import numpy as np
 from compositionality.array_types import Ints
 from compositionality.dictionaries.wordnet import NAME as WORDNET
 from compositionality.discovery import runs
-from compositionality.discovery.candidate import Candidate, candidate, query_for
+from compositionality.discovery.candidate import Prospect, candidate, query_for
 from compositionality.discovery.candidates.analysis import Analysis, Role, analyse
 from compositionality.discovery.candidates.merit import (
     LEAST_ASSOCIATION,
@@ -53,7 +53,7 @@ class _Found(NamedTuple):
     usage: np.void
 
 
-def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Candidate]:
+def find_candidates(scorer: Scorer, least: int, progress: bool) -> list[Prospect]:
     """The dictionaries' idioms that occur so often, the runs by merit, and then plain terms.
 
     WordNet's phrases are among the runs, since it does not say which of them are figurative.

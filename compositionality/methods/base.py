@@ -15,10 +15,9 @@ from compositionality.neural.encoder import Encoder
 from compositionality.neural.uses import UseModel
 from compositionality.options import Settings
 from compositionality.results import Notice, Perturbation
-from compositionality.store.entries import Listing, listing
 from compositionality.store.index import Index, required
 from compositionality.store.matching import Matches
-from compositionality.store.phrase import Phrase
+from compositionality.store.phrase import Listing, Phrase, listing
 from compositionality.text.language import Language
 
 

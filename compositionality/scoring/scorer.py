@@ -29,12 +29,11 @@ from compositionality.scoring.observation import Observation, observe
 from compositionality.scoring.scaling import SCALES, Counts, load_curves
 from compositionality.store import occurrences
 from compositionality.store.counting import uses_of
-from compositionality.store.entries import without_lead_in
 from compositionality.store.index import Index, open_index, required
 from compositionality.store.lucene import refuse_forked_child
 from compositionality.store.manifest import IndexInfo
 from compositionality.store.matching import NO_MATCHES, marks_of
-from compositionality.store.phrase import read_phrase
+from compositionality.store.phrase import read_phrase, without_lead_in
 from compositionality.store.uses import judged
 from compositionality.text import tokens as text
 from compositionality.text.language import Language, open_language
@@ -178,8 +177,7 @@ class Scorer:
     def concordance(self, phrase: str, **options: Any) -> "Concordance":
         """A page of the uses of a phrase or a word in the corpus, with a summary of all of them.
 
-        The keywords are `sort`, `reverse`, `label`, `form`, `sample`, `seed`, `literalness`,
-        `context`, `offset`, `limit` and `dictionaries`, which mean what the command's flags do.
+        The keywords are the fields of `ConcordanceOptions`.
         """
         return self.concordancer.page(phrase, self.signature, **options)
 

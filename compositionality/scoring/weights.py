@@ -13,6 +13,7 @@ import orjson
 from compositionality.methods.declarations import NEEDS, Need
 from compositionality.methods.table import FEATURES
 from compositionality.neural.odds import logistic
+from compositionality.options import LITERAL_FROM
 from compositionality.results import Confidence, Contribution, Label
 from compositionality.scoring.linear import Direction, Linear, Term
 from compositionality.scoring.observation import Observation, Shape
@@ -20,7 +21,6 @@ from compositionality.text import tokens as text
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 IDIOMATIC_BELOW = 0.4
-LITERAL_FROM = 0.6
 _CLEAR = 0.4
 _LEANING = 0.2
 PHRASE_ODDS = "phrase.log_odds"

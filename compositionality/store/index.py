@@ -8,10 +8,9 @@ from compositionality.store import generations
 from compositionality.store.collocations import Collocations
 from compositionality.store.corpus import Corpus
 from compositionality.store.lucene import Lucene
-from compositionality.store.manifest import read_manifest
+from compositionality.store.manifest import Watch, read_manifest
 from compositionality.store.thesaurus import Thesaurus
 from compositionality.store.vectors import Vectors
-from compositionality.store.watch import Watch
 from compositionality.store.weights import Weights
 from compositionality.store.words import Words
 from compositionality.text.language import open_language

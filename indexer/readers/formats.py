@@ -19,7 +19,6 @@ from indexer.readers import (
     parquet,
     prose,
     table_layout,
-    tagged,
     text,
     tokenized,
     trec,
@@ -105,7 +104,7 @@ FORMATS: dict[str, FileType] = {
         FileType("gutenberg", gutenberg.read_gutenberg, suggests=gutenberg.is_gutenberg),
         FileType("csv", delimited.read_table, (".csv",), suggests=table_layout.is_table),
         FileType("tsv", delimited.read_table, (".tsv", ".tab")),
-        FileType("tagged", tagged.read_tagged, suggests=tagged.is_tagged),
+        FileType("tagged", tokenized.read_tagged, suggests=tokenized.is_tagged),
         FileType("tokenized", tokenized.read_tokenized, suggests=tokenized.is_tokenized),
         FileType("text", text.read_text),
     )

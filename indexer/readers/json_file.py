@@ -8,7 +8,7 @@ from typing import Any
 from compositionality.tables.words import RECORD_LISTS
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError, cut_short
-from indexer.readers.json_values import invalid, parse_at
+from indexer.readers.jsonl import invalid, parse_at
 from indexer.readers.records import documents, find_fields, has_text
 from indexer.readers.source import Source
 

@@ -1,5 +1,6 @@
-"""JSON Lines: one record a line."""
+"""JSON Lines, and values as programs write them: with NaN, raw tabs and half surrogate pairs."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,6 @@ import orjson
 
 from indexer.readers.document import Document
 from indexer.readers.faults import UnreadableError
-from indexer.readers.json_values import parse
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import documents, has_text
 from indexer.readers.source import Source
@@ -16,6 +16,9 @@ from indexer.readers.source import Source
 _OBJECT = re.compile(r'\s*\{[ \t]*("[^"\n]*"[ \t]*:|\})')
 _NEXT_OBJECT = re.compile(r'[^\n]*+\n[\r\n]*+\{[ \t]*["}]')
 _TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*:\s*(?="))?|[\[\]{}]')
+_DECODER = json.JSONDecoder(strict=False)
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_jsonl(head: str, options: ReadOptions) -> bool:
@@ -59,3 +62,36 @@ def json_lines(source: Source) -> Iterator[tuple[int, Any]]:
                 source.reject(fault)
                 continue
         yield number, record
+
+
+def parse(text: str) -> Any:
+    """The one value that is the whole of `text`."""
+    try:
+        value, end = parse_at(text, 0)
+        if end < len(text):
+            raise json.JSONDecodeError("Extra data", text, end)
+    except json.JSONDecodeError as error:
+        raise invalid(error) from None
+    return value
+
+
+def parse_at(text: str, start: int) -> tuple[Any, int]:
+    """The value at `start`, and its end. Bad syntax is a JSONDecodeError: more text may mend it."""
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+        if _ESCAPED_SURROGATE.search(text, start, end):
+            value = _DECODER.decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    except json.JSONDecodeError:
+        raise
+    except (RecursionError, ValueError):
+        raise UnreadableError(
+            "a record is nested too deeply, or has too long a number. Mend the file"
+        ) from None
+    return value, end
+
+
+def invalid(error: json.JSONDecodeError, line: int | None = None) -> UnreadableError:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return UnreadableError(
+        f"the JSON is damaged or cut short ({cause}). Mend it, or name another --format", line
+    )

@@ -1,14 +1,15 @@
-"""Text with spaces between its tokens, as in `do n't cut it .`: COCA, WikiText and the like."""
+"""Text with spaces between its tokens (`do n't cut it .`), or a tag on each (`red_JJ tape_NN`)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from compositionality.formats.tagged_text import SPLIT_CLITIC, from_tokens
+from compositionality.formats.tagged_text import SPLIT_CLITIC, from_tokens, tag_remover
 from indexer.readers.document import Document
+from indexer.readers.faults import UnreadableError
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
-from indexer.readers.text import Start, gathered, nearly_all, read_text
+from indexer.readers.text import Start, gathered, nearly_all, read_text, text_documents
 
 # COCA and its relatives open each text with its number, and each paragraph or heading with a tag.
 _TEXT_NUMBER = re.compile(r"^(?:@@\d+|##\d{4,})\s", re.MULTILINE)
@@ -17,6 +18,9 @@ _BOUNDARY = re.compile(r"(?<!\S)(?:@@(\d+)|##(\d{4,})|</?[phs]>)(?!\S)")
 _GAP = re.compile(r"(?<!\S)(?:@(?: @)++|<unk>)(?!\S)")
 _JOINER = re.compile(r" @([-,.])@ ")
 _PUNCTUATION = re.compile(r"(.)[,.](?!\S)")
+_SAMPLE_CHARACTERS = 8000
+# The structure that CLAWS keeps, and the brackets around the Penn Treebank's noun phrases.
+_STRUCTURE = re.compile(r"(?<!\S)(?:</?\w[^<>\n]*>|[\[\]](?!\S))")
 
 
 def is_tokenized(head: str, _: ReadOptions) -> bool:
@@ -55,3 +59,24 @@ def as_written(tokens: str) -> Iterator[Start | str]:
 def _is_abbreviation(mark: re.Match[str]) -> bool:
     before = mark.string[max(mark.start() - 3, 0) : mark.end()]
     return re.search(r"(?:\b[A-Z][a-z]{0,2}|\.\w|\.)\.$", before) is not None
+
+
+def is_tagged(head: str, _: ReadOptions) -> bool:
+    return tag_remover(_STRUCTURE.sub("", head[:_SAMPLE_CHARACTERS])) is not None
+
+
+def read_tagged(source: Source) -> Iterator[Document]:
+    sample = _STRUCTURE.sub("", source.head[:_SAMPLE_CHARACTERS])
+    untag = tag_remover(sample) or tag_remover(sample, any_tags=True)
+    if untag is None:
+        raise UnreadableError("its words have no tags after _, / or |. Name another --format")
+    for document in text_documents(source, _lines(source, untag)):
+        yield replace(document, paragraphs=tuple(map(from_tokens, document.paragraphs)))
+
+
+def _lines(source: Source, untag: Callable[[str], str]) -> Iterator[str]:
+    """Taggers write a sentence to a line, so a line that opens with a capital starts anew."""
+    by_lines = source.options.split != "paragraph"
+    for _, line in source.text_lines():
+        words = untag(_STRUCTURE.sub("", line))
+        yield f"\n{words}\n" if by_lines and words[:1].isupper() else f"{words}\n"

@@ -1,7 +1,8 @@
 """From a corpus's dependency triples to Lin's tables, by a merge sort in bounded memory."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +10,10 @@ import numpy as np
 
 from compositionality.array_types import Floats, Ints
 from compositionality.store import arrays
-from compositionality.store.collocations import ANY, RELATIONS, pack, unpack
+from compositionality.store.collocations import ANY, END, LARGE, RELATIONS, pack, unpack
 from compositionality.store.thesaurus import CLASSES
 from compositionality.store.vocabulary import Vocabulary
 from indexer import saving
-from indexer.tables.counts import writing_counts
 from indexer.tables.thesaurus import write_thesaurus
 
 LEAST_LIKELIHOOD = 0.5
@@ -128,3 +128,22 @@ def _write_collocations(generation: Path, runs: _Runs, terms: int) -> None:
                 add_marginals(pack(heads, relation, ANY), kept[0][heads])
                 add_marginals(pack(ANY, relation, modifiers), kept[1][modifiers])
                 add_marginals(pack(ANY, relation, np.array([ANY])), kept[0].sum(keepdims=True))
+
+
+@contextmanager
+def writing_counts(folder: Path, name: str) -> Iterator[Callable[[Ints, Ints], None]]:
+    """Give a function that takes (keys, counts), the keys ascending from call to call."""
+    large = []
+    with (
+        saving.growing(folder, f"{name}_keys", np.int64) as add_keys,
+        saving.growing(folder, f"{name}_counts", np.uint8) as add_counts,
+    ):
+
+        def add(keys: Ints, counts: Ints) -> None:
+            add_keys(keys)
+            add_counts(np.minimum(counts, LARGE))
+            large.append(np.stack([keys[counts >= LARGE], counts[counts >= LARGE]]))
+
+        yield add
+        add(np.array([END]), np.array([0]))
+    saving.save(folder, **{f"{name}_large": np.concatenate(large, axis=1)})

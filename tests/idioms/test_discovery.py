@@ -8,7 +8,7 @@ import pytest
 
 from compositionality import Scorer, discovery
 from compositionality.discovery import Filters, cache, discover, is_cached, runs, shortlist
-from compositionality.discovery.candidate import Candidate
+from compositionality.discovery.candidate import Prospect
 from compositionality.discovery.candidates.shapes import LONGEST, has_shape
 from compositionality.discovery.candidates.stems import all_inflections
 from compositionality.discovery.candidates.usage import Observer
@@ -40,9 +40,9 @@ def phrases(scorer, **choices):
     return [idiom.phrase for idiom in discover(scorer, top=None, **choices)]
 
 
-@pytest.mark.parametrize("wordnet_phrases", [True, False])
-def test_invented_idioms_are_found_and_rank_above_literal_phrases(planted, wordnet_phrases):
-    listed = phrases(planted, wordnet_phrases=wordnet_phrases)
+@pytest.mark.parametrize("dictionaries", [None, "none"])
+def test_invented_idioms_are_found_and_rank_above_literal_phrases(planted, dictionaries):
+    listed = phrases(planted, dictionaries=dictionaries)
     for invented in ("wheel coach", "hammer the engine"):
         assert not planted.language.wordnet.senses(invented)
         for literal in ("red car", "wooden table", "read a book"):
@@ -126,17 +126,11 @@ def test_lin_lists_no_phrase_that_its_rule_finds_compositional(planted):
     assert ranked == [0] * ranked.count(0) + [None] * ranked.count(None)
 
 
-def test_without_wordnets_phrases_none_is_looked_up(cases, monkeypatch, tmp_path):
+def test_without_dictionaries_a_phrase_is_found_and_has_no_source(cases, monkeypatch, tmp_path):
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
-    asked, row = [], cases.language.wordnet._row
-    monkeypatch.setattr(
-        cases.language.wordnet, "_row", lambda t, key: asked.append(key) or row(t, key)
-    )
-    assert "red tape" in phrases(cases, wordnet_phrases=False)
-    assert "tape" in asked
-    assert not any(idiom.sources for idiom in discover(cases, top=0, wordnet_phrases=False))
-    assert not [key for key in asked if " " in str(key)]
-    assert discovery.signature(cases, wordnet_phrases=False) != cases.signature()
+    assert "red tape" in phrases(cases, dictionaries="none")
+    assert not any(idiom.sources for idiom in discover(cases, top=0, dictionaries="none"))
+    assert discovery.signature(cases, dictionaries="none") != cases.signature()
 
 
 def test_one_search_serves_every_filter_and_a_damaged_one_is_redone(cases, monkeypatch, tmp_path):
@@ -144,7 +138,7 @@ def test_one_search_serves_every_filter_and_a_damaged_one_is_redone(cases, monke
     assert not is_cached(cases)
     first = discover(cases)
     assert is_cached(cases, method="lin", contains="red", min_count=1, names="only")
-    assert not is_cached(cases, wordnet_phrases=False)
+    assert not is_cached(cases, dictionaries="none")
     with monkeypatch.context() as patch:
         patch.delattr(discovery.search, "find_candidates")
         assert discover(cases) == first
@@ -159,8 +153,8 @@ def test_the_cache_is_bounded_and_need_not_be_writable(cases, monkeypatch, tmp_p
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path))
     monkeypatch.setattr(cache, "MOST_BYTES", 1)
     first = discover(cases)
-    discover(cases, wordnet_phrases=False)
-    assert (is_cached(cases), is_cached(cases, wordnet_phrases=False)) == (False, True)
+    discover(cases, dictionaries="none")
+    assert (is_cached(cases), is_cached(cases, dictionaries="none")) == (False, True)
     (tmp_path / "file").touch()
     monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(tmp_path / "file"))
     assert discover(cases) == first
@@ -216,11 +210,11 @@ def test_a_large_search_scores_what_is_asked_for_and_no_filter_adds_a_row(
 def test_a_doubtful_candidate_is_scored_only_if_its_estimate_is_low(monkeypatch):
     monkeypatch.setattr(shortlist, "SCORED_OUTRIGHT", 2)
     sure, low, high = (
-        Candidate(phrase, "plain", "noun-noun", 9, 9, 0.0, True, doubtful)
+        Prospect(phrase, "plain", "noun-noun", 9, 9, 0.0, True, doubtful)
         for phrase, doubtful in (("a b", False), ("c d", True), ("e f", True))
     )
-    search = cache.Search([sure, low, high])
-    asked = (search, search.candidates, Filters(), "score", None)
+    search = cache.SavedSearch([sure, low, high])
+    asked = (search, search.candidates, Filters(top=None))
     assert shortlist.shortlist(*asked) == shortlist.Missing("estimates", [low, high])
     search.estimates.update({"c d": 0.3, "e f": 0.8})
     assert shortlist.shortlist(*asked) == shortlist.Missing("rows", [sure, low])

@@ -16,7 +16,7 @@ from compositionality.text.language import open_language
 from compositionality.text.tags import Tag
 from indexer.tables import thesaurus as thesaurus_writer
 from indexer.tables import triples, triples_patterns
-from indexer.tables.counts import writing_counts
+from indexer.tables.triples import writing_counts
 
 
 def test_the_log_likelihood_ratio_is_scipys():

@@ -10,7 +10,7 @@ from compositionality.discovery.candidates.shapes import Shape, shape_of
 from compositionality.discovery.candidates.usage import MOSTLY, NEARLY_ALWAYS, Observer
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.matching.wordings import Variants
-from compositionality.store.entries import listing
+from compositionality.store.phrase import listing
 from compositionality.text.language import Language
 from compositionality.text.tags import LINKS, Tag
 from compositionality.text.wordnet import Sense

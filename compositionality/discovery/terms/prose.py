@@ -1,16 +1,25 @@
-"""Which occurrences stand in running prose, and not in a heading, a table or a listing."""
+"""Which occurrences stand in running prose, not in a heading or a listing, and a term's example."""
+
+import re
 
 import numpy as np
 
 from compositionality.array_types import Bools, Flags, Ints
 from compositionality.discovery.runs import Runs
+from compositionality.discovery.terms.spelling import is_code
+from compositionality.results import Example
 from compositionality.store.index import Index
 from compositionality.store.kernels import kernel
+from compositionality.store.matching import Matches
+from compositionality.store.occurrences import examples
 from compositionality.text.tags import Tag
 from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, SENTENCE
 
 _REACH = 7
 _LEAST_FUNCTION_WORDS = 2
+_SAMPLE = 1000
+_TRIED = 8
+_SYNTAX = re.compile(r"[][{}|=<>_\\$*]|\w\(")
 
 
 def in_prose(index: Index, runs: Runs) -> Runs:
@@ -49,3 +58,20 @@ def _in_prose(tokens: Ints, flags: Flags, tags: Ints, starts: Ints, length: int)
                     found += 1
         kept[row] = found >= _LEAST_FUNCTION_WORDS
     return kept
+
+
+def term_example(index: Index, matches: Matches) -> Example | None:
+    sample = matches.sample(_SAMPLE)
+    if not len(sample):
+        return None
+    length = int(sample.lengths.min())
+    kept = (sample.lengths == length) & are_in_prose(index, sample.starts, length)
+    if kept.any():
+        sample = Matches(sample.starts[kept], sample.lengths[kept])
+    # Each costs the reading of a document, and the first is mostly good.
+    (first,) = examples(index, sample, 1)
+    return min(examples(index, sample, _TRIED), key=_faults) if any(_faults(first)) else first
+
+
+def _faults(example: Example) -> tuple[bool, int]:
+    return is_code(example.text, example.start, example.end), len(_SYNTAX.findall(example.text))

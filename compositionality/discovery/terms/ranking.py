@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from compositionality.discovery import runs
-from compositionality.discovery.candidate import Candidate, candidate, query_for
+from compositionality.discovery.candidate import Prospect, candidate, query_for
 from compositionality.discovery.candidates.analysis import Role
 from compositionality.discovery.candidates.merit import association
 from compositionality.discovery.candidates.shapes import LETTERS
@@ -51,7 +51,7 @@ class _Term(NamedTuple):
     run: np.void
 
 
-def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> list[Candidate]:
+def find_terms(scorer: Scorer, reference: Index, least: int, progress: bool) -> list[Prospect]:
     """The best terms that running prose has so often, the best first."""
     index, language = scorer.index, scorer.language
     observer = Observer(index, plurals(index, language.morphology))
