@@ -103,6 +103,9 @@ class _Edit:
     def _next_tag(self) -> Tag | None:
         return self.passage.tag(self.stop) if self._next() else None
 
+    def _precedes_noun(self) -> bool:
+        return (tag := self._next_tag()) is not None and not tag.is_function
+
     def _written(self, tokens: range) -> str:
         text, ends = self.passage.text, self.passage.ends
         end = ends[tokens[-1]] + (text[ends[tokens[-1]] :][:1] in ("'", "’"))
@@ -117,7 +120,7 @@ class _Edit:
             own -= {at for at in own if self.passage.words[at] in _SLOTS}
         runs: list[range] = []
         for at in (at for at in range(self.first, self.stop) if at not in own):
-            joins = runs and runs[-1].stop == at and not self.passage.is_owner(at)
+            joins = runs and runs[-1].stop == at and self.passage.words[at] not in pronouns
             runs[len(runs) - bool(joins) :] = [range(runs[-1].start if joins else at, at + 1)]
         return runs
 
@@ -238,6 +241,10 @@ class _Edit:
             _require(not any(CLOSED_CLASSES.get(word) in NOUN_OPENERS for word in self.new))
         if self.entry.kind == "phrasal_verb" and not self.takes_object:
             _require(self._next_tag() not in (*NOUN_OPENERS, Tag.PRONOUN))
+        if (self.own[-1], self._next()) == ("out", rules.GENITIVE_PREPOSITION):
+            _require(self.takes_object)
+            self.new, self.stop = [*self.new, "from"], self.stop + 1
+        _require(self._next() != rules.GENITIVE_PREPOSITION or self.entry.kind != "phrasal_verb")
         if verb == rules.COPULA:
             self.new[at : at + 1] = self._copula(forms, before, after_be)
             return
@@ -293,7 +300,7 @@ class _Edit:
         if before and self.new[0] in (*_DEGREES, rules.NEGATION):
             is_graded = before in (*_DEGREES, *rules.DEGREE_WORDS) or before.endswith("ly")
             _require(not is_graded and before not in rules.NEGATIONS)
-        hyphenated = passage.flags[self.stop - 1] & HYPHEN and self._next_tag() in NOMINAL
+        hyphenated = passage.flags[self.stop - 1] & HYPHEN and self._precedes_noun()
         if hyphenated or (before and passage.tag(self.first - 1) in NOUN_OPENERS):
             # Only an adjective can stand before a noun.
             plain = [word for word in self.new if word not in _DEGREES]
