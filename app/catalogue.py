@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
-from compositionality.options import Preset, Settings
+from compositionality.options import Pattern, Preset, Settings
 from compositionality.results import Kind, Record
 
 PAPER = (
@@ -59,11 +59,10 @@ class Methods(Record):
 
 def methods(preset: Preset = Settings.preset) -> Methods:
     from compositionality import METRICS
-    from compositionality.matching.wordings import PATTERNS
 
     metrics = [
         Method(**{field.name: getattr(metric, field.name) for field in fields(Method)})
         for metric in (each.under(preset) for each in METRICS.values())
     ]
-    presets, kinds = list(get_args(Preset)), list(get_args(Kind))
-    return Methods(metrics, presets, list(PATTERNS), kinds, preset, _RANKED_LISTS[preset], PAPER)
+    presets, patterns, kinds = (list(get_args(names)) for names in (Preset, Pattern, Kind))
+    return Methods(metrics, presets, patterns, kinds, preset, _RANKED_LISTS[preset], PAPER)

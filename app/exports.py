@@ -8,13 +8,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from compositionality.concordance.records import ConcordanceLine
-from compositionality.options import Settings
+from compositionality.options import PAGE, Settings
 from compositionality.results import Idiom, Result
+
+if TYPE_CHECKING:
+    from compositionality.concordance.records import ConcordanceLine
 
 Cell = str | int | float | bool | None
 
@@ -134,16 +136,25 @@ def records_csv(kind: Any, records: Iterable[object]) -> bytes:
     return to_csv([names, *joined])
 
 
-def concordance_csv(pieces: Iterable[Sequence[ConcordanceLine]]) -> Iterator[bytes]:
+def concordance_csv(pieces: Iterable[Sequence["ConcordanceLine"]]) -> Iterator[bytes]:
     """A concordance in pieces, the header first, so that none is held whole."""
+    from compositionality.concordance.records import ConcordanceLine
+
     yield records_csv(ConcordanceLine, ())
     for lines in pieces:
         yield to_csv(vars(line).values() for line in lines)
 
 
-def lists_literal(asked: bool | None, output: str) -> bool:
-    """Whether a list of idioms keeps its literal phrases. A synonyms file does only if asked."""
-    return output != "synonyms" if asked is None else asked
+def for_output(choices: dict[str, Any], output: str) -> dict[str, Any]:
+    """The choices, with the defaults that follow the output in place of those left unset.
+
+    A synonyms file has no literal phrase unless asked, and a concordance's CSV has every line.
+
+    >>> for_output({"literal": None, "top": 5}, "synonyms"), for_output({"limit": None}, "json")
+    ({'literal': False, 'top': 5}, {'limit': 50})
+    """
+    defaults = {"literal": output != "synonyms", "limit": None if output == "csv" else PAGE}
+    return {name: defaults.get(name) if it is None else it for name, it in choices.items()}
 
 
 def idioms_file(output: str, idioms: list[Idiom], *, keep_words: bool = True) -> bytes:

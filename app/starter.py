@@ -1,14 +1,33 @@
-"""The index that is used where none is named."""
+"""From what `--index` says to an index: the named one, the starter index, or no corpus."""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Final, Literal
 
-from compositionality.errors import BadIndexError, BuildError
+from compositionality.errors import BadIndexError, BuildError, SettingError
+from compositionality.results import Notice
+
+NO_CORPUS: Final = "none"
+IndexChoice = Path | Literal["none"] | None
+"""None is the starter index."""
+WITHOUT_CORPUS = Notice(
+    "no_corpus",
+    "No corpus is in use (--index none), so scores rest on the dictionaries and the models. For "
+    "counts, concordances and a corpus's own idioms, name an index with --index, or leave that "
+    "out to use the starter index.",
+)
 
 
-def index_or_starter(index: Path | None) -> Path:
+def index_if_any(index: IndexChoice) -> Path | None:
+    """For a job that can do without a corpus."""
+    return None if index == NO_CORPUS else index_or_starter(index)
+
+
+def index_or_starter(index: IndexChoice) -> Path:
     """The named index, else the starter index, which is built here on first use."""
+    if index == NO_CORPUS:
+        raise SettingError(WITHOUT_CORPUS.message)
     if index is not None:
         return index
     from filelock import FileLock

@@ -5,17 +5,18 @@ import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import click
 
 from app.cli import options, prose_options
 from app.cli.terminal import note, one_line, show, show_json, table, write
 from app.exports import harmless, records_csv
-from app.starter import index_or_starter
+from app.starter import IndexChoice, index_if_any
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
 from compositionality.errors import InputError
 from compositionality.formats.prose import Extraction, conllu, extract, format_of
-from compositionality.options import checked_kinds
+from compositionality.options import AnnotateOptions
 from compositionality.results import Span
 
 _TAGGED = ("conllu", "bio")
@@ -31,40 +32,21 @@ _FOR_A_TEXT = 'To annotate a text itself, put it in quotes after --text: --text 
 @click.option("--text", type=options.TEXT, help="The text itself, in place of FILE.")
 @options.option(
     "--index",
-    type=options.PATH,
-    help="An index, which adds its corpus's own idioms and each phrase's score. By default none, "
-    "but --threshold takes the starter index.",
+    type=options.INDEX,
+    help="An index, which adds its corpus's own idioms and each phrase's score. By default "
+    "`none`, but --threshold takes the starter index.",
 )
 @options.output_option(*_TAGGED)
-@options.option(
-    "--threshold",
-    type=click.FloatRange(0, 1),
-    help="Mark the phrases that score below this. By default a dictionary's idioms are marked "
-    "whatever their score.",
-)
-@options.switch("literal", "Also show the literal uses of idioms.")
-@prose_options.kinds_option("By default, all.")
-@options.dictionaries_option
-@options.terms_options("allow", "A phrase to mark whatever its score.")
-@options.terms_options("deny", "A phrase never to mark.")
-@prose_options.language_option
+@options.flags(AnnotateOptions)
 @prose_options.file_options
 def annotate(
     files: Sequence[Path],
     text: str | None,
-    index: Path | None,
+    index: IndexChoice,
     output: str,
-    threshold: float | None,
-    literal: bool,
-    kinds: tuple[str, ...] | None,
-    dictionaries: tuple[str, ...] | None,
-    allow: tuple[str, ...],
-    allow_file: Path | None,
-    deny: tuple[str, ...],
-    deny_file: Path | None,
-    language: str | None,
     format: str | None,
     encoding: str | None,
+    **choices: Any,
 ) -> None:
     """Mark the idioms of a text; FILE may be - for standard input.
 
@@ -81,24 +63,14 @@ def annotate(
     file = _one_file(files)
     if (file is None) == (text is None):
         raise click.UsageError("Give either FILE or --text.")
-    checked_kinds(kinds)
+    asked = AnnotateOptions(**choices)
     prose = _read(file, format, encoding) if file else extract(text or "", format=format or "text")
     output = _settled(output, prose)
-    allowed, denied = options.terms(allow, allow_file), options.terms(deny, deny_file)
-    index = index if threshold is None else index_or_starter(index)
-    annotator = Annotator.open(index, dictionaries=dictionaries)
+    path = None if index is None and asked.threshold is None else index_if_any(index)
+    annotator = Annotator.open(path, dictionaries=choices.pop("dictionaries"))
     for warning in annotator.warnings:
         note(warning.message)
-    spans = annotate_file(
-        annotator,
-        prose,
-        threshold=threshold,
-        allow=allowed,
-        deny=denied,
-        kinds=kinds,
-        literal=literal,
-        language=language,
-    )
+    spans = annotate_file(annotator, prose, **choices)
     # What --text gives is the body of POST /annotate, which has no places.
     record = PlacedSpan if file or format else Span
     if output == "json":
@@ -112,8 +84,8 @@ def annotate(
         write((harmless(tagged) if sys.stdout.isatty() else tagged).encode())
     else:
         if not spans:
-            note(_advice(prose, threshold, literal, kinds))
-        show(_table(spans, literal), f"signature  {annotator.signature()}")
+            note(_advice(prose, asked))
+        show(_table(spans, asked.literal), f"signature  {annotator.signature()}")
 
 
 def _one_file(files: Sequence[Path]) -> Path | None:
@@ -183,16 +155,14 @@ def _table(spans: Sequence[PlacedSpan], literal: bool) -> str:
     return table(header, ([getattr(span, name) for name in names] for span in spans))
 
 
-def _advice(
-    prose: Extraction, threshold: float | None, literal: bool, kinds: Sequence[str] | None
-) -> str:
+def _advice(prose: Extraction, asked: AnnotateOptions) -> str:
     """It names only the settings that can still be widened."""
     if not prose.passages:
         return "No prose was found. Code, keys, comments and translations are not read."
     sentences = {
         "No idiom was found, but the text may have one that no dictionary lists.": True,
-        "A higher --threshold may mark more.": threshold is not None and threshold < 1,
-        "Other --kinds may mark more.": kinds is not None,
-        "--literal also shows the literal uses of idioms.": not literal,
+        "A higher --threshold may mark more.": asked.threshold not in (None, 1),
+        "Other --kinds may mark more.": asked.kinds is not None,
+        "--literal also shows the literal uses of idioms.": not asked.literal,
     }
     return " ".join(sentence for sentence, holds in sentences.items() if holds)

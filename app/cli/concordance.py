@@ -3,21 +3,17 @@
 import shutil
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from app.cli import options
-from app.cli.options import TEXT, option, switch
 from app.cli.terminal import note, one_line, section, show, show_json, table, width, write
-from app.config import POSITIVE
-from app.exports import Cell, concordance_csv
-from app.starter import index_or_starter
-from compositionality.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
+from app.exports import Cell, concordance_csv, for_output
+from app.starter import IndexChoice, index_or_starter
 from compositionality.concordance.records import Concordance, ConcordanceLine
 from compositionality.errors import SettingError
-from compositionality.results import UseLabel
+from compositionality.options import ConcordanceOptions, Settings
 
 _SHOWN = 10
 _NARROWEST_SIDE = 15
@@ -26,45 +22,13 @@ _LONGEST_ID = 24
 
 
 @click.command()
-@click.argument("words", nargs=-1, required=True, type=TEXT, metavar="PHRASE")
+@click.argument("words", nargs=-1, required=True, type=options.TEXT, metavar="PHRASE")
 @options.index_option
 @options.output_option()
-@option(
-    "--sort",
-    type=click.Choice(get_args(Sort)),
-    default=Options.sort,
-    help="The corpus's order, the words to one side, or the most idiomatic use first.",
-)
-@switch("reverse", "The opposite order.")
-@option(
-    "--label", type=click.Choice(get_args(UseLabel)), help="Only the figurative or literal uses."
-)
-@option("--form", type=TEXT, help="Only the uses in this one of the phrase's forms.")
-@option(
-    "--sample",
-    type=POSITIVE,
-    help="Only so many uses, drawn at random. Without it, a sort or filter by literalness judges "
-    f"a sample of {JUDGED}.",
-)
-@option("--seed", type=click.IntRange(min=0), default=0, help="The same seed, the same sample.")
-@switch("literalness", "Judge each line of the page.")
-@option(
-    "--context",
-    type=click.IntRange(1, MAX_CONTEXT),
-    default=Options.context,
-    help="The words on each side.",
-)
-@option("--offset", type=click.IntRange(min=0), default=0, help="The lines to skip.")
-@option("--limit", type=POSITIVE, help=f"The most lines. Default: {PAGE}, and all for CSV.")
-@options.dictionaries_option
-@options.config_options(["examples"])
+@options.flags(ConcordanceOptions)
+@options.flags(Settings, "examples")
 def concordance(
-    words: Sequence[str],
-    index: Path | None,
-    output: str,
-    limit: int | None,
-    examples: bool,
-    **choices: Any,
+    words: Sequence[str], index: IndexChoice, output: str, examples: bool, **choices: Any
 ) -> None:
     """List every use of a phrase or a word, with the words around it.
 
@@ -87,7 +51,7 @@ def concordance(
         )
     phrase = " ".join(words)
     words_of(phrase)
-    chosen = Options(limit=limit or (None if output == "csv" else PAGE), **choices)
+    chosen = ConcordanceOptions(**for_output(choices, output))
     scorer = Scorer.open(index_or_starter(index))
     search = Search(scorer.concordancer, phrase, chosen)
     for warning in search.warnings:

@@ -2,33 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from app.cli.options import (
-    PATH,
-    TEXT,
-    config_options,
-    dictionaries_option,
-    index_option,
-    name_of,
-    option,
-    output_option,
-    read_bytes,
-    switch,
-    terms,
-    terms_options,
-)
+from app.cli import options
+from app.cli.options import PATH, name_of, option, read_bytes, switch
 from app.cli.terminal import in_context, note, show, show_json, table, write
-from app.config import POSITIVE
-from app.exports import Cell, idioms_file, lists_literal
-from app.starter import index_or_starter
+from app.exports import Cell, for_output, idioms_file
+from app.starter import IndexChoice, index_or_starter
 from compositionality import Scorer, discovery
-from compositionality.discovery import Filters
 from compositionality.discovery.synonyms import revised, size_warning
 from compositionality.formats.decoding import decode
-from compositionality.matching.wordings import PATTERNS
+from compositionality.options import Filters, Settings
 from compositionality.results import Idiom
 from compositionality.store import read_info
 
@@ -36,43 +22,10 @@ _WORDS_AROUND = 4
 
 
 @click.command()
-@index_option
-@output_option("synonyms")
-@option("--top", type=click.IntRange(min=0), default=100, help="How many to list; 0 is all.")
-@option(
-    "--method",
-    type=click.Choice(get_args(discovery.Method)),
-    default="score",
-    help="What the ranking goes by. `terms` ranks the corpus's terminology.",
-)
-@option("--pattern", type=click.Choice(PATTERNS), help="Only phrases of this kind.")
-@option("--min-count", type=POSITIVE, default=Filters.min_count, help="The fewest occurrences.")
-@option(
-    "--min-documents", type=POSITIVE, default=Filters.min_documents, help="The fewest documents."
-)
-@option(
-    "--max-score", type=click.FloatRange(0, 1), default=Filters.max_score, help="The highest score."
-)
-@option("--contains", type=TEXT, metavar="WORD", help="Only phrases with this word.")
-@option(
-    "--names",
-    type=click.Choice(["exclude", "include", "only"]),
-    default=Filters.names,
-    help="What to do with proper names.",
-)
-@switch("fillers", 'Keep fillers such as "of course".', default=Filters.fillers)
-@terms_options("exclude", "A known term to leave out.")
-@switch("unlisted", "Only phrases that no dictionary in use has.")
-@option(
-    "--literal/--no-literal",
-    default=None,
-    show_default=False,
-    help="Keep phrases labelled literal. By default, every output but `synonyms` does.",
-)
-@dictionaries_option
-@switch("wordnet-phrases", "Use the dictionaries' phrases at all.", default=Filters.wordnet_phrases)
-@config_options(["reference"])
-@switch("examples", "Quote a sentence of the corpus for each phrase.", default=True)
+@options.index_option
+@options.output_option("synonyms")
+@options.flags(Filters)
+@options.flags(Settings, "examples")
 @switch(
     "keep-words",
     "For `synonyms`: keep the words beside the joined token, so that no search loses a hit.",
@@ -81,13 +34,8 @@ _WORDS_AROUND = 4
 @option("--previous", type=PATH, help="For `synonyms`: the file in use, whose rules are to stay.")
 @switch("progress", "Show progress on stderr.", default=True)
 def discover(
-    index: Path | None,
+    index: IndexChoice,
     output: str,
-    top: int,
-    exclude: tuple[str, ...],
-    exclude_file: Path | None,
-    literal: bool | None,
-    dictionaries: tuple[str, ...] | None,
     examples: bool,
     keep_words: bool,
     previous: Path | None,
@@ -105,22 +53,22 @@ def discover(
       compositionality discover --method terms --unlisted --top 500 --output csv > terms.csv
       compositionality discover --top 0 --output synonyms > synonyms.txt
     """
-    choices |= {"exclude": terms(exclude, exclude_file), "literal": lists_literal(literal, output)}
+    choices = for_output(choices, output)
     if previous and output != "synonyms":
         raise click.UsageError("--previous is for a synonyms file: add --output synonyms.")
     old_rules = _read_rules(previous) if previous else None
-    scorer = Scorer.open(index_or_starter(index), dictionaries=dictionaries)
+    scorer = Scorer.open(index_or_starter(index), dictionaries=choices.pop("dictionaries"))
     if ranks_terms := choices["method"] == "terms":
         choices["reference"] = index_or_starter(choices["reference"])
         if read_info(choices["reference"]).fingerprint == scorer.info.fingerprint:
             note("The corpus is its own reference, so keyness plays no part. See --reference.")
-    idioms = discovery.discover(scorer, top=top, progress=progress, **choices)
+    idioms = discovery.discover(scorer, progress=progress, **choices)
     if not idioms:
         note(_advice(scorer.info.documents, choices["min_count"], choices["min_documents"]))
     if not examples:
         idioms = [replace(idiom, example=None) for idiom in idioms]
     signature = discovery.signature(scorer, **choices)
-    cut_off = Filters(max_score=choices["max_score"], literal=choices["literal"]).cut_off
+    cut_off = Filters(**choices).cut_off
     if output == "json":
         show_json({"signature": signature, "cut_off": cut_off, "results": idioms})
     elif output == "table":

@@ -11,16 +11,16 @@ from click.core import ParameterSource
 from app.cli import evaluation_tables, options
 from app.cli.terminal import note, show, show_csv, show_json
 from app.exports import Cell, to_csv, to_json
-from app.starter import index_or_starter
+from app.starter import index_if_any
 from compositionality.errors import InputError, SettingError
 from compositionality.evaluation import ratings
 from compositionality.evaluation.comparison import compare
-from compositionality.evaluation.gold import Gold, Higher, read_gold
+from compositionality.evaluation.gold import Gold, read_gold
 from compositionality.evaluation.labels import UseReport, evaluate_uses
 from compositionality.evaluation.plot import check_plot_path, plot_bins
 from compositionality.evaluation.ratings import Report
-from compositionality.evaluation.uses import UseFile, holds_labelled_uses, read_uses, use_table
 from compositionality.options import Settings
+from compositionality.tables.uses import Higher, UseFile, holds_labelled_uses, read_uses, use_table
 
 Side = dict[str, Any]
 """The index and the fields of `Settings` that one report is made with."""
@@ -34,7 +34,6 @@ _TYPED = ParameterSource.COMMANDLINE
 @click.command()
 @click.argument("gold", type=options.PATH)
 @options.index_option
-@options.dictionaries_option
 @options.output_option()
 @options.option(
     "--against",
@@ -67,7 +66,7 @@ _TYPED = ParameterSource.COMMANDLINE
     type=click.Choice(get_args(Higher)),
     help="What a higher rating means, or the label 1.",
 )
-@options.scoring_options
+@options.flags(Settings, without=("explain", "examples"))
 @click.pass_context
 def evaluate(
     context: click.Context,
@@ -204,7 +203,7 @@ def _score(gold: Gold, sides: list[Side]) -> Iterator[Report]:
     from compositionality import Scorer
 
     paths = dict.fromkeys(side["index"] for side in sides)
-    scorers = {path: Scorer.open(index_or_starter(path)) for path in paths}
+    scorers = {path: Scorer.open(index_if_any(path)) for path in paths}
     for side in sides:  # This opens the dictionaries, so that a slip in a name shows at once.
         scorers[side["index"]].signature(_settings(side))
     for side in sides:

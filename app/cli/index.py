@@ -2,23 +2,23 @@
 
 import sys
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from app.cli.info import show_addition, show_info
-from app.cli.options import PATH, TEXT, option, output_option, switch
+from app.cli.options import INDEX, POSITIVE, TEXT, option, output_option, switch
 from app.cli.terminal import note
-from app.config import POSITIVE
+from app.starter import NO_CORPUS, IndexChoice
 from compositionality.errors import BuildError
+from compositionality.options import LanguageCode
 from indexer.readers import FORMATS, ReadOptions
 from indexer.readers.options import Split
 
 
 @click.command()
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@option("--index", type=PATH, help="The folder to write. Only `starter` needs none.")
+@option("--index", type=INDEX, help="The folder to write. Only `starter` needs none.")
 @switch("append", "Add the documents to the index that is there. Its own sources are not needed.")
 @switch(
     "replace",
@@ -56,6 +56,7 @@ from indexer.readers.options import Split
     default=ReadOptions.max_expansion,
     help="The ceiling on how many times its own size a file may unpack to.",
 )
+@option("--language", type=click.Choice(get_args(LanguageCode)), help="The corpus's language: en.")
 @option("--window", type=POSITIVE, help="A word's context in the ranked lists, each side: 5.")
 @switch(
     "parse",
@@ -65,7 +66,7 @@ from indexer.readers.options import Split
 @option("--workers", type=POSITIVE, help="Processes. By default, by the number of cores.")
 @option("--scheduler", metavar="ADDRESS", help="Build on this Dask cluster.")
 @switch("progress", "Show progress on stderr.", default=True)
-def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: Any) -> None:
+def index(sources: tuple[str, ...], index: IndexChoice, output: str, **choices: Any) -> None:
     """Build an index from a corpus.
 
     A SOURCE is a file, a folder, an archive, - for standard input, or a corpus that is
@@ -86,6 +87,8 @@ def index(sources: tuple[str, ...], index: Path | None, output: str, **choices: 
     from compositionality.store import read_info
     from indexer import build_index
 
+    if index == NO_CORPUS:
+        raise click.UsageError("--index none means no corpus. For a folder, write ./none.")
     if index is None and sources != ("starter",):
         raise click.UsageError(
             "Name the folder to write with --index DIR or COMPOSITIONALITY_INDEX."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -10,7 +9,9 @@ import click
 from app.cli.options import index_option, output_option, switch
 from app.cli.terminal import cell, section, show, show_csv, show_json, table
 from app.exports import Cell
+from app.starter import NO_CORPUS, WITHOUT_CORPUS, IndexChoice
 from compositionality.errors import BadIndexError
+from compositionality.results import Notice
 
 if TYPE_CHECKING:
     from compositionality.store import IndexInfo
@@ -24,13 +25,19 @@ _LISTS = ("sources", "warnings", "skipped_files", "passed_over", "fallback_decod
 @index_option
 @output_option()
 @switch("verify", "Check every byte of the index against its checksums.")
-def info(index: Path | None, output: str, verify: bool) -> None:
+def info(index: IndexChoice, output: str, verify: bool) -> None:
     """Describe an index: what was read, what was left out and why, and its fingerprint.
 
     \b
       compositionality info --index my-index
       compositionality info --index my-index --verify --output json
     """
+    if index == NO_CORPUS:
+        if output == "table":
+            show(WITHOUT_CORPUS.message)
+        else:
+            _show_record(WITHOUT_CORPUS, output)
+        return
     from compositionality.resources import starter_index_dir
     from compositionality.store import read_info
 
@@ -44,12 +51,17 @@ def info(index: Path | None, output: str, verify: bool) -> None:
 
 
 def show_info(info: "IndexInfo", output: str) -> None:
-    if output == "json":
-        show_json(info)
-    elif output == "csv":
-        show_csv([("field", "value"), *_flat("", asdict(info))])
-    else:
+    if output == "table":
         show(_summary(info), _collections(info), *_reading(info))
+    else:
+        _show_record(info, output)
+
+
+def _show_record(record: "IndexInfo | Notice", output: str) -> None:
+    if output == "json":
+        show_json(record)
+    else:
+        show_csv([("field", "value"), *_flat("", asdict(record))])
 
 
 def show_addition(before: "IndexInfo", info: "IndexInfo") -> None:

@@ -66,7 +66,7 @@ def judge(
     elif given or text or start is not None or end is not None:
         raise click.UsageError("With --file, the file gives each phrase, text, start and end.")
     else:
-        from compositionality.evaluation.uses import read_uses
+        from compositionality.tables.uses import read_uses
 
         content, name = options.read_bytes(file), options.name_of(file)
         read = read_uses(content, name=name, column=column, text_column=text_column, sheet=sheet)

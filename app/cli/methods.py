@@ -3,15 +3,15 @@
 import click
 
 from app import catalogue
-from app.cli.options import config_options, output_option
+from app.cli.options import flags, output_option
 from app.cli.terminal import section, show, show_json, table, write
 from app.exports import records_csv
-from compositionality.options import Preset
+from compositionality.options import Preset, Settings
 
 
 @click.command()
 @output_option()
-@config_options(["preset"])
+@flags(Settings, "preset")
 @click.option("--index", hidden=True, expose_value=False)
 def methods(output: str, preset: Preset) -> None:
     """List the metrics: what each measures, its formula, range, direction and source.

@@ -1,24 +1,25 @@
-"""The options that several commands share. Every setting has a COMPOSITIONALITY_* variable."""
+"""Flags, made from the library's options or by hand. Each has a COMPOSITIONALITY_* variable."""
 
+import functools
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 from click.types import OptionHelpExtra
 
-from app.config import SCORING, Config, variable
 from app.exports import metric_names
+from app.starter import NO_CORPUS
 from compositionality.errors import InputError
 from compositionality.formats.decoding import from_system
-from compositionality.options import Settings
+from compositionality.options import Option, Settings, declared
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
+POSITIVE = click.IntRange(min=1)
 
 
 class _Text(click.ParamType[str]):
@@ -31,7 +32,14 @@ class _Text(click.ParamType[str]):
         return from_system(value)
 
 
-TEXT = _Text()
+class _Index(click.Path):
+    """Reads the word before it is a path, since `Path("./none")` forgets its dot."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if value == NO_CORPUS else PATH.convert(value, param, ctx)
+
+
+TEXT, INDEX = _Text(), _Index()
 
 
 class _Option(click.Option):
@@ -65,6 +73,15 @@ class Advising(click.Command):
             raise
 
 
+def variable(name: str) -> str:
+    """The environment variable of a setting.
+
+    >>> variable("max-phrases")
+    'COMPOSITIONALITY_MAX_PHRASES'
+    """
+    return "COMPOSITIONALITY_" + name.upper().replace("-", "_")
+
+
 def option(flag: str, *names: str, **details: Any) -> Decorator:
     """An option that falls back on the variable of its name."""
     details.setdefault("show_default", True)
@@ -90,20 +107,46 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def config_options(names: Iterable[str] | None = None) -> Decorator:
-    """Options from the service's table of settings: the named ones, or all."""
-    options = []
-    for setting in fields(Config):
-        if names is None or setting.name in names:
-            flag, default = setting.name.replace("_", "-"), setting.default
-            if isinstance(default, bool):
-                options.append(switch(flag, setting.metadata["help"], default=default))
-            else:
-                shown = default not in (None, "")
-                options.append(
-                    option(f"--{flag}", default=default, show_default=shown, **setting.metadata)
-                )
-    return together(*options)
+def flags(job: type, *names: str, without: Collection[str] = ()) -> Decorator:
+    """The flags of a job's options: the named ones, or all. The command gets their values."""
+    chosen = (declared(job)[name] for name in names or declared(job) if name not in without)
+    return together(*map(_flag, chosen))
+
+
+def _flag(of: Option) -> Decorator:
+    name, default = of.name.replace("_", "-"), None if of.by_output else of.default
+    if of.value is bool:
+        return switch(name, of.help, default=default)
+    if of.items == "phrases":
+        return together(terms_options(name, of.help), functools.partial(_joining_terms, of.name))
+    details: dict[str, Any] = {"type": TEXT, "multiple": True, "metavar": of.metavar or "NAME,..."}
+    if of.shape == "pairs":
+        details["callback"] = _split_pairs
+    elif of.shape == "list":
+        details["callback"] = _split_commas if of.items == "files" else split_names
+    else:
+        shown = default not in (None, "")
+        details = {"type": _type(of), "default": default, "show_default": shown}
+        details["metavar"] = of.metavar
+    return option(f"--{name}", help=of.help, **details)
+
+
+def _type(of: Option) -> Any:
+    if of.value in (int, float) and (of.least, of.most) != (None, None):
+        ranged: Any = click.IntRange if of.value is int else click.FloatRange
+        return ranged(of.least, of.most, min_open=of.exclusive, max_open=of.exclusive)
+    if choices := get_args(of.value):
+        return click.Choice(choices)
+    return {str: TEXT, Path: PATH}.get(of.value, of.value)
+
+
+def _joining_terms(name: str, command: Command) -> Command:
+    @functools.wraps(command)
+    def joined(*arguments: Any, **given: Any) -> Any:
+        given[name] = terms(given[name], given.pop(f"{name}_file"))
+        return command(*arguments, **given)
+
+    return joined
 
 
 def output_option(*more: str) -> Decorator:
@@ -129,38 +172,10 @@ def _split_pairs(context: object, option: object, given: tuple[str, ...]) -> dic
     return {word: substitute for word, _, substitute in pairs}
 
 
-index_option = config_options(["index"])
-
-dictionaries_option = option(
-    "--dictionaries",
-    type=TEXT,
-    multiple=True,
-    metavar="NAME,...",
-    callback=_split_commas,
-    help="The dictionaries to use: wordnet, idioms, an added one, a glossary's file, or none. "
-    "By default, WordNet, idioms and all that were added.",
+index_option = option(
+    "--index", type=INDEX, help="The index's folder, or `none`. Default: the starter index."
 )
-"""Its value goes to the library's `dictionaries`."""
-
-scoring_options = together(
-    option(
-        "--metrics",
-        multiple=True,
-        metavar="NAME,...",
-        callback=split_names,
-        help="Only these, of `score` and the metrics that `methods` lists.",
-    ),
-    option(
-        "--substitutes",
-        type=TEXT,
-        multiple=True,
-        metavar="WORD=SUBSTITUTE,...",
-        callback=_split_pairs,
-        help="Your own near-synonyms, for the ranked lists.",
-    ),
-    config_options(SCORING),
-)
-"""These give the fields of `Settings` of the same names."""
+dictionaries_option = flags(Settings, "dictionaries")
 
 table_options = together(
     option("--column", type=TEXT, help="The phrases' column: its header, or its number from 1."),

@@ -4,6 +4,7 @@ import click
 
 from app.cli import options
 from compositionality.formats.prose import FORMATS
+from compositionality.options import AnnotateOptions, declared
 
 file_options = options.together(
     # It reads no variable, because COMPOSITIONALITY_FORMAT names a corpus's format for `index`.
@@ -16,10 +17,7 @@ file_options = options.together(
     options.option("--encoding", help="The encoding of the files. By default, told by content."),
 )
 
-
-language_option = options.option(
-    "--language", type=click.Choice(["en"]), help="The texts' language. By default it is detected."
-)
+language_option = options.flags(AnnotateOptions, "language")
 
 
 def kinds_option(default: str) -> options.Decorator:
@@ -29,5 +27,5 @@ def kinds_option(default: str) -> options.Decorator:
         multiple=True,
         metavar="KIND,...",
         callback=options.split_names,
-        help=f"Only these, of idiom, proverb, phrasal_verb, compound and term. {default}",
+        help=f"{declared(AnnotateOptions)['kinds'].help} {default}",
     )

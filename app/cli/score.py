@@ -12,7 +12,7 @@ from app.cli import options
 from app.cli.explain import explanation
 from app.cli.terminal import cell, note, section, show, show_json, table, write, write_json_piece
 from app.exports import Cell, metric_names, scores_writer
-from app.starter import index_or_starter
+from app.starter import IndexChoice, index_if_any
 from compositionality.options import Settings
 from compositionality.results import MetricValue, Result
 
@@ -40,18 +40,14 @@ _RARER_SENSE = "* It is mostly used literally, but a dictionary may give a rarer
 @options.table_options
 @options.index_option
 @options.output_option()
-@options.switch("explain", "Show the evidence behind each result.")
-@options.config_options(["examples"])
-@options.dictionaries_option
-@options.scoring_options
+@options.flags(Settings)
 def score(
     phrases: Sequence[str],
     file: Path | None,
     column: str | None,
     sheet: str | None,
-    index: Path | None,
+    index: IndexChoice,
     output: str,
-    dictionaries: tuple[str, ...] | None,
     **choices: Any,
 ) -> None:
     """Score phrases, from 0 (idiomatic) to 1 (literal).
@@ -62,6 +58,7 @@ def score(
     \b
       compositionality score "red tape" "red car"
       compositionality score "kick the bucket" --explain
+      compositionality score "kick the bucket" --index none
       compositionality score --file terms.xlsx --metrics score --output csv > scores.csv
       compositionality score "red tape" --metrics pearson --substitutes red=blue
     """
@@ -70,6 +67,7 @@ def score(
 
     if not phrases and file is None:
         raise click.UsageError('Give a phrase, such as "red tape", or a list with --file.')
+    dictionaries = choices.pop("dictionaries")
     settings = Settings(**choices)
     options.check_metrics(settings)
     if len(phrases) > 1 and all(phrase.isalnum() for phrase in phrases):
@@ -80,7 +78,7 @@ def score(
         content, name = options.read_bytes(file), options.name_of(file)
         phrases = [*phrases, *read_phrases(content, name=name, column=column, sheet=sheet)]
 
-    scorer = Scorer.open(index_or_starter(index), dictionaries=dictionaries)
+    scorer = Scorer.open(index_if_any(index), dictionaries=dictionaries)
     signature = scorer.signature(settings)
     slices = _in_slices(scorer, phrases, settings)
     if output != "table":

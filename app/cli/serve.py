@@ -12,10 +12,10 @@ from typing import Any
 
 import click
 
-from app.cli.options import config_options, option
+from app.cli.options import POSITIVE, option
 from app.cli.terminal import note
-from app.config import POSITIVE, Config
-from app.starter import index_or_starter
+from app.config import Config, config_flags
+from app.starter import NO_CORPUS, index_if_any
 from compositionality.errors import CompositionalityError
 
 # A worker that is importing or compiling on a busy machine is slow, not dead.
@@ -35,7 +35,7 @@ _SILENT_WORKER_SECONDS = 30
     default=300,
     help="Seconds that requests in flight get after SIGTERM.",
 )
-@config_options()
+@config_flags
 def serve(
     host: str, port: int, workers: int, root_path: str, shutdown_timeout: int, **settings: Any
 ) -> None:
@@ -47,24 +47,25 @@ def serve(
     \b
       compositionality serve
       compositionality serve --index my-index --workers 2 --no-examples
+      compositionality serve --index none
       COMPOSITIONALITY_API_KEY=secret compositionality serve --host 0.0.0.0
     """
     import uvicorn
     from uvicorn.supervisors import Multiprocess
 
-    from compositionality.store import read_info
-
-    config = Config(**settings)
+    config = Config.from_flags(**settings)
     # Bound first: a port that is taken should not come to light after minutes of building.
     with _bind(host, port) as listener, tempfile.TemporaryDirectory(prefix="metrics-") as metrics:
         # uvicorn raises the signal again once it has finished the requests in flight.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        index = index_or_starter(config.index)
-        # A bad index is reported once, here, and not by each worker.
-        read_info(index)
+        if index := index_if_any(config.index):
+            from compositionality.store import read_info
+
+            # A bad index is reported once, here, and not by each worker.
+            read_info(index)
         if not (config.host_names() or ipaddress.ip_address(listener.getsockname()[0]).is_loopback):
             config = replace(config, allowed_hosts="*")
-        os.environ.update(replace(config, index=index).environment())
+        os.environ.update(replace(config, index=index or NO_CORPUS).environment())
         if workers > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         server = uvicorn.Config(

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import pydantic_core
 from pydantic import ValidationError
 
-from app.service.refusals import invalid
-from app.service.schemas import MAX_SUBSTITUTES, Body, refuse_field
+from app.service.asking import Body
+from app.service.refusals import invalid, refuse_field
+from compositionality.options import Settings, declared
 from compositionality.results import Notice
 
 B = TypeVar("B", bound=Body)
@@ -16,6 +17,7 @@ B = TypeVar("B", bound=Body)
 MAX_NESTING = 200
 """Where pydantic's JSON parser stops. No valid request is deeper than three levels."""
 MAX_KEYS = 100
+MAX_SUBSTITUTES = declared(Settings)["substitutes"].request_limit or MAX_KEYS
 
 _ESCAPE = re.compile(
     rb"\\(?:\\|ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(ud[89a-f][\da-f]{2}))", re.IGNORECASE

@@ -5,22 +5,21 @@ from functools import partial
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from app.exports import concordance_csv
-from app.service.dictionaries import chosen
+from app.exports import concordance_csv, for_output
+from app.service.asking import Asked, Term, with_options
+from app.service.dictionaries import opened
 from app.service.engine import engine_of
 from app.service.lanes import Lane
 from app.service.monitoring import USES
 from app.service.openapi import LONG_ADDRESS, responses
-from app.service.refusals import Fault, RefusalError, no_use_model
+from app.service.refusals import RefusalError, no_corpus, no_use_model, refuse_field
 from app.service.replies import Stream, accepted_output, download, json_reply
-from app.service.schemas import Names, Term
 from compositionality.concordance.concordancer import words_of
-from compositionality.concordance.options import JUDGED, MAX_CONTEXT, PAGE, Options, Sort
 from compositionality.concordance.records import Concordance
 from compositionality.concordance.search import QUOTED_A_STEP, Search
-from compositionality.results import UseLabel
+from compositionality.options import ConcordanceOptions
 
 T = TypeVar("T")
 
@@ -31,62 +30,35 @@ MAX_JUDGED = 2000
 router = APIRouter(tags=["Phrases"])
 
 
-class ConcordanceQuery(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+@with_options(ConcordanceOptions)
+class ConcordanceQuery(Asked):
     phrase: Term = Field(min_length=1, description="One to ten words.", examples=["red tape"])
-    sort: Sort = Field(
-        Options.sort,
-        description="The corpus's order, the words to one side, or the most idiomatic use first. "
-        f"Without `sample`, a sort or filter by literalness judges a sample of {JUDGED} uses.",
-    )
-    reverse: bool = Field(False, description="The opposite order.")
-    label: UseLabel | None = Field(None, description="Only the figurative or the literal uses.")
-    form: Term | None = Field(None, description="Only the uses in this one of `forms`.")
-    sample: int | None = Field(
-        None,
-        ge=1,
-        le=MAX_LINES,
-        description=f"Only so many uses, drawn at random; {MAX_JUDGED:,} if all are to be judged.",
-    )
-    seed: int = Field(0, ge=0, le=10**12, description="The same seed draws the same sample.")
-    literalness: bool = Field(False, description="Judge each line of the page.")
-    context: int = Field(Options.context, ge=1, le=MAX_CONTEXT, description="Words on each side.")
-    offset: int = Field(0, ge=0, le=10**12, description="The lines to skip.")
-    limit: int | None = Field(
-        None,
-        ge=1,
-        le=MAX_LINES,
-        description=f"A page's size. For JSON it is {PAGE} by default and {MAX_JSON_LINES:,} at "
-        "the most. CSV has all lines by default.",
-    )
-    dictionaries: Names = Field(
-        default_factory=list, description="Those that bear on literalness; repeat it for several."
-    )
     output: Literal["json", "csv"] | None = Field(None, description="By default, by `Accept`.")
 
 
 @router.get(
     "/concordance",
     summary="List the uses of a phrase or a word",
-    responses=responses(Concordance, 401, 422, 503, texts=("text/csv",)) | LONG_ADDRESS,
+    responses=responses(Concordance, 401, 404, 422, 503, texts=("text/csv",)) | LONG_ADDRESS,
 )
 async def concordance(request: Request, query: Annotated[ConcordanceQuery, Query()]) -> Response:
     """Every use in the corpus, in its original spelling, with its document's id.
 
     The JSON also has the spread over documents, the forms and the strongest collocates. CSV is
-    sent while it is being made, and its warnings' codes stand in the header `X-Warnings`.
+    sent while it is being made, and its warnings' codes stand in the header `X-Warnings`. An
+    answer holds 1,000 lines as JSON and 100,000 as CSV, and a request may have 2,000 uses judged.
     """
     engine = engine_of(request)
-    current, is_csv = engine.current, (query.output or accepted_output(request)) == "csv"
-    if not engine.config.examples:
+    current, output = engine.current, query.output or accepted_output(request)
+    is_csv = output == "csv"
+    if engine.index is None:
+        raise no_corpus()
+    if not engine.config.scoring.examples:
         message = "This service does not quote its corpus: it was started with --no-examples."
         raise RefusalError(403, "examples_withheld", message)
     words_of(query.phrase)
-    options = Options(
-        **query.model_dump(exclude={"phrase", "limit", "dictionaries", "output"}),
-        limit=query.limit or (None if is_csv else PAGE),
-        dictionaries=chosen(current.dictionaries, query.dictionaries or None),
+    options = ConcordanceOptions(
+        **opened(for_output(query.choices(), output), current.dictionaries)
     )
     _check_lines(options, options.limit or 0, MAX_LINES if is_csv else MAX_JSON_LINES)
     if options.judges and current.scorer.use_model is None:
@@ -127,7 +99,7 @@ async def _in_turns(request: Request, lane: Lane, steps: Iterator[T]) -> AsyncIt
         yield done
 
 
-def _check_lines(options: Options, lines: int, most: int) -> None:
+def _check_lines(options: ConcordanceOptions, lines: int, most: int) -> None:
     if options.selects_by_literalness:
         judged, name = options.sample or 0, "sample"
     else:
@@ -137,14 +109,10 @@ def _check_lines(options: Options, lines: int, most: int) -> None:
             f"A request may have {MAX_JUDGED:,} uses judged. Give a {name} of that size at the "
             "most, or use the command `concordance`, which has no limit."
         )
-        raise _refusal("too_many_uses", message, name)
+        raise refuse_field("too_many_uses", message, name, part="query")
     if lines > most:
         message = (
             f"An answer holds {MAX_JSON_LINES:,} lines as JSON and {MAX_LINES:,} as CSV. Ask for "
             "pages with offset and limit, or for a sample."
         )
-        raise _refusal("too_many_lines", message, "limit")
-
-
-def _refusal(code: str, message: str, parameter: str) -> RefusalError:
-    return RefusalError(422, code, message, detail=[Fault(["query", parameter], message, code)])
+        raise refuse_field("too_many_lines", message, "limit", part="query")

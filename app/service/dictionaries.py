@@ -1,8 +1,8 @@
 """The dictionaries that a request may choose. It gives names, and can never name a file."""
 
-from collections.abc import Sequence
+from typing import Any
 
-from app.service.schemas import refuse_field
+from app.service.refusals import refuse_field
 from compositionality import Scorer
 from compositionality.dictionaries import Dictionary, open_dictionaries
 from compositionality.dictionaries.selection import among
@@ -15,13 +15,10 @@ def on_offer(scorer: Scorer) -> dict[str, Dictionary]:
     return {dictionary.name: dictionary for dictionary in opened}
 
 
-def chosen(
-    offered: dict[str, Dictionary], names: Sequence[str] | None
-) -> tuple[Dictionary, ...] | None:
-    """None leaves the choice to the service."""
-    if names is None:
-        return None
+def opened(choices: dict[str, Any], offered: dict[str, Dictionary]) -> dict[str, Any]:
+    """A request's choices, with dictionaries for their names. None leaves them to the service."""
+    names = choices["dictionaries"]
     try:
-        return among(offered, names)
+        return choices | {"dictionaries": None if names is None else among(offered, names)}
     except SettingError as error:
         raise refuse_field("unknown_dictionary", str(error), "dictionaries") from None

@@ -16,7 +16,7 @@ from app.service.idiom_lists import IdiomLists
 from app.service.lanes import Lane
 from app.service.monitoring import CACHE_BYTES, RELOADS, log
 from app.service.reader import Reader
-from app.starter import index_or_starter
+from app.starter import index_if_any
 from compositionality import Annotator, Scorer
 from compositionality.dictionaries import Dictionary
 
@@ -56,13 +56,14 @@ class Engine:
     """Opens the index at the start, and swaps to each rebuild once that is ready."""
 
     current: Generation
-    idioms: IdiomLists
+    index: Path | None = None
+    """None, as `idioms` is, where the service has no corpus."""
+    idioms: IdiomLists | None = None
     is_damaged = False
     """Whether a file of the open index has been written over, so that its answers are wrong."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.settings = config.settings()
         places = config.max_pending
         self.small = Lane("small", threads=config.threads, places=places, retry_after=1)
         self.medium = Lane("medium", threads=config.threads, places=places, retry_after=2)
@@ -91,43 +92,48 @@ class Engine:
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
         memory.limit_arenas()
-        index = index_or_starter(self.config.index)
-        self.current = self._open(index)
+        self.index = index_if_any(self.config.index)
+        self.current = self._open()
         memory.exempt_from_collection()
-        self.idioms = IdiomLists(index, self.config, self.lists)
-        watcher = asyncio.create_task(self._follow_rebuilds(index))
+        watcher = None
+        if self.index:
+            self.idioms = IdiomLists(self.index, self.config, self.lists)
+            watcher = asyncio.create_task(self._follow_rebuilds())
         try:
             yield
         finally:
-            watcher.cancel()
-            await self.idioms.close()
+            if watcher and self.idioms:
+                watcher.cancel()
+                await self.idioms.close()
             self.reader.close()
             for lane in (self.small, self.medium, self.batches, self.texts, self.lists, self.files):
                 lane.close()
 
-    def _open(self, index: Path) -> Generation:
-        scorer = Scorer.open(index, dictionaries=self.config.dictionary_names())
+    def _open(self) -> Generation:
+        scorer = Scorer.open(self.index, dictionaries=self.config.scoring.dictionaries)
         scorer.warm()
         annotator = Annotator.of(scorer)
         annotator.warm()
-        # The loops that weigh the corpus's own phrases are compiled only once a text has some.
-        corpus = scorer.index.corpus
-        annotator.annotate(corpus.spell(0, min(len(corpus), WARMING_WORDS)))
         for warning in annotator.warnings:
             log.warning("%s", warning.message)
-        info = scorer.info
-        log.info("Ready with index %s: %d documents", info.fingerprint, info.documents)
+        if self.index:
+            # The loops that weigh the corpus's own phrases are compiled only once a text has some.
+            corpus, info = scorer.index.corpus, scorer.info
+            annotator.annotate(corpus.spell(0, min(len(corpus), WARMING_WORDS)))
+            log.info("Ready with index %s: %d documents", info.fingerprint, info.documents)
+        else:
+            log.info("Ready with no corpus")
         answers: LRUCache[Question, Answer] = LRUCache(
             self.config.answer_cache_bytes, lambda kept: kept.size
         )
         return Generation(scorer, annotator, on_offer(scorer), answers)
 
-    async def _follow_rebuilds(self, index: Path) -> None:
+    async def _follow_rebuilds(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:
                 if await asyncio.to_thread(self._is_outdated):
-                    self.current = await asyncio.to_thread(self._open, index)
+                    self.current = await asyncio.to_thread(self._open)
                     self.is_damaged = False
                     CACHE_BYTES.set(0)
                     RELOADS.inc()

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from fastapi import Request
 
 from app.config import Config
-from app.service.dictionaries import chosen, on_offer
+from app.service.dictionaries import on_offer, opened
 from app.service.lanes import Lane
 from app.service.monitoring import log
 from app.service.refusals import unavailable
@@ -23,6 +23,7 @@ from app.starter import index_or_starter
 from compositionality import Scorer
 from compositionality.dictionaries import Dictionary
 from compositionality.errors import CompositionalityError
+from compositionality.options import Filters
 from compositionality.results import Idiom
 
 if TYPE_CHECKING:
@@ -72,16 +73,15 @@ class IdiomLists:
         request: Request,
         scorer: Scorer,
         offered: dict[str, Dictionary],
-        method: str,
-        filters: dict[str, Any],
+        asked: dict[str, Any],
     ) -> IdiomList:
         """The whole list, or a refusal that says when to ask again."""
-        choices = {"method": method, "reference": self._config.reference, **filters}
+        choices = asked | {"reference": self._config.reference, "top": None}
         key = f"{scorer.signature()} {choices!r}"
         if kept := self._kept.get(key):
             return kept[1]
-        opened = choices | {"dictionaries": chosen(offered, filters["dictionaries"])}
-        found = await self._lane.run(request, lambda: _from_cache(scorer, opened))
+        filters = opened(choices, offered)
+        found = await self._lane.run(request, lambda: _from_cache(scorer, filters))
         if found is not None:
             size = len(key) + IDIOM_BYTES * (len(found.idioms) + 1)
             if size <= KEPT_BYTES:
@@ -117,12 +117,12 @@ class IdiomLists:
 
 
 def _from_cache(scorer: Scorer, choices: dict[str, Any]) -> IdiomList | None:
-    from compositionality.discovery import Filters, discover, is_cached, signature
+    from compositionality.discovery import discover, is_cached, signature
 
-    if not is_cached(scorer, top=None, **choices):
+    if not is_cached(scorer, **choices):
         return None
-    cut_off = Filters(max_score=choices["max_score"], literal=choices["literal"]).cut_off
-    return IdiomList(signature(scorer, **choices), cut_off, discover(scorer, top=None, **choices))
+    cut_off = Filters(**choices).cut_off
+    return IdiomList(signature(scorer, **choices), cut_off, discover(scorer, **choices))
 
 
 async def _in_process(job: _Job) -> "Unsaved | str":
@@ -145,7 +145,7 @@ async def _in_process(job: _Job) -> "Unsaved | str":
 
 def _search(job: _Job, parent: Connection) -> None:
     """Fills the cache for every narrower filter too. What cannot be saved goes to the parent."""
-    from compositionality.discovery import Filters, cache, discover
+    from compositionality.discovery import cache, discover
 
     # Ctrl-C reaches every process of the terminal, and the parent ends this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -153,22 +153,23 @@ def _search(job: _Job, parent: Connection) -> None:
         os.nice(5)
     asked = job.choices
     try:
-        scorer = Scorer.open(job.index, dictionaries=job.config.dictionary_names())
-        widest = Filters(
-            min_count=min(asked["min_count"], Filters.min_count),
-            min_documents=min(asked["min_documents"], Filters.min_documents),
-            names="include",
-            fillers=True,
-            wordnet_phrases=asked["wordnet_phrases"],
-            dictionaries=chosen(on_offer(scorer), asked["dictionaries"]),
-        )
+        scorer = Scorer.open(job.index, dictionaries=job.config.scoring.dictionaries)
+        widest = {
+            "min_count": min(asked["min_count"], Filters.min_count),
+            "min_documents": min(asked["min_documents"], Filters.min_documents),
+            "names": "include",
+            "fillers": True,
+            "top": None,
+            "dictionaries": opened(asked, on_offer(scorer))["dictionaries"],
+        }
         cache.adopt(job.unsaved)
         if asked["method"] == "terms":
-            reference = index_or_starter(job.config.reference)
-            discover(scorer, widest, top=None, method="terms", reference=reference)
+            discover(
+                scorer, method="terms", reference=index_or_starter(asked["reference"]), **widest
+            )
         else:
-            discover(scorer, widest, top=None)
-            discover(scorer, widest, top=None, method="lin")
+            discover(scorer, **widest)
+            discover(scorer, method="lin", **widest)
         parent.send(cache.unsaved())
     except CompositionalityError as error:
         parent.send(str(error))

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.exports import idioms_file, lists_literal
+from app.exports import for_output, idioms_file
 from app.service.engine import engine_of
 from app.service.openapi import LONG_ADDRESS, responses
+from app.service.refusals import no_corpus
 from app.service.replies import accepted_output, download, json_reply
 from app.service.schemas import IdiomsPage, IdiomsQuery
 
@@ -19,7 +20,8 @@ router = APIRouter(tags=["Idioms"])
 @router.get(
     "/idioms",
     summary="List the corpus's idioms",
-    responses=responses(IdiomsPage, 401, 422, 503, texts=("text/csv", "text/plain")) | LONG_ADDRESS,
+    responses=responses(IdiomsPage, 401, 404, 422, 503, texts=("text/csv", "text/plain"))
+    | LONG_ADDRESS,
 )
 async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) -> Response:
     """The corpus's own non-compositional phrases, the most idiomatic first, or its terms.
@@ -30,16 +32,17 @@ async def list_idioms(request: Request, query: Annotated[IdiomsQuery, Query()]) 
     engine = engine_of(request)
     current = engine.current
     output = query.output or accepted_output(request)
-    filters = query.filters() | {"literal": lists_literal(query.literal, output)}
-    found = await engine.idioms.get(
-        request, current.scorer, current.dictionaries, query.method, filters
-    )
+    if engine.idioms is None:
+        raise no_corpus()
+    choices = for_output(query.choices(), output)
+    top = choices.pop("top")
+    found = await engine.idioms.get(request, current.scorer, current.dictionaries, choices)
 
     def reply() -> Response:
-        listed = found.idioms[: query.top or None]
+        listed = found.idioms[: top or None]
         limit = query.limit or (PAGE if output == "json" else len(listed))
         page = listed[query.offset : query.offset + limit]
-        if not engine.config.examples:
+        if not engine.config.scoring.examples:
             page = [replace(idiom, example=None) for idiom in page]
         if output == "json":
             place = len(listed), query.offset, limit

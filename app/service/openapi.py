@@ -19,6 +19,7 @@ _REFUSALS = {
     401: "The service has an API key, and the request lacks it.",
     403: "The service has no key, and does not know the request's host or origin; or it does not "
     "quote its corpus.",
+    404: "The service has no corpus.",
     408: "The body did not arrive in time.",
     413: "The body is over the limit.",
     415: "The body is compressed.",
@@ -97,7 +98,7 @@ def complete(schema: dict[str, Any], config: Config) -> None:
     scores = properties("/compositionality")
     scores["phrases"]["anyOf"][0]["maxItems"] = config.max_phrases
     for name in SCORING:
-        scores[name]["default"] = getattr(config, name)
+        scores[name]["default"] = getattr(config.scoring, name)
     if config.api_key:
         components["securitySchemes"] = {
             "key": {"type": "apiKey", "in": "header", "name": "X-API-Key"},

@@ -12,8 +12,7 @@ from fastapi import Request
 
 from app.service import parsers
 from app.service.lanes import Lane
-from app.service.refusals import client_gone
-from app.service.schemas import refuse_field
+from app.service.refusals import client_gone, refuse_field
 
 T = TypeVar("T")
 

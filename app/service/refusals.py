@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from app.exports import to_json
 from app.service.monitoring import log
+from app.starter import WITHOUT_CORPUS
 from compositionality.errors import ResourceError, SettingError
 from compositionality.results import Notice, Record
 
@@ -77,6 +78,14 @@ class RefusalError(Exception):
 
     def response(self) -> Response:
         return Response(to_json(self.problem), self.status, self.headers, "application/json")
+
+
+def refuse_field(code: str, message: str, *where: str, part: str = "body") -> RefusalError:
+    return RefusalError(422, code, message, detail=[Fault([part, *where], message, code)])
+
+
+def no_corpus() -> RefusalError:
+    return RefusalError(404, WITHOUT_CORPUS.code, WITHOUT_CORPUS.message)
 
 
 def unavailable(code: str, message: str, seconds: int) -> RefusalError:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.exports import scores_writer
 from app.service.bodies import parse
-from app.service.dictionaries import chosen
+from app.service.dictionaries import opened
 from app.service.engine import engine_of
 from app.service.examples import EXAMPLES
 from app.service.monitoring import PHRASES
@@ -47,8 +47,9 @@ async def score(
     phrases = asked.all_phrases()
     check_count(len(phrases), engine.config.max_phrases, "phrases")
     scorer = engine.current.scorer
-    dictionaries = chosen(engine.current.dictionaries, asked.dictionaries)
-    settings = replace(engine.settings, **asked.choices(), dictionaries=dictionaries)
+    choices = opened(asked.choices(), engine.current.dictionaries)
+    given = {name: choices[name] for name in {*asked.model_fields_set, "dictionaries"} & {*choices}}
+    settings = replace(engine.config.scoring, **given)
     form = output or accepted_output(request)
     writer = scores_writer(form, scorer.signature(settings), settings)
     headers = {"Vary": "Accept", **(download("scores.csv") if form == "csv" else {})}

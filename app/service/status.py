@@ -13,8 +13,10 @@ from app.service.openapi import responses
 from app.service.refusals import index_damaged
 from app.service.replies import json_reply
 from app.service.schemas import Health
+from app.starter import WITHOUT_CORPUS
 from compositionality import __version__
 from compositionality.options import Preset
+from compositionality.results import Notice
 from compositionality.store import IndexInfo
 
 router = APIRouter(tags=["Service"])
@@ -26,22 +28,29 @@ async def list_methods(
     preset: Annotated[Preset | None, Query(description="By default, the service's own.")] = None,
 ) -> Response:
     """Each metric's meaning, formula, range, direction and source, as the preset computes it."""
-    return json_reply(methods(preset or engine_of(request).config.preset))
+    return json_reply(methods(preset or engine_of(request).config.scoring.preset))
 
 
-@router.get("/index", summary="Describe the index", responses=responses(IndexInfo, 401, 503))
+@router.get(
+    "/index", summary="Describe the index", responses=responses((IndexInfo, Notice), 401, 503)
+)
 async def describe_index(request: Request) -> Response:
-    """What was read, how it was indexed, and the fingerprint that stands in signatures."""
-    return json_reply(engine_of(request).current.scorer.info)
+    """What was read, how it was indexed, and the fingerprint that stands in signatures.
+
+    A service with no corpus gives the notice `no_corpus`.
+    """
+    engine = engine_of(request)
+    return json_reply(engine.current.scorer.info if engine.index else WITHOUT_CORPUS)
 
 
 @router.head("/health", include_in_schema=False)
 @router.get("/health", summary="Check the service", responses=responses(Health, 503))
 async def health(request: Request) -> Response:
     """Needs no key, and waits in no queue. It fails while a file of the index is not as built."""
-    if engine_of(request).is_damaged:
+    engine = engine_of(request)
+    if engine.is_damaged:
         raise index_damaged()
-    return json_reply(Health("ok", __version__, bool(engine_of(request).config.api_key)))
+    return json_reply(Health("ok", __version__, bool(engine.config.api_key), bool(engine.index)))
 
 
 @router.get(

@@ -7,12 +7,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from app.service.bodies import parse
-from app.service.dictionaries import chosen
+from app.service.dictionaries import opened
 from app.service.engine import engine_of
 from app.service.lanes import Lane
 from app.service.monitoring import CHARACTERS, USES
 from app.service.openapi import WITH_BODY, request_body, responses
-from app.service.refusals import no_use_model
+from app.service.refusals import no_use_model, refuse_field
 from app.service.replies import json_reply
 from app.service.schemas import (
     AnnotateRequest,
@@ -22,7 +22,6 @@ from app.service.schemas import (
     JudgeRequest,
     MarkedText,
     check_count,
-    refuse_field,
 )
 from app.service.slices import Slice, in_groups, slices
 from compositionality import Annotator
@@ -89,19 +88,20 @@ async def annotate_text(request: Request) -> Response:
     check_count(len(texts), engine.config.max_phrases, where)
     _check_length(length, engine.config.max_text_characters, where)
     current = engine.current
-    dictionaries = chosen(current.dictionaries, asked.dictionaries)
+    choices = opened(asked.choices(), current.dictionaries)
+    allow, dictionaries = choices["allow"], choices["dictionaries"]
     annotator = current.annotator
     texts = ["" if at in faults else text for at, text in enumerate(texts)]
     lane = engine.texts
-    if length + sum(map(len, asked.allow + asked.deny)) <= SHORT_TEXT:
-        weigh = partial(_cost, annotator, texts, asked.allow, dictionaries)
+    if length + sum(map(len, allow + choices["deny"])) <= SHORT_TEXT:
+        weigh = partial(_cost, annotator, texts, allow, dictionaries)
         lane = engine.lane_for(await engine.small.run(request, weigh), engine.texts)
     files: dict[int, Extraction] = {}
 
     def read(places: Sequence[int]) -> None:
         for at in places:
             file = typed(texts[at])
-            if asked.language is None and (fault := annotator.language_fault(file)):
+            if choices["language"] is None and (fault := annotator.language_fault(file)):
                 faults[at] = fault
             else:
                 files[at] = file
@@ -124,7 +124,6 @@ async def annotate_text(request: Request) -> Response:
         if faults and asked.texts is None:
             raise refuse_field(faults[0].code, faults[0].message, "text")
         prose = distinct_texts(list(files.values()))
-        choices = asked.choices() | {"dictionaries": dictionaries}
         marked = await mark_in_turns(request, lane, annotator, prose, choices)
         return await lane.step(request, partial(reply, marked))
 
@@ -191,7 +190,7 @@ async def judge_uses(request: Request) -> Response:
     longest = max((len(use.text) for use in uses), default=0)
     _check_length(longest, engine.config.max_text_characters, "uses")
     annotator = engine.current.annotator
-    dictionaries = chosen(engine.current.dictionaries, asked.dictionaries)
+    choices = opened(asked.choices(), engine.current.dictionaries)
     if annotator.use_model is None:
         raise no_use_model()
     sound = [use for at, use in enumerate(uses) if at not in faults]
@@ -201,7 +200,7 @@ async def judge_uses(request: Request) -> Response:
         if len(groups) <= 1 and longest <= STEP
         else engine.batches
     )
-    judge = partial(annotator.judge_many, dictionaries=dictionaries, language=asked.language)
+    judge = partial(annotator.judge_many, **choices)
     judged: list[Judgement] = []
 
     def reply() -> Response:
@@ -210,7 +209,7 @@ async def judge_uses(request: Request) -> Response:
             Judgement(use.phrase, error=faults[at]) if at in faults else next(rest)
             for at, use in enumerate(uses)
         ]
-        return json_reply(Judgements(annotator.signature(dictionaries), results))
+        return json_reply(Judgements(annotator.signature(choices["dictionaries"]), results))
 
     with lane.place(len(uses)):
         for group in groups:

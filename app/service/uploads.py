@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from app.service.dictionaries import chosen
+from app.service.asking import Asked, with_options
+from app.service.dictionaries import opened
 from app.service.engine import engine_of
 from app.service.openapi import LONG_ADDRESS, WITH_BODY, file_body, responses
 from app.service.parsers import TooLongError, read_document, read_list
-from app.service.refusals import Fault, RefusalError
+from app.service.refusals import Fault, RefusalError, refuse_field
 from app.service.replies import json_reply
-from app.service.schemas import Language, Phrases, Terms, check_count, refuse_field
+from app.service.schemas import Phrases, check_count
 from app.service.texts import mark_in_turns
 from compositionality import tables
 from compositionality.annotation import PlacedSpan
@@ -22,7 +23,8 @@ from compositionality.annotation.documents import distinct_texts, placed_spans
 from compositionality.errors import InputError
 from compositionality.formats.not_text import ZIP, kind_of
 from compositionality.formats.prose import FORMATS, Extraction
-from compositionality.results import Kind, Notice, Record
+from compositionality.options import AnnotateOptions
+from compositionality.results import Notice, Record
 from compositionality.tables import PhraseList
 
 T = TypeVar("T")
@@ -38,23 +40,10 @@ UNPACKED = 2
 _NAME = "The file's name, for its ending and for messages."
 
 
-class FileQuery(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+@with_options(AnnotateOptions)
+class FileQuery(Asked):
     name: Name = Field("upload", description=_NAME)
     format: FormatName | None = Field(None, description="By default, told by the name.")
-    threshold: float | None = Field(None, ge=0, le=1, description="As for `POST /annotate`.")
-    allow: Terms = Field(default_factory=list, description="A phrase to mark in any case.")
-    deny: Terms = Field(default_factory=list, description="A phrase never to mark.")
-    kinds: list[Kind] = Field(default_factory=list, description="Only these; all by default.")
-    literal: bool = Field(False, description="Keeps an idiom's literal uses too.")
-    dictionaries: Terms = Field(default_factory=list, description="By default, the service's.")
-    language: Language | None = Field(None, description="By default, it is detected.")
-
-    def choices(self) -> dict[str, Any]:
-        """The keywords of `Annotator.mark`, but for the dictionaries."""
-        given = self.model_dump(exclude={"name", "format", "dictionaries"})
-        return {**given, "kinds": self.kinds or None}
 
 
 @dataclass(frozen=True)
@@ -87,21 +76,20 @@ async def annotate_upload(request: Request, query: Annotated[FileQuery, Query()]
     """
     engine = engine_of(request)
     annotator, limit = engine.current.annotator, engine.config.max_text_characters
-    dictionaries = chosen(engine.current.dictionaries, query.dictionaries or None)
-    choices = query.choices() | {"dictionaries": dictionaries}
+    choices = opened(query.choices(), engine.current.dictionaries)
 
     read = partial(read_document, name=query.name, format=query.format, characters=limit)
     with engine.files.place():
         file = await _read(request, read)
         detect = partial(annotator.language_fault, file)
-        if query.language is None and (fault := await engine.files.step(request, detect)):
+        if choices["language"] is None and (fault := await engine.files.step(request, detect)):
             raise refuse_field(fault.code, fault.message)
         texts = await engine.files.step(request, partial(distinct_texts, [file]))
 
     def reply() -> Response:
         spans = placed_spans(file, marked)
         warnings = [*annotator.warnings, *_doubts(file, query.name)]
-        signature = annotator.signature(dictionaries)
+        signature = annotator.signature(choices["dictionaries"])
         return json_reply(FileAnnotation(signature, file.format, spans, file.source, warnings))
 
     with engine.texts.place(sum(map(len, texts))):

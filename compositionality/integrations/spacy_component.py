@@ -7,6 +7,7 @@ import functools
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -14,6 +15,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
 from compositionality import results
+from compositionality.options import AnnotateOptions, declared
 
 if TYPE_CHECKING:
     from compositionality.annotation import Annotator
@@ -92,43 +94,28 @@ def _on_tokens(doc: Doc, found: results.Span) -> Span | None:
     return span
 
 
-@Language.factory(
-    "compositionality",
-    assigns=["doc.spans"],
-    default_config={
-        "spans_key": "idioms",
-        "index": None,
-        "dictionaries": None,
-        "kinds": None,
-        "literal": False,
-        "threshold": None,
-        "allow": [],
-        "deny": [],
-        "language": None,
-    },
-)
-def make_idiom_finder(
-    nlp: Language,
-    name: str,
-    spans_key: str,
-    index: str | None,
-    dictionaries: list[str] | None,
-    kinds: list[str] | None,
-    literal: bool,
-    threshold: float | None,
-    allow: list[str],
-    deny: list[str],
-    language: str | None,
-) -> IdiomFinder:
+def make_idiom_finder(nlp: Language, name: str, **settings: Any) -> IdiomFinder:
     """The factory behind `nlp.add_pipe("compositionality")`."""
-    return IdiomFinder(
-        spans_key,
-        index,
-        dictionaries,
-        kinds=kinds,
-        literal=literal,
-        threshold=threshold,
-        allow=allow,
-        deny=deny,
-        language=language,
+    return IdiomFinder(**settings)
+
+
+def _register() -> None:
+    """spaCy checks a config against the factory's signature, which therefore names each option."""
+    settings: dict[str, tuple[Any, Any]] = {
+        "spans_key": (str, "idioms"),
+        "index": (str | None, None),
+    }
+    for name, option in declared(AnnotateOptions).items():
+        kind = {"one": option.value, "list": list[str], "pairs": dict[str, str]}[option.shape]
+        default = list(option.default) if isinstance(option.default, tuple) else option.default
+        settings[name] = kind | None if option.optional else kind, default
+    kinds = {"nlp": Language, "name": str} | {name: kind for name, (kind, _) in settings.items()}
+    parameters = [Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, annotation=kinds[n]) for n in kinds]
+    vars(make_idiom_finder)["__signature__"] = Signature(parameters)
+    defaults = {name: default for name, (_, default) in settings.items()}
+    Language.factory(
+        "compositionality", assigns=["doc.spans"], default_config=defaults, func=make_idiom_finder
     )
+
+
+_register()
