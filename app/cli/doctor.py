@@ -15,6 +15,7 @@ from app.cli.options import index_option, output_option, switch
 from app.cli.terminal import show, show_json, table, write
 from app.config import Config
 from app.exports import records_csv
+from app.starter import NO_CORPUS, IndexChoice
 from compositionality import __version__, resources
 from compositionality.errors import CompositionalityError
 from compositionality.resources import hub, installation
@@ -34,7 +35,7 @@ class Check:
 @index_option
 @output_option()
 @switch("fetch", "First download WordNet and the encoders, if they are missing or damaged.")
-def doctor(index: Path | None, output: str, fetch: bool) -> None:
+def doctor(index: IndexChoice, output: str, fetch: bool) -> None:
     """Check Java, the resources, the dictionaries and the index, and say how to mend each.
 
     It reads every byte of the models and the index, and scores a phrase. What the cache derives
@@ -56,7 +57,7 @@ def doctor(index: Path | None, output: str, fetch: bool) -> None:
     sys.exit(0 if healthy else 1)
 
 
-def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
+def _checks(index: IndexChoice, fetch: bool) -> Iterator[Check]:
     system = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield Check("compositionality", "ok", f"{__version__}, {system}")
     yield _distribution()
@@ -85,7 +86,9 @@ def _checks(index: Path | None, fetch: bool) -> Iterator[Check]:
             yield Check("the encoder's checksums", "warning", detail)
     yield _model_of_uses(found[resources.USE_ENCODER.name])
     yield from _dictionaries()
-    if not is_light:
+    if index == NO_CORPUS:
+        yield Check("index", "ok", "No corpus is used, so neither an index nor Java is needed.")
+    elif not is_light:
         # Opening a scorer would fetch a model that is neither here nor turned off.
         needed = ("WordNet", *resources.wanted_models())
         yield from _corpus_checks(index, scores=all(found[name].ready for name in needed))

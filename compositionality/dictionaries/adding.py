@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from compositionality import atomic
 from compositionality.dictionaries import added, shipped, wiktextract, wiktionary, wordnet
@@ -17,7 +16,7 @@ from compositionality.dictionaries.glossary_reading import GlossaryFile, read_gl
 from compositionality.dictionaries.selection import NONE, WIKTIONARY
 from compositionality.errors import ResourceError, SettingError
 from compositionality.formats.decoding import from_system
-from compositionality.resources import catalogue
+from compositionality.resources import catalogue, transfer
 from compositionality.tables.reading import Column, read_bytes
 
 RESERVED = (shipped.NAME, wordnet.NAME, WIKTIONARY, NONE, "corpus", "allow", "reject")
@@ -37,9 +36,7 @@ def add_wiktionary(
     """
     if file is None:
         records = wiktextract.remote_records(url, progress=progress)
-        # A mirror's address may hold a password or a token.
-        parts = urlsplit(url)
-        origin = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
+        origin = transfer.shown(url)
     else:
         records = wiktextract.local_records(Path(file), progress=progress)
         origin = origin_of(Path(file))

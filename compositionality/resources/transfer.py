@@ -50,11 +50,14 @@ def checksum_of(path: Path, algorithm: str = "sha256") -> str:
     return digest.hexdigest()
 
 
-def failure(url: str, cause: str, remedy: str) -> ResourceError:
-    """The error for a download. It leaves out any password or token in a mirror's address."""
+def shown(url: str) -> str:
+    """A mirror's address without any password or token."""
     parts = urlsplit(url)
-    shown = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
-    return ResourceError(f"Cannot download {shown}: {cause}. {remedy}")
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
+
+
+def failure(url: str, cause: str, remedy: str) -> ResourceError:
+    return ResourceError(f"Cannot download {shown(url)}: {cause}. {remedy}")
 
 
 def ca_bundle() -> str | None:

@@ -1,1 +1,0 @@
-from compositionality.tables.uses import *  # noqa: F403
