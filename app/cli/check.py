@@ -15,7 +15,6 @@ from app.cli.terminal import note, show_json, write
 from app.exports import harmless, records_csv
 from compositionality import checking
 from compositionality.checking import CheckSettings, Finding, Report, reports
-from compositionality.checking.baseline import write_baseline as save_baseline
 
 CLEAN, FOUND, FAILED = 0, 1, 2
 _PHRASE_LISTS = "A phrase of --accept is never reported, and one of --reject always is."
@@ -103,21 +102,17 @@ def check(
     named = [stdin_filename or "." if path == "-" else path for path in paths]
     found = checking.read_settings(config) if config else checking.find_settings(named)
     settings = _overridden(found, flags)
-    report = checking.check(
-        paths,
-        settings,
-        format=format,
-        stdin_filename=stdin_filename,
-        baseline=not (write_baseline or no_baseline),
-        cache=not no_cache,
-        as_in_folder=as_in_folder,
+    checker = checking.Checker(settings, format=format, cache=not no_cache)
+    baseline = not (write_baseline or no_baseline)
+    report = checker.check(
+        paths, stdin_filename=stdin_filename, baseline=baseline, as_in_folder=as_in_folder
     )
     for warning in report.warnings:
         note(f"Warning: {warning.message}")
     for error in report.errors:
         note(f"Error: {error.message}")
     if write_baseline:
-        save_baseline(settings.baseline_file, report)
+        checker.write_baseline(report)
         recorded = len(report.findings)
         note(f"Recorded {counted(recorded, 'finding')} in {settings.baseline_file}.")
         report = replace(report, findings=[], in_baseline=recorded)

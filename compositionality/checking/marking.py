@@ -10,14 +10,17 @@ from compositionality.checking.settings import CheckSettings
 from compositionality.dictionaries.base import spelling
 from compositionality.dictionaries.selection import open_dictionaries
 from compositionality.errors import SettingError
+from compositionality.formats.prose import Extraction
+from compositionality.languages.detection import language_fault
 from compositionality.options import MAX_WORDS, checked_kinds
 from compositionality.results import Notice, Span
+from compositionality.text.language import DEFAULT, language_codes, open_language
 
 
 class Marker:
     """Finds the spans of plain prose that a check reports."""
 
-    def __init__(self, settings: CheckSettings) -> None:
+    def __init__(self, settings: CheckSettings, language: str) -> None:
         self._kinds = checked_kinds(settings.kinds) or frozenset()
         self._accept = _phrases(settings.accept, "accept")
         self._reject = _phrases(settings.reject, "reject")
@@ -28,8 +31,8 @@ class Marker:
         if missing := [file for file in files if not file.is_file()]:
             raise SettingError(f"The glossary {missing[0]} is not a file. Check the path.")
         index = settings.index and settings.root / settings.index
-        self._annotator = annotator = Annotator.open(index, dictionaries=settings.dictionaries)
-        self.language_fault = annotator.language_fault
+        annotator = Annotator.open(index, dictionaries=settings.dictionaries, language=language)
+        self._annotator = annotator
         self._glossaries = open_dictionaries(files, annotator.language)
         self._dictionaries = (*annotator.phrasebook.dictionaries, *self._glossaries)
         self.warnings = [*annotator.warnings, *_lists_in_one(self._accept, annotator)]
@@ -65,6 +68,16 @@ class Marker:
     def _sourced(self, span: Span) -> Span:
         is_rejected = span.source == "allow" or spelling(span.phrase) in self._rejected
         return replace(span, source=REJECT) if is_rejected else span
+
+
+def language_of(file: Extraction) -> str | Notice:
+    """The code of the first language that can read the file, or else why none can."""
+    texts, faults = [passage.text for passage in file.passages], []
+    for code in sorted(language_codes(), key=DEFAULT.__ne__):
+        if not (fault := language_fault(texts, open_language(code))):
+            return code
+        faults.append(fault)
+    return faults[0]
 
 
 def _lists_in_one(phrases: Sequence[str], annotator: Annotator) -> Iterator[Notice]:

@@ -10,7 +10,7 @@ import sys
 import pytest
 from prose_samples import TEXT_FORMATS, docx, sample
 
-from compositionality.checking import run
+from compositionality.checking import checker
 from compositionality.checking.marking import Marker
 
 POTATO = "My brother is a couch potato."
@@ -294,8 +294,10 @@ def test_a_baseline_of_version_1_is_read_and_no_other_file_is_replaced(write, ch
 
 def test_only_what_changed_is_read_and_marked_again(write, check, monkeypatch):
     read, marked = [], []
-    extract, mark = run.extract, Marker.mark
-    monkeypatch.setattr(run, "extract", lambda c, **k: read.append(k["name"]) or extract(c, **k))
+    extract, mark = checker.extract, Marker.mark
+    monkeypatch.setattr(
+        checker, "extract", lambda c, **k: read.append(k["name"]) or extract(c, **k)
+    )
     monkeypatch.setattr(Marker, "mark", lambda self, new: marked.extend(new) or mark(self, new))
     project = write({"a.md": POTATO, "b.md": THUMB})
     assert check(".").out == check(".").out

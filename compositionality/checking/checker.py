@@ -1,11 +1,11 @@
 """A check from end to end: select, read, mark, silence, and compare with the baseline."""
 
+import functools
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from compositionality.annotation.documents import PlacedSpan, placed_spans
 from compositionality.checking import baseline as baselines
@@ -13,7 +13,7 @@ from compositionality.checking import files
 from compositionality.checking.cache import ResultCache, open_cache
 from compositionality.checking.files import File
 from compositionality.checking.findings import FileNotice, Finding, Report
-from compositionality.checking.marking import Marker
+from compositionality.checking.marking import Marker, language_of
 from compositionality.checking.settings import CheckSettings, find_settings
 from compositionality.checking.silencing import silences
 from compositionality.errors import InputError, SettingError
@@ -21,6 +21,7 @@ from compositionality.formats.prose import Extraction, extract
 from compositionality.formats.prose.excerpts import LINE_END
 from compositionality.languages.detection import OTHER_LANGUAGE
 from compositionality.results import Span
+from compositionality.text.language import DEFAULT
 
 _BATCH_CHARACTERS = 1 << 20
 _MOST_NAMED = 5
@@ -31,11 +32,74 @@ _Outcome = dict[str, Any]
 """What one file's content gives, as the cache holds it. It does not depend on the file's name."""
 
 
-@dataclass(frozen=True)
-class _Pending:
+class _Pending(NamedTuple):
     file: File
     key: bytes
     prose: Extraction
+    language: str
+
+
+class Checker:
+    """Checks files and texts under a project's settings. `check` describes the keywords."""
+
+    def __init__(
+        self, settings: CheckSettings, *, format: str | None = None, cache: bool = True
+    ) -> None:
+        self.settings, self._format, self._cache = settings, format, cache
+        self._marker = functools.cache(functools.partial(Marker, settings))
+
+    def check(
+        self,
+        paths: Sequence[str],
+        *,
+        stdin_filename: str | None = None,
+        baseline: bool = True,
+        as_in_folder: bool = False,
+        text: str | None = None,
+    ) -> Report:
+        """The findings in files and folders. A `text` stands for standard input."""
+        file = self.settings.baseline_file
+        is_kept = baseline and (self.settings.baseline or file.exists())
+        known = baselines.read_baseline(file) if is_kept else {}
+        select = files.Selection(self.settings, self._format).named
+        marker = self._marker(self.settings.language or DEFAULT)
+        report = Report(marker.signature, warnings=[*marker.warnings])
+        selected = {n: list(select(n, stdin_filename, as_in_folder)) for n in dict.fromkeys(paths)}
+        found = [each for listed in selected.values() for each in listed]
+        chosen = [each for each in found if isinstance(each, File)]
+        with open_cache(marker.conditions, stored=self._cache) as results:
+            outcomes = dict(self._outcomes(chosen, text, results))
+        for each in found:
+            if isinstance(each, File):
+                _add(report, each, outcomes[each])
+            else:
+                (report.errors if each.code == files.UNREADABLE else report.skipped).append(each)
+        report.errors += () if as_in_folder else _unread_folders(selected, report)
+        return baselines.without_baseline(report, known, file)
+
+    def check_text(self, text: str, name: str) -> Report:
+        """The findings in a text, as if the file of this name held it."""
+        return self.check([files.STANDARD_INPUT], stdin_filename=name, text=text)
+
+    def write_baseline(self, report: Report) -> None:
+        baselines.write_baseline(self.settings.baseline_file, report)
+
+    def _outcomes(
+        self, chosen: Sequence[File], text: str | None, cache: ResultCache
+    ) -> Iterator[tuple[File, _Outcome | FileNotice]]:
+        batches: dict[str, list[_Pending]] = {}
+        size = 0
+        for file in chosen:
+            read = _read(file, text, self.settings, cache)
+            if isinstance(read, _Pending):
+                batches.setdefault(read.language, []).append(read)
+                size += len(read.prose.source)
+            else:
+                yield file, read
+            if size > _BATCH_CHARACTERS or file is chosen[-1]:
+                for language, batch in batches.items():
+                    yield from _checked(batch, self._marker(language), cache)
+                batches, size = {}, 0
 
 
 def check(
@@ -43,79 +107,27 @@ def check(
     settings: CheckSettings | None = None,
     *,
     format: str | None = None,
-    stdin_filename: str | None = None,
-    baseline: bool = True,
     cache: bool = True,
-    as_in_folder: bool = False,
+    **choices: Any,
 ) -> Report:
     """Find the idioms in these files and folders; `-` is standard input.
 
-    By default the `settings` are those of the project that holds the paths. `format` overrides the
-    format of every file, and `stdin_filename` gives standard input a name. With `baseline` off,
-    the baseline's findings are reported too. With `cache` off, no results are read or kept.
-    With `as_in_folder`, a named file is skipped if it would be in a folder.
-
-    A file that cannot be read is among the report's `errors`, and the others are still checked.
+    By default the `settings` are those of the project that holds the paths. `format` overrides that
+    of every file. With `cache` off, no results are read or kept. The rest goes to `Checker.check`.
     """
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    settings = settings or find_settings(names)
-    known = None
-    if baseline and (settings.baseline or settings.baseline_file.exists()):
-        known = baselines.read_baseline(settings.baseline_file)
-    selection, marker = files.Selection(settings, format), Marker(settings)
-    report = Report(marker.signature, warnings=[*marker.warnings])
-    chosen = []
-    selected = {
-        n: list(selection.named(n, stdin_filename, as_in_folder)) for n in dict.fromkeys(names)
-    }
-    for each in (each for found in selected.values() for each in found):
-        if isinstance(each, File):
-            chosen.append(each)
-        else:
-            (report.errors if each.code == files.UNREADABLE else report.skipped).append(each)
-    with open_cache(marker.conditions, stored=cache) as results:
-        outcomes = dict(_outcomes(chosen, settings, marker, results))
-    for file in chosen:
-        _add(report, file, outcomes[file])
-    if not as_in_folder:
-        report.errors += _unread_folders(selected, report)
-    if known is None:
-        return report
-    return baselines.without_baseline(report, known, settings.baseline_file)
-
-
-def _outcomes(
-    chosen: Sequence[File], settings: CheckSettings, marker: Marker, cache: ResultCache
-) -> Iterator[tuple[File, _Outcome | FileNotice]]:
-    batch: list[_Pending] = []
-    size = 0
-    for file in chosen:
-        read = _read(file, settings, cache)
-        detects = settings.language is None
-        if isinstance(read, _Pending) and detects and (fault := marker.language_fault(read.prose)):
-            foreign = {"language_fault": fault.message}
-            cache.put({read.key: foreign})
-            read = foreign
-        if not isinstance(read, _Pending):
-            yield file, read
-            continue
-        batch.append(read)
-        size += len(read.prose.source)
-        if size > _BATCH_CHARACTERS:
-            yield from _checked(batch, marker, cache)
-            batch, size = [], 0
-    if batch:
-        yield from _checked(batch, marker, cache)
+    checker = Checker(settings or find_settings(names), format=format, cache=cache)
+    return checker.check(names, **choices)
 
 
 def _read(
-    file: File, settings: CheckSettings, cache: ResultCache
+    file: File, text: str | None, settings: CheckSettings, cache: ResultCache
 ) -> _Pending | _Outcome | FileNotice:
     limit, is_piped = settings.max_file_bytes, file.path == files.STANDARD_INPUT
     name = "standard input" if file.name == files.STANDARD_INPUT else file.name
     try:
         with nullcontext(sys.stdin.buffer) if is_piped else open(file.path, "rb") as stream:
-            content = b"".join(_chunks(stream.read, limit))
+            content = b"".join(_chunks(stream.read, limit)) if text is None else text
     except OSError as error:
         return files.unreadable(file.name, error)
     if len(content) > limit:
@@ -134,7 +146,11 @@ def _read(
         # A parser's slip on one file must not cost the findings of all the others.
         message = f"{name} made its parser fail ({error!r}). Give `text` as its format."
         return FileNotice(file.name, "parser_failed", message)
-    return _Pending(file, key, prose)
+    language = settings.language or language_of(prose)
+    if isinstance(language, str):
+        return _Pending(file, key, prose, language)
+    cache.put({key: {"language_fault": language.message}})
+    return {"language_fault": language.message}
 
 
 def _chunks(read: Callable[[int], bytes], limit: int) -> Iterator[bytes]:
@@ -148,7 +164,7 @@ def _checked(
     batch: Sequence[_Pending], marker: Marker, cache: ResultCache
 ) -> list[tuple[File, _Outcome]]:
     """Passages are cached too, so that an edit to a long file costs only the edited ones."""
-    keys = {p.text: cache.key(p.text) for each in batch for p in each.prose.passages}
+    keys = {p.text: cache.key(p.text, each.language) for each in batch for p in each.prose.passages}
     known = {text: cache.get(key) for text, key in keys.items()}
     marked = {
         text: [Span(**s) for s in spans] for text, spans in known.items() if spans is not None
