@@ -71,12 +71,12 @@ class Naive:
         self.terms = [spell[t] for t in vectors.lemmas if index.words.capitalised[t] < 0.5]
         self.centre, self.length = vectors.centre, length
 
-    def observed(self, spans, own):
+    def observed(self, spans, own, reach=16):
         repeats, near = Counter(number for number, _, _ in spans), Counter()
         for number, start, stop in spans:
             for at, word in enumerate(DOCUMENTS[number]):
                 distance = max(start - at, at - stop + 1)
-                if 1 <= distance <= 16 and word in self.lemma and self.lemma[word] not in own:
+                if 1 <= distance <= reach and word in self.lemma and self.lemma[word] not in own:
                     near[self.lemma[word]] += 1 / (1 + distance / 4) / math.sqrt(repeats[number])
         pmi = {
             term: math.log(near[term] / near.total() / (self.counts[term] / self.counts.total()))
@@ -85,10 +85,10 @@ class Naive:
         }
         return unit({t: math.sqrt(math.sqrt(near[t]) * pmi[t]) for t in pmi if pmi[t] > 0})
 
-    def listed(self, observed, own):
+    def listed(self, observed, own, smoothing):
         topic = sum(weight * (self.vector[t] - self.centre) for t, weight in observed.items())
         alike = {t: float(self.vector[t] @ topic) for t in self.terms if t not in own}
-        smoothed = added((1, unit(observed)), (0.6, above_the_rest(alike, self.length)))
+        smoothed = added((1, unit(observed)), (smoothing, above_the_rest(alike, self.length)))
         weights = above_the_rest(smoothed, self.length) | {t: 0.4 * own[t] for t in own}
         return unit({term: weights[term] for term in ranked(weights)[: self.length]})
 
@@ -106,11 +106,14 @@ class Naive:
             )
             for at in own
         }
-        yield self.listed(self.observed(spans, echoes), echoes)
+        reach = max(16, 200 // len({number for number, _, _ in spans}))
+        yield self.listed(self.observed(spans, echoes, reach), echoes, 0.6)
+        says = {at: 1 / math.sqrt(len(places(slots[at])) + 5) for at in own}
         for place, substitute in substitutes.items():
-            parts = [(0.5 if at == place else 1, self.observed(alone[at], echoes)) for at in own]
-            parts.append((0.5, self.observed(places([substitute]), echoes)))
-            yield self.listed(added(*parts), dict.fromkeys(echoes, 1))
+            shares = says | {place: says[place] * 2 / 3}
+            parts = [(shares[at], self.observed(alone[at], echoes)) for at in own]
+            parts.append((says[place] / 3, self.observed(places([substitute]), echoes)))
+            yield self.listed(added(*parts), dict.fromkeys(echoes, 1), 0.3)
 
     def measures(self, v, w):
         a, b = ([side.get(term, 0) for term in v | w] for side in (v, w))

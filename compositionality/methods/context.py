@@ -104,7 +104,7 @@ def _neighbourhoods(query: Query, starts: Ints, stops: Ints) -> Ints:
     index = query.index
     own = np.array([use.row for use in query.uses.values()], np.int32)
     return rows_near(
-        index.corpus.tokens, index.corpus.flags, index.vectors.rows, own, starts, stops
+        index.corpus.tokens, index.corpus.flags, index.vectors.rows, own, starts, stops, REACH
     )
 
 
@@ -137,16 +137,18 @@ def _context_words(query: Query) -> list[ContextWord]:
 
 
 @kernel
-def rows_near(tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, stops: Ints) -> Ints:
+def rows_near(
+    tokens: Ints, flags: Flags, rows: Ints, own: Ints, starts: Ints, stops: Ints, reach: int
+) -> Ints:
     """The vector rows on each side of each occurrence, or -1. The rows `own` are left out."""
-    near = np.full((len(starts), 2, REACH), -1, np.int32)
+    near = np.full((len(starts), 2, reach), -1, np.int32)
     for occurrence in range(len(starts)):
         coming = starts[min(occurrence + 4, len(starts) - 1)]
         for offset in (-REACH, 0, REACH):
             prefetch(tokens, coming + offset)
             prefetch(flags, coming + offset)
         for side in range(2):
-            for distance in range(REACH):
+            for distance in range(reach):
                 at = stops[occurrence] + distance if side else starts[occurrence] - 1 - distance
                 if at >= len(tokens) or flags[at + 1 - side] & DOCUMENT:
                     break

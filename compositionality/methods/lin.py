@@ -172,6 +172,8 @@ def lin(query: Query) -> Measurement:
         },
         evidence={"lin": _evidence(query, link, table)} if query.settings.explain else {},
         warnings=warnings,
+        # The verdict has two values, and with a low count the intervals overlap nearly always.
+        to_scale={"lin": -parts["gap"]},
     )
 
 
@@ -198,6 +200,7 @@ def _parts(table: Judgements) -> dict[str, float]:
         "mutual_information": table.information[0, 0],
         "lower": table.lower[0, 0],
         "upper": table.upper[0, 0],
+        "gap": table.gaps[0],
         "substitutes": np.count_nonzero(table.substitutes >= 0),
         "attested": np.count_nonzero(table.counts[0, 1:]),
         "overlapping": np.count_nonzero(table.overlaps),

@@ -9,6 +9,8 @@ from lin.sample import database, spelled
 
 from compositionality import Scorer
 from compositionality.methods.lin import interval, judge_many
+from compositionality.phrases.corpus_matching import marks_of
+from compositionality.scoring.scaling import Counts, load_curves
 from compositionality.store import collocations
 from compositionality.text.tags import Tag
 
@@ -126,3 +128,20 @@ def test_one_fixed_triple_makes_a_longer_phrase_non_compositional(matched):
         metric for metric in found if (metric.parts or {}).get("non_compositional_triples") == 1
     ]
     assert {(metric.parts["triples"], metric.value) for metric in mixed} == {(2, 0)}
+
+
+def test_the_scaled_value_follows_the_gap_to_the_best_substitute(parsed, naive):
+    gaps = set()
+    for head, name, modifier in naive.kept:
+        if name != "adjective-noun" or naive.verdict(head, name, modifier, 0.95) is None:
+            continue
+        phrase = f"{modifier} {head}"
+        result = parsed.score(phrase, metrics=["lin"], explain=True)
+        metric, table = result.metrics["lin"], result.evidence.lin
+        best = max([0, *(row.mutual_information for row in table.substitutes)])
+        gap = table.collocation.mutual_information - best
+        counts = Counts.of(parsed.query(result.tokens, None, marks_of(phrase)))
+        assert metric.parts["gap"] == pytest.approx(gap)
+        assert metric.scaled == pytest.approx(load_curves()["lin"].at(-gap, counts))
+        gaps.add(gap)
+    assert min(gaps) < 0 < max(gaps)

@@ -7,7 +7,13 @@ from numpy.typing import NDArray
 
 from compositionality.array_types import Bools, Flags, Floats, Ints
 from compositionality.discovery.candidates.stems import Stems
-from compositionality.methods.context import context_vectors, likeness, mutual_likeness, rows_near
+from compositionality.methods.context import (
+    REACH,
+    context_vectors,
+    likeness,
+    mutual_likeness,
+    rows_near,
+)
 from compositionality.methods.echo import count_echoes, surroundings
 from compositionality.store.index import Index
 from compositionality.store.kernels import kernel
@@ -115,7 +121,7 @@ def _measure(
 def _context(text: _Text, space: _Space, terms: Ints, sample: Ints) -> tuple[Floats, int]:
     """The sum of the context vectors of these occurrences of a run, and how many have one."""
     own = space.rows[terms]
-    near = rows_near(text.tokens, text.flags, space.rows, own, sample, sample + len(terms))
+    near = rows_near(text.tokens, text.flags, space.rows, own, sample, sample + len(terms), REACH)
     vectors = context_vectors(near, space.table, space.scales, space.weights, space.centre)
     total, used = np.zeros(vectors.shape[1], np.float32), 0
     for occurrence in range(len(vectors)):
