@@ -6,14 +6,13 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from types import SimpleNamespace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from compositionality.options import PAGE, Settings
-from compositionality.results import Idiom, Result
+from compositionality.results import Idiom, Result, Span
 
 if TYPE_CHECKING:
     from compositionality.concordance.records import ConcordanceLine
@@ -28,6 +27,16 @@ _CONTROL = re.compile(
 # quotation marks that opened after a comma.
 _INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=(?:[^\S\t\n]|")*+[-=+@＝＋－＠])')
 _SURROGATE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
+_LAST = (
+    "parts",
+    "replacement",
+    "replacement_start",
+    "replacement_end",
+    "other_meanings",
+    "examples",
+    "clear",
+)
+"""A span's last columns, after those of its place in a file."""
 
 
 def harmless(text: str) -> str:
@@ -129,11 +138,31 @@ def scores_writer(output: str, signature: str, settings: Settings) -> ScoresJson
 
 
 def records_csv(kind: Any, records: Iterable[object]) -> bytes:
-    """Flat dataclasses as CSV under a header; a list is joined with `|`."""
-    names = [field.name for field in dataclasses.fields(kind)]
-    rows = ([getattr(record, name) for name in names] for record in records)
-    joined = (["|".join(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
+    """Flat dataclasses as CSV under a header."""
+    return columns_csv([field.name for field in dataclasses.fields(kind)], map(vars, records))
+
+
+def columns_csv(names: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
+    """The named values of each row, under a header. A list is joined with `|`."""
+    cells = ([row[name] for name in names] for row in rows)
+    joined = (["|".join(cell) if isinstance(cell, list) else cell for cell in row] for row in cells)
     return to_csv([names, *joined])
+
+
+def spans_csv(kind: type[Span], spans: Iterable[Span]) -> bytes:
+    """A row a span. Its parts and its replacement are spread over flat columns."""
+
+    def row(span: Span) -> dict[str, Any]:
+        edit = span.replacement
+        return vars(span) | {
+            "parts": [f"{part.start}-{part.end}" for part in span.parts],
+            "replacement": edit and edit.text,
+            "replacement_start": edit and edit.start,
+            "replacement_end": edit and edit.end,
+        }
+
+    first = [field.name for field in dataclasses.fields(kind) if field.name not in _LAST]
+    return columns_csv([*first, *_LAST], map(row, spans))
 
 
 def concordance_csv(pieces: Iterable[Sequence["ConcordanceLine"]]) -> Iterator[bytes]:
@@ -164,4 +193,4 @@ def idioms_file(output: str, idioms: list[Idiom], *, keep_words: bool = True) ->
     if output == "synonyms":
         return synonyms_file(idioms, keep_words=keep_words).encode()
     rows = (vars(idiom) | {"example": idiom.example and idiom.example.text} for idiom in idioms)
-    return records_csv(Idiom, (SimpleNamespace(**row) for row in rows))
+    return columns_csv([field.name for field in dataclasses.fields(Idiom)], rows)

@@ -3,15 +3,15 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 from app.cli import options, prose_options
-from app.cli.terminal import note, one_line, show, show_json, table, write
-from app.exports import harmless, records_csv
+from app.cli.terminal import meanings, note, one_line, show, show_json, table, write
+from app.exports import Cell, harmless, spans_csv
 from app.starter import IndexChoice, index_if_any
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
 from compositionality.errors import InputError
@@ -77,7 +77,7 @@ def annotate(
         listed = [{f.name: getattr(span, f.name) for f in fields(record)} for span in spans]
         show_json({"signature": annotator.signature(), "spans": listed})
     elif output == "csv":
-        write(records_csv(record, spans))
+        write(spans_csv(record, spans))
     elif output in _TAGGED:
         tagged = _tagged(prose.source, spans, output)
         # A pipe or a file gets the bytes as they were.
@@ -123,7 +123,10 @@ def _settled(output: str, prose: Extraction) -> str:
 
 
 def _tagged(source: str, spans: Sequence[PlacedSpan], output: str) -> str:
-    labelled = [(s.start, s.end, "literal" if s.label == "literal" else s.kind) for s in spans]
+    labelled: conllu.Spans = [
+        (s.start, s.end, "literal" if s.label == "literal" else s.kind, *map(astuple, s.parts))
+        for s in spans
+    ]
     if output == "conllu":
         if (name := conllu.free_attribute(source, labelled, _ATTRIBUTE)) != _ATTRIBUTE:
             note(
@@ -148,11 +151,18 @@ def _table(spans: Sequence[PlacedSpan], literal: bool) -> str:
         "literalness": True,
         "label": literal,
         "kind": True,
+        "replacement": any(span.replacement for span in spans),
         "meaning": True,
     }
     names = [name for name, is_shown in shown.items() if is_shown]
     header = ["text" if name == "words" else name for name in names]
-    return table(header, ([getattr(span, name) for name in names] for span in spans))
+    rows = (vars(span) | _worded(span) for span in spans)
+    return table(header, ([row[name] for name in names] for row in rows))
+
+
+def _worded(span: Span) -> dict[str, Cell]:
+    edit = span.replacement
+    return {"replacement": edit.text if edit else None, "meaning": meanings(span)}
 
 
 def _advice(prose: Extraction, asked: AnnotateOptions) -> str:

@@ -60,8 +60,12 @@ def _entries(result: Result) -> Iterator[tuple[str, str]]:
     for entry in result.entries:
         kind = entry.kind.replace("_", " ")
         marks = ", ".join(filter(None, [entry.part_of_speech, kind, *entry.labels]))
+        marks += ", clear to most readers" * entry.clear
         yield entry.source, f"{entry.phrase} ({marks})"
-        yield from (("", f"{n}. {meaning}") for n, meaning in enumerate(entry.meanings, 1))
+        for number, meaning in enumerate(entry.meanings, 1):
+            yield "", f"{number}. {meaning}"
+            yield from (("", f'   "{e.text}"') for e in entry.examples if e.meaning == meaning)
+        yield from (("", f'Literally: "{e.text}"') for e in entry.examples if e.meaning is None)
         if entry.plain:
             yield "", f"In plain words: {'; '.join(entry.plain)}"
 

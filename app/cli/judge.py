@@ -9,8 +9,8 @@ import click
 from tqdm import tqdm
 
 from app.cli import options, prose_options
-from app.cli.terminal import in_context, note, show, show_csv, show_json, table
-from app.exports import Cell
+from app.cli.terminal import in_context, meanings, note, show, show_json, table, write
+from app.exports import Cell, columns_csv
 from compositionality.annotation import Annotator
 from compositionality.results import Judgement, Use
 
@@ -78,12 +78,13 @@ def judge(
     if output == "json":
         show_json({"signature": signature, "results": results})
     elif output == "csv":
-        names = [field.name for field in fields(Judgement) if field.name != "error"]
+        names = [field.name for field in fields(Judgement)]
+        names.insert(names.index("error") + 1, "signature")
         rows = (
-            [*(getattr(it, name) for name in names), it.error.code if it.error else None, signature]
+            vars(it) | {"error": it.error and it.error.code, "signature": signature}
             for it in results
         )
-        show_csv([[*names, "error", "signature"], *rows])
+        write(columns_csv(names, rows))
     else:
         header = ("phrase", "use", "literalness", "label", "meaning")
         show(table(header, map(_row, uses, results)), f"signature  {signature}")
@@ -112,4 +113,4 @@ def _row(use: Use, result: Judgement) -> tuple[Cell, ...]:
     if result.error:
         return result.phrase, None, None, "error", result.error.message
     quoted = in_context(use.text, result.start or 0, result.end or 0, _WORDS_AROUND)
-    return result.phrase, quoted, result.literalness, result.label, result.meaning
+    return result.phrase, quoted, result.literalness, result.label, meanings(result)

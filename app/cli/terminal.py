@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from app.exports import Cell, harmless, to_csv, to_json
+from compositionality.results import Judgement, Span
 
 # JSON escapes the first 32 controls itself. These are the other ones that `harmless` spells out.
 _JSON_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
@@ -56,6 +57,12 @@ def section(title: str, body: str) -> str:
 
 def one_line(text: str) -> str:
     return harmless(re.sub(r"\r\n|[\t\r\n]", " ", text))
+
+
+def meanings(use: Span | Judgement) -> str | None:
+    """The meaning that fits, and then those that fit nearly as well."""
+    others = f" (Or: {'; '.join(use.other_meanings)})" if use.other_meanings else ""
+    return use.meaning and use.meaning + others
 
 
 def in_context(text: str, start: int, end: int, words: int) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from compositionality.results import Span
+from compositionality.results import Part, Replacement, Span
 from compositionality.text.language import Language
 from compositionality.text.tokenized import read_passage
 from compositionality.text.tokens import SENTENCE
 
 T = TypeVar("T")
+_Placed = TypeVar("_Placed", Span, Part, Replacement)
 
 WORDS = 300
 """The most in a slice. Ordinary prose has some twenty uses to judge in so many."""
@@ -29,8 +30,14 @@ class Slice:
     """The offsets in the whole text at which this slice's spans may start."""
 
     def placed(self, spans: Iterable[Span]) -> list[Span]:
-        moved = (replace(s, start=s.start + self.offset, end=s.end + self.offset) for s in spans)
-        return [span for span in moved if span.start in self.own]
+        return [self._moved(span) for span in spans if span.start + self.offset in self.own]
+
+    def _moved(self, span: Span) -> Span:
+        def shifted(of: _Placed) -> _Placed:
+            return replace(of, start=of.start + self.offset, end=of.end + self.offset)
+
+        edit = span.replacement and shifted(span.replacement)
+        return replace(shifted(span), parts=list(map(shifted, span.parts)), replacement=edit)
 
 
 def slices(number: int, text: str, language: Language, words: int = WORDS) -> Iterator[Slice]:

@@ -45,28 +45,36 @@ export function amend(view, parameters) {
   dispatchEvent(new CustomEvent("amended", { detail: { view, address } }));
 }
 
-export function shareButton() {
+/** `content` gives what to copy, or nothing where `refusal` is to be said. */
+export function copyButton(label, noun, content, refusal) {
   const note = el("span.hint", { role: "status" });
   async function copy() {
-    if (history.state) {
-      note.textContent = "This is too long for a link. Share a shorter part.";
+    const value = content();
+    if (!value) {
+      note.textContent = refusal;
       return;
     }
     try {
-      await navigator.clipboard.writeText(location.href);
-      note.textContent = "Link copied";
+      await navigator.clipboard.writeText(value);
+      note.textContent = `${noun} copied`;
       setTimeout(() => note.replaceChildren(), 4000);
     } catch {
       // Over plain HTTP, only localhost has a clipboard.
-      const field = el("input", {
-        readonly: true,
-        value: location.href,
-        "aria-label": "Link to copy",
-      });
+      const tag = value.includes("\n") ? "textarea" : "input";
+      const field = el(tag, { readonly: true, "aria-label": `${noun} to copy` });
+      field.value = value;
       note.replaceChildren(field);
       field.focus();
       field.select();
     }
   }
-  return el("span.share", note, button("Copy link", copy));
+  return el("span.share", note, button(label, copy));
 }
+
+export const shareButton = () =>
+  copyButton(
+    "Copy link",
+    "Link",
+    () => !history.state && location.href,
+    "This is too long for a link. Share a shorter part.",
+  );

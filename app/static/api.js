@@ -80,7 +80,7 @@ async function send(path, { body, task, patience = PATIENCE }) {
         kind: "body_too_large",
       });
     } else {
-      const passing = ![403, 413, 422].includes(response.status) && code !== "no_use_model";
+      const passing = ![403, 413, 422].includes(response.status) && !["no_use_model", "no_corpus"].includes(code);
       throw new Failure(message, { passing, kind: detail?.[0]?.type ?? code, code, detail });
     }
   }

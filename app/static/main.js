@@ -17,12 +17,13 @@ const VIEWS = new Map([
   ["list", showList],
 ]);
 const tab = (view) => document.querySelector(`nav a[href="#${view}"]`);
+const needsWhatLacks = (view) => tab(view).matches(".no-corpus .of-corpus");
 const shown = new Map();
 let open;
 
 function route({ afresh = false } = {}) {
   const { view: named, parameters } = current();
-  const view = VIEWS.has(named) ? named : "phrases";
+  const view = VIEWS.has(named) && !needsWhatLacks(named) ? named : "phrases";
   for (const name of VIEWS.keys()) {
     document.querySelector(`#${name}-view`).hidden = name !== view;
     tab(name).ariaCurrent = name === view ? "page" : null;
@@ -60,9 +61,12 @@ addEventListener("amended", ({ detail }) => shown.set(detail.view, detail.addres
 route();
 
 askJson("index").then(
-  ({ tokens, documents }) => {
-    document.querySelector("#corpus").textContent =
-      `The evidence comes from a corpus of ${count(tokens, "word")} in ${count(documents, "document")}.`;
+  ({ code, tokens, documents }) => {
+    const lacks = document.body.classList.toggle("no-corpus", code === "no_corpus");
+    document.querySelector("#corpus").textContent = lacks
+      ? "This service has no corpus. Scores rest on the dictionaries and the models."
+      : `The evidence comes from a corpus of ${count(tokens, "word")} in ${count(documents, "document")}.`;
+    if (lacks) route();
   },
   // The view reports a service that is down, as soon as it is asked for something.
   () => {},

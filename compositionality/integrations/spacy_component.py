@@ -7,6 +7,7 @@ import functools
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, fields
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +21,12 @@ from compositionality.options import AnnotateOptions, declared
 if TYPE_CHECKING:
     from compositionality.annotation import Annotator
 
-EXTENSIONS = ("literalness", "kind", "meaning", "plain", "phrase", "source", "score")
-"""Each is the field of that name of the annotator's span."""
+EXTENSIONS = tuple(
+    field.name
+    for field in fields(results.Span)
+    if field.name not in ("start", "end", "text", "label")
+)
+"""The fields of the annotator's span that spaCy's own lacks."""
 
 
 class IdiomFinder:
@@ -89,8 +94,10 @@ def _on_tokens(doc: Doc, found: results.Span) -> Span | None:
     # spaCy may keep a mark in a word's token, as in "tape--and".
     span = doc.char_span(found.start, found.end, label=found.label, alignment_mode="expand")
     if span is not None:
+        # Plain lists and dictionaries, since a document is sent and saved with msgpack.
+        values = asdict(found)
         for name in EXTENSIONS:
-            span._.set(name, getattr(found, name))
+            span._.set(name, values[name])
     return span
 
 

@@ -1,7 +1,6 @@
 """The command line, run as a user runs it."""
 
 import csv
-import inspect
 import io
 import json
 import os
@@ -15,10 +14,7 @@ import pytest
 from app.cli import COMMANDS, _root
 from app.cli.info import show_info
 from app.cli.terminal import cell
-from app.config import Config
-from compositionality import METRICS, Annotator
-from compositionality.concordance.options import Options
-from compositionality.options import Settings
+from compositionality import METRICS
 from indexer.readers import ReadOptions
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
@@ -62,37 +58,8 @@ def test_every_command_has_an_example_and_every_setting_a_variable(name):
                 assert option.envvar == (variable if is_setting else None)
 
 
-def test_the_options_have_the_librarys_names():
-    from compositionality.discovery import Filters
-
-    for name, kind in (
-        ("index", ReadOptions),
-        ("score", Settings),
-        ("discover", Filters),
-        ("serve", Config),
-    ):
-        assert {field.name for field in fields(kind)} <= set(options_of(name))
-
-
-@pytest.mark.parametrize(
-    ("route", "name", "function"),
-    [
-        ("/annotate", "annotate", Annotator.annotate),
-        ("/judge", "judge", Annotator.judge),
-        ("/concordance", "concordance", Options),
-    ],
-)
-def test_a_request_has_the_names_of_the_flags_and_keywords(server, route, name, function):
-    schema = server.http.get("/openapi.json").json()
-    (operation,) = schema["paths"][route].values()
-    names = {parameter["name"] for parameter in operation.get("parameters", ())}
-    if body := operation.get("requestBody"):
-        model = body["content"]["application/json"]["schema"]
-        model = schema["components"]["schemas"].get(model.get("$ref", "").rpartition("/")[2], model)
-        names |= set(model["properties"])
-    names -= {"phrase", "texts", "uses", "output"}
-    assert "dictionaries" in names
-    assert names <= set(options_of(name)) & set(inspect.signature(function).parameters)
+def test_the_flags_of_index_have_the_librarys_names():
+    assert {field.name for field in fields(ReadOptions)} <= set(options_of("index"))
 
 
 def test_index_accounts_for_what_it_read_and_info_repeats_it(run, tmp_path):

@@ -116,10 +116,10 @@ def test_terms_from_a_service_that_may_neither_cache_nor_quote(
 
 
 def test_the_table_says_when_wordnets_phrases_are_off(run, small_index, cache):
-    options = ("--no-wordnet-phrases", "--contains", "tape")
+    options = ("--dictionaries", "none", "--contains", "tape")
     shown = run("discover", "--index", small_index, *options, env=cache).stdout
     assert "red tape" in shown
-    assert shown.rstrip().endswith("|wordnet_phrases:off")
+    assert "|dictionaries:none|" in shown
 
 
 def test_annotate_gives_the_routes_body_and_places_for_a_file(server, run, small_index, tmp_path):

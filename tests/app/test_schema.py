@@ -39,8 +39,8 @@ def test_the_schema_has_the_metrics_the_limits_and_descriptions(schema):
 
 def test_schemathesis_finds_no_server_error_and_no_violation(server, idioms, spawn, tmp_path):
     for method in ("score", "lin", "terms"):
-        for wordnet_phrases in (True, False):
-            idioms(method=method, wordnet_phrases=wordnet_phrases, min_count=1, min_documents=1)
+        for chosen in ({}, {"dictionaries": "none"}):
+            idioms(method=method, min_count=1, min_documents=1, **chosen)
     checks = (
         "not_a_server_error,status_code_conformance,content_type_conformance,"
         "response_headers_conformance,response_schema_conformance"

@@ -1,7 +1,8 @@
 // A text with its marks, and beside each paragraph what its marks mean.
 
 import { phrasesLink } from "../address.js";
-import { el, marked } from "../dom.js";
+import { button, el, fill, marked } from "../dom.js";
+import { overlap } from "../edits.js";
 import { decimal, kindName, titled, whole } from "../wording.js";
 
 // A paragraph longer than this is also cut at a line or sentence end, to keep its notes near.
@@ -13,25 +14,41 @@ export const isShownAsLiteral = ({ label, always }) => label === "literal" && !a
 
 const look = (span) => (isShownAsLiteral(span) ? "literal" : "idiomatic");
 
-/** The mark and its note light up together. */
-function paired(span) {
-  const mark = el("mark", { class: look(span) });
-  const link = el("a", { href: phrasesLink(span.phrase) }, mark);
-  const remark = note(span);
-  for (const node of [link, remark]) {
-    for (const [event, on] of Object.entries({
-      mouseenter: true,
-      focusin: true,
-      mouseleave: false,
-      focusout: false,
-    }))
-      node.addEventListener(event, () => [mark, remark].map((n) => n.classList.toggle("lit", on)));
+/** A span's note, and its pieces of the text. They light up together. */
+function paired(span, edits) {
+  const offer = span.replacement && button("", () => edits.toggle(span), { class: "replace" });
+  const remark = note(span, offer);
+  let marks = [];
+  function lighting(node) {
+    const events = { mouseenter: true, focusin: true, mouseleave: false, focusout: false };
+    for (const [event, on] of Object.entries(events))
+      node.addEventListener(event, () => [...marks, remark].map((n) => n.classList.toggle("lit", on)));
+    return node;
   }
-  return { wrap: (words) => (mark.append(words), link), remark };
+  function mark(words) {
+    marks.push(el("mark", { class: look(span) }, words));
+    const link = { href: phrasesLink(span.phrase), tabindex: marks.length > 1 && "-1" };
+    return lighting(el("a", link, marks.at(-1)));
+  }
+  function pieces() {
+    marks = [];
+    const isDone = edits.has(span);
+    remark.classList.toggle("replaced", isDone);
+    if (offer) {
+      offer.textContent = isDone ? "Undo" : `Replace with “${span.replacement.text.trim()}”`;
+      offer.disabled = edits.isBlocked(span);
+      offer.title = offer.disabled ? "Undo the replacement beside it first." : "";
+    }
+    if (!isDone) return span.parts.map((part) => ({ ...part, wrap: mark }));
+    marks.push(lighting(el("ins", span.replacement.text)));
+    return [{ ...span.replacement, isDone, wrap: () => marks[0] }];
+  }
+  return { pieces, remark: lighting(remark) };
 }
 
-function note(span) {
+function note(span, offer) {
   const { phrase, kind, label, literalness, meaning, plain, source, always } = span;
+  const { other_meanings: others, examples } = span;
   const unlisted = source === "corpus" ? "This corpus uses it as an idiom." : null;
   const sense = label === "literal" ? "Meant literally here." : (meaning ?? unlisted);
   const gloss = always ? `You asked to mark it. ${meaning ?? ""}`.trim() : sense;
@@ -42,22 +59,35 @@ function note(span) {
     el("span.tag", kindName(kind)),
     literalness != null && el("span.hint.degree", `literalness ${decimal(literalness)}`),
     gloss && el("p", gloss),
+    others.length > 0 && el("p", el("span.hint", "Or perhaps: "), others.join("; ")),
     plain && el("p", el("span.hint", "Plainly: "), el("strong", plain)),
+    examples.map((sentence) => el("p.sample", sentence)),
+    offer,
   );
 }
 
-/** `points` are code points, and the spans lie among those from `from` to `to`. */
-function row(points, from, to, spans, place) {
-  const own = spans.map((span) => ({
-    start: span.start - from,
-    end: span.end - from,
-    ...paired(span),
-  }));
-  const passage = points.slice(from, to).join("").trimEnd();
-  const text = marked(passage, own, (words, { wrap }) => wrap(words));
+/** The spans lie among the code points from `from` to `to`. */
+function row(edits, from, to, spans, place) {
+  const own = spans.map((span) => paired(span, edits));
+  const prose = el(place ? "p.prose.source" : "p.prose");
+  const passage = edits.points.slice(from, to).join("").trimEnd();
+  function draw() {
+    const all = own.flatMap(({ pieces }) => pieces());
+    const done = all.filter(({ isDone }) => isDone);
+    const shown = all
+      .filter((piece) => piece.isDone || !done.some((edit) => overlap(edit, piece)))
+      .map((piece) => ({ ...piece, start: Math.max(0, piece.start - from), end: piece.end - from }))
+      .sort((a, b) => a.start - b.start);
+    fill(prose, marked(passage, shown, (words, { wrap }) => wrap(words)));
+  }
+  draw();
+  edits.addEventListener("change", ({ detail }) => {
+    const isNear = ({ replacement }) => replacement && overlap(replacement, detail.replacement);
+    if (spans.includes(detail) || spans.some(isNear)) draw();
+  });
   return el(
     "div.reading",
-    place ? el("div", place, el("p.prose.source", text)) : el("p.prose", text),
+    place ? el("div", place, prose) : prose,
     own.length > 0 &&
       el(
         "ul.notes",
@@ -66,8 +96,8 @@ function row(points, from, to, spans, place) {
   );
 }
 
-export function markedText(text, spans) {
-  const points = Array.from(text);
+export function markedText(edits, spans) {
+  const { points } = edits;
   const rows = [];
   let [from, first, next] = [0, 0, 0];
   for (let at = 1; at <= points.length; at++) {
@@ -78,7 +108,7 @@ export function markedText(text, spans) {
       const ends = at - from > LONG && next > first ? /(\n|[.!?]\s)\s*$/ : /\n\s*\n\s*$/;
       if (!ends.test(before)) continue;
     }
-    rows.push(row(points, from, at, spans.slice(first, next)));
+    rows.push(row(edits, from, at, spans.slice(first, next)));
     [from, first] = [at, next];
   }
   return el("div.readings", rows);
@@ -105,7 +135,7 @@ export const passageOf = (points, span) =>
 export const lineName = (format) => (format === "docx" ? "paragraph" : "line");
 
 /** A file's findings, each within its own line, as an editor would show it. */
-export function markedLines(points, spans, format) {
+export function markedLines(edits, spans, format) {
   function finding(span) {
     const place = el(
       "p.hint",
@@ -113,7 +143,7 @@ export function markedLines(points, spans, format) {
       format !== "docx" && `, column ${whole(span.column)}`,
       span.key && [" · ", el("code", span.key)],
     );
-    return row(points, ...surroundings(points, span), [span], place);
+    return row(edits, ...surroundings(edits.points, span), [span], place);
   }
   return el("div.readings.lines", spans.map(finding));
 }

@@ -8,7 +8,7 @@ import { company } from "./usage.js";
 
 // Keeps slight evidence from filling the width.
 const LEAST_REACH = 0.15;
-const BY_WORDS = "Neither a dictionary nor the corpus has it, so it is judged by its words alone.";
+const BY_WORDS = "so it is judged by its words alone.";
 const DOUBTS = new Set(["phrase_not_english", "misspelt_idiom", "unknown_words", "no_content_word"]);
 const SOURCES = new Map([
   ["idioms", "Dictionary of idioms"],
@@ -20,9 +20,11 @@ export function verdict(result) {
   const [name, meaning] = VERDICTS[result.label];
   const { pattern } = result.evidence;
   const doubt = result.warnings.find(({ code }) => DOUBTS.has(code));
-  const seen = result.frequency
+  const counted = result.frequency
     ? `${count(result.frequency, "occurrence")} in ${count(result.documents, "document")}`
     : "Not in the corpus";
+  const lacking = result.frequency == null ? "No dictionary" : "Neither a dictionary nor the corpus";
+  const facts = [pattern !== "other" && titled(pattern), result.frequency != null && counted];
   return el(
     "section.card.verdict",
     { "aria-label": "Verdict" },
@@ -31,17 +33,17 @@ export function verdict(result) {
       el(
         "div",
         el("h2.phrase", result.phrase),
-        el("p.hint", pattern !== "other" && `${titled(pattern)} · `, seen),
+        el("p.hint", facts.filter(Boolean).join(" · ")),
       ),
       el(
         "div",
         el("p.answer", el("strong", { class: result.label }, `${name}.`), ` ${meaning}`),
-        result.label === "unknown" && el("p", doubt?.message ?? "A larger corpus may settle it."),
+        result.label === "unknown" && el("p", doubt?.message ?? `A ${result.frequency == null ? "" : "larger "}corpus may settle it.`),
         result.score != null &&
           el(
             "p",
             el("strong", `${titled(result.confidence)} confidence.`),
-            ` ${result.frequency || result.entries.length ? CONFIDENCE[result.confidence] : BY_WORDS}`,
+            ` ${result.frequency || result.entries.length ? CONFIDENCE[result.confidence] : `${lacking} has it, ${BY_WORDS}`}`,
           ),
       ),
       result.entries.map((entry) => meanings(entry, result.phrase)),
@@ -56,7 +58,9 @@ export function verdict(result) {
 function meanings(entry, asked) {
   const { phrase, source, kind, labels, meanings: senses, plain, part_of_speech } = entry;
   const plainly = part_of_speech ? `Plainly (${part_of_speech}): ` : "Plainly: ";
-  const sense = (text) => el("li", text);
+  const samples = (of) =>
+    entry.examples.filter(({ meaning }) => meaning === of).map(({ text }) => el("p.sample", text));
+  const sense = (text) => el("li", text, samples(text));
   return el(
     "div.definition",
     el(
@@ -67,6 +71,7 @@ function meanings(entry, asked) {
       phrase.toLowerCase() !== asked.toLowerCase() && ` · as “${phrase}”`,
     ),
     el(senses.length > 1 ? "ol" : "ul", senses.map(sense)),
+    samples(null).length > 0 && [el("p.hint", "Meant literally:"), samples(null)],
     plain.length > 0 && el("p", el("span.hint", plainly), el("strong", plain.join("; "))),
   );
 }

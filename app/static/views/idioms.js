@@ -27,7 +27,7 @@ const REACH = 50;
 const NAMED = 5;
 
 const { form, output, status } = viewParts("idioms");
-const { pattern, method, literal, unlisted, wordnet_phrases: ignoring } = form.elements;
+const { pattern, method, literal, unlisted, dictionaries: ignoring } = form.elements;
 pasteLinesAsCommas(form.elements.exclude);
 
 // Most terms are literal, and most lists of idioms should have none that is.
@@ -90,7 +90,7 @@ function render(parameters, page, { total, cut_off: cutOff, results }) {
     saver.button(label, path(parameters, { output: kind }), name);
   const turned = output.querySelector(".pager")?.contains(document.activeElement);
   const title = count(total, noun);
-  const list = table("Idioms", COLUMNS, results.map((idiom) => row(idiom, !parameters.has("wordnet_phrases"))));
+  const list = table("Idioms", COLUMNS, results.map((idiom) => row(idiom, !parameters.has("dictionaries"))));
   fill(
     output,
     el(

@@ -17,7 +17,7 @@ const COLUMNS = [
   ["Score"],
   ["Verdict"],
   ["Confidence", "wide"],
-  ["Occurrences", "number wide"],
+  ["Occurrences", "number wide of-corpus"],
 ];
 const ERRORS = { no_word: "Holds no word", one_word: "Only one word", too_long: "Too long" };
 
@@ -152,6 +152,6 @@ function row({ phrase, score, label, confidence, frequency, error }) {
     meter(score ? Number(score) : null, label),
     badge(label),
     titled(confidence),
-    whole(Number(frequency)),
+    frequency && whole(Number(frequency)),
   ];
 }

@@ -99,7 +99,7 @@ export function showPhrases(parameters) {
 function suggestions() {
   const suggestion = ([title, phrases, preset]) =>
     el(
-      "a.card",
+      preset ? "a.card.of-corpus" : "a.card",
       { href: comparing(phrases, new URLSearchParams(preset && { preset })) },
       el("span.hint", title),
       phrases.map((p) => el("span.phrase", p)),
@@ -200,13 +200,12 @@ function render(parameters, answer, methods) {
   function explain() {
     const result = answer.results[chosen];
     lists?.stop();
-    lists = rankedLists(result, methods, substitution, preset);
+    const hasCorpus = result.frequency != null;
+    lists = hasCorpus ? rankedLists(result, methods, substitution, preset) : null;
     fill(
       details,
       verdict(result),
-      usage(result, variantLink),
-      intervals(result),
-      lists.node,
+      hasCorpus && [usage(result, variantLink), intervals(result), lists.node],
       el("details.card", el("summary", "Every metric, and the signature to cite"), raw),
     );
     showRaw();

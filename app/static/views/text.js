@@ -1,9 +1,10 @@
 // A pasted text or an uploaded file, with its idioms marked and explained.
 // A link cannot hold a file, so the address has only its name, as `file`.
 
-import { current, go, link, shareButton } from "../address.js";
+import { copyButton, current, go, link, shareButton } from "../address.js";
 import { askJson } from "../api.js";
 import { button, el, fill, heading, warningList } from "../dom.js";
+import { Edits } from "../edits.js";
 import { isShownAsLiteral, lineName, markedLines, markedText, passageOf } from "../figures/marks.js";
 import { save, stem, writeCsv } from "../files.js";
 import { onSubmit, pasteLinesAsCommas, readForm, splitPhrases, writeForm } from "../forms.js";
@@ -25,11 +26,13 @@ const SHORT = 2000;
 // In pixels: enough for a result's heading and its first lines.
 const ROOM = 200;
 const FIELDS = ["text", "phrase", "kind", "label", "literalness", "meaning", "plain", "source"];
+const LATER = ["replaced", "replacement", "other_meanings"];
 
 const { form, output, status } = viewParts("text");
 const { text, sample, allow, deny, threshold, literal, language, format } = form.elements;
 const kinds = [...form.elements.kinds];
 let file;
+let edits;
 // A tick must not scroll the box that was ticked out of sight.
 let staysInPlace = false;
 
@@ -149,19 +152,29 @@ function render({ spans, warnings, source, format: readAs }, choices, pasted, na
   const points = Array.from(name ? source : pasted);
   const fields = [...(name ? ["line", "column", "key"] : ["start", "end"]), ...FIELDS];
   const header = fields.map((field) => (field === "line" ? lineName(readAs) : field));
-  const cells = (span) => [...fields.map((field) => span[field]), passageOf(points, span)];
+  const later = ({ replacement: edit, other_meanings: others }) => [
+    edit && points.slice(edit.start, edit.end).join(""),
+    edit?.text,
+    others.join("|"),
+  ];
+  const cells = (span) => [...fields.map((field) => span[field]), passageOf(points, span), ...later(span)];
   const download = () =>
     save(
       `${name ? `${stem(name)}-` : ""}findings.csv`,
-      writeCsv([[...header, "passage"], ...spans.map(cells)]),
+      writeCsv([[...header, "passage", ...LATER], ...spans.map(cells)]),
     );
+  edits = new Edits(points, spans, edits);
+  const copy = copyButton("Copy the mended text", "Text", () => edits.text());
+  const offerCopy = () => (copy.hidden = !edits.spans.length);
+  edits.addEventListener("change", offerCopy);
+  offerCopy();
   fill(
     output,
     el(
       "section.card",
-      heading(title, !name && shareButton(), spans.length > 0 && button("Download CSV", download)),
+      heading(title, copy, !name && shareButton(), spans.length > 0 && button("Download CSV", download)),
       warningList(warnings),
-      name ? paged(spans, (some) => markedLines(points, some, readAs)) : markedText(pasted, spans),
+      name ? paged(spans, (some) => markedLines(edits, some, readAs)) : markedText(edits, spans),
       el(
         "p.hint",
         spans.length

@@ -24,7 +24,8 @@ _COMMENT = re.compile(r"#\s*(newdoc|text|sent_id|global\.columns)(?:\s+id)?\s*(?
 _GLUED = "SpaceAfter=No"
 
 Offsets = tuple[int, int]
-Spans = Sequence[tuple[int, int, str]]
+Spans = Sequence[tuple[int, int, str, *tuple[Offsets, ...]]]
+"""Offsets in the file, in order, each with its label and then any parts, which alone are tagged."""
 
 
 class Row(NamedTuple):
@@ -159,14 +160,17 @@ def read_conllu(source: Excerpt, found: Collector) -> None:
 
 
 def bio_tags(sentence: Sentence, spans: Spans) -> list[str]:
-    """A tag for each word. `spans` are offsets in the file, in order, each with its label."""
+    """A tag for each word. One between a span's parts is outside, and the span goes on after it."""
     tags, before = [], None
     for token in sentence.written:
         start, end = token.offsets(1)
         at = bisect_right(spans, start, key=lambda span: span[1])
         span = spans[at] if at < len(spans) and spans[at][0] < end else None
-        tags.append(f"{'I' if span == before else 'B'}-{span[2]}" if span else OUTSIDE)
-        before = span
+        if span and (not span[3:] or any(a < end and start < b for a, b in span[3:])):
+            tags.append(f"{'I' if span == before else 'B'}-{span[2]}")
+            before = span
+        else:
+            tags.append(OUTSIDE)
     return tags
 
 
