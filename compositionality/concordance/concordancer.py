@@ -1,15 +1,14 @@
 """What all the concordances of one index share."""
 
-import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
-from cachetools import LRUCache
 
 from compositionality.array_types import Flags, Ints
+from compositionality.concordance.keeping import Kept
 from compositionality.concordance.quoting import Quoter
 from compositionality.concordance.records import Concordance
 from compositionality.concordance.search import Search
@@ -27,35 +26,8 @@ from compositionality.text import tokens as text
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 
-T = TypeVar("T")
-
-_ENTRY_BYTES = 1000
 _MIB = 2**20
 _SUMMARY_BYTES = 10_000
-
-
-class Kept(Generic[T]):
-    """A thread-safe cache of about so many bytes."""
-
-    def __init__(self, budget: int, size: Callable[[T], int]) -> None:
-        # The largest values are the dearest to make again, so none is too large to be kept.
-        self._values: LRUCache[Hashable, T] = LRUCache(
-            budget, lambda value: min(size(value) + _ENTRY_BYTES, budget // 2)
-        )
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> T | None:
-        with self._lock:
-            return self._values.get(key)
-
-    def put(self, key: Hashable, value: T) -> T:
-        with self._lock:
-            self._values[key] = value
-        return value
-
-    def get_or_make(self, key: Hashable, make: Callable[[], T]) -> T:
-        value = self.get(key)
-        return self.put(key, make()) if value is None else value
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from compositionality.array_types import Ints
-from compositionality.concordance.concordancer import Kept
+from compositionality.concordance.keeping import Kept
 from compositionality.concordance.records import ConcordanceLine
 from compositionality.results import Example
 from compositionality.store.index import Index
