@@ -14,6 +14,7 @@ from compositionality.results import Result, Use
 
 if TYPE_CHECKING:
     from compositionality.annotation.annotator import Annotator
+    from compositionality.checking.checker import Checker
     from compositionality.methods.table import METRICS
     from compositionality.scoring.scorer import Scorer
     from compositionality.text.language import Language
@@ -26,6 +27,7 @@ __all__ = [
     "METRICS",
     "AnnotateOptions",
     "Annotator",
+    "Checker",
     "CompositionalityError",
     "Language",
     "LanguageError",
@@ -40,6 +42,7 @@ __all__ = [
 _LAZY = {
     "METRICS": "methods.table",
     "Annotator": "annotation.annotator",
+    "Checker": "checking.checker",
     "Language": "text.language",
     "Scorer": "scoring.scorer",
 }

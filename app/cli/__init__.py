@@ -63,7 +63,7 @@ class _Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(f"app.cli.{cmd_name}"), cmd_name)
         gc.freeze()
         gc.enable()
-        command.epilog = (
+        command.epilog = command.epilog or (
             "Every setting is also a variable, which its flag overrides: --max-words is "
             "COMPOSITIONALITY_MAX_WORDS."
         )

@@ -19,7 +19,6 @@ from compositionality.formats.unpacking import unpacked
 from compositionality.results import Notice
 from compositionality.tables import headers, sheets
 from compositionality.tables.headers import key
-from compositionality.tables.separators import find_separator, hinted_separator
 from compositionality.tables.sheets import Limits, Row, is_comment, mostly, number, numeric_columns
 from compositionality.tables.words import PHRASE_HEADERS, SHEETS_OF_NOTES, VAGUE_HEADERS
 from compositionality.tables.workbooks import workbook_sheets
@@ -235,8 +234,9 @@ def _split_text(
         return rows, None
     split = partial(_split, named=named)
     find_header = partial(headers.known_header, named=named)
-    separator = find_separator(lines, find_header, split=split, spaces=True, rated=rated)
-    return split(["\n", *lines[1:]] if hinted_separator(lines[0]) else lines, separator), separator
+    separator = sheets.find_separator(lines, find_header, split=split, spaces=True, rated=rated)
+    hinted = sheets.hinted_separator(lines[0])
+    return split(["\n", *lines[1:]] if hinted else lines, separator), separator
 
 
 def _with_blank_cells(
