@@ -147,10 +147,10 @@ class Job:
     """Checks each single value. Lists, and what only Python may pass, are checked where read."""
 
     def __post_init__(self) -> None:
-        options = declared(self.__class__)
+        job: type = type(self)
         for each in fields(self):
             if each.metadata and not each.metadata[_KEY].written:
-                options[each.name].check(getattr(self, each.name))
+                declared(job)[each.name].check(getattr(self, each.name))
 
 
 def _dictionaries() -> Any:

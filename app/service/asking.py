@@ -58,8 +58,8 @@ def _field(of: Option, in_address: bool) -> tuple[Any, Any]:
     default = None if of.by_output else of.default
     if of.value in (int, float):
         most = of.request_limit or (MAX_NUMBER if of.most is None else of.most)
-        ends = zip(("gt", "lt") if of.exclusive else ("ge", "le"), (of.least, most), strict=True)
-        kind = Annotated[kind, Field(**dict(ends))]
+        ends = Field(gt=of.least, lt=most) if of.exclusive else Field(ge=of.least, le=most)
+        kind = Annotated[kind, ends]
     elif of.shape == "pairs":
         kind = Annotated[dict[Term, kind], Field(max_length=of.request_limit or MAX_ITEMS)]
     elif of.shape == "list":

@@ -27,9 +27,9 @@ from compositionality.options import Filters
 from compositionality.results import Idiom
 
 if TYPE_CHECKING:
-    from compositionality.discovery.cache import Search
+    from compositionality.discovery.cache import SavedSearch
 
-    Unsaved = dict[Path, Search]
+    Unsaved = dict[Path, SavedSearch]
 
 KEPT_BYTES = 32 * 2**20
 IDIOM_BYTES = 1200
