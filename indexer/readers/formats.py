@@ -95,6 +95,7 @@ FORMATS: dict[str, FileType] = {
         _prose("srt", proves=_opens(prose.SRT_OPENING)),
         _prose("vtt", proves=_opens(prose.VTT_OPENING)),
         _prose("markdown", suggests=prose.is_markdown),
+        _prose("mdx"),
         _prose("rst"),
         _prose("latex"),
         _prose("docx", magic=prose.DOCX_MAGIC, decodes_itself=True),

@@ -7,8 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from compositionality.tables.separators import find_separator
-from compositionality.tables.sheets import Row, is_comment, mostly, split_lines
+from compositionality.tables.sheets import Row, find_separator, is_comment, mostly, split_lines
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import has_text
 from indexer.readers.text import nearly_all, sample_lines
