@@ -9,9 +9,9 @@ from lin.sample import database, spelled
 
 from compositionality import Scorer
 from compositionality.methods.lin import interval, judge_many
-from compositionality.phrases.corpus_matching import marks_of
 from compositionality.scoring.scaling import Counts, load_curves
 from compositionality.store import collocations
+from compositionality.store.matching import marks_of
 from compositionality.text.tags import Tag
 
 
