@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from compositionality.annotation.documents import PlacedSpan, placed_spans
@@ -20,7 +21,7 @@ from compositionality.errors import InputError, SettingError
 from compositionality.formats.prose import Extraction, extract
 from compositionality.formats.prose.excerpts import LINE_END
 from compositionality.languages.detection import OTHER_LANGUAGE
-from compositionality.results import Span
+from compositionality.results import Part, Replacement, Span
 from compositionality.text.language import DEFAULT
 
 _BATCH_CHARACTERS = 1 << 20
@@ -166,15 +167,18 @@ def _checked(
     """Passages are cached too, so that an edit to a long file costs only the edited ones."""
     keys = {p.text: cache.key(p.text, each.language) for each in batch for p in each.prose.passages}
     known = {text: cache.get(key) for text, key in keys.items()}
-    marked = {
-        text: [Span(**s) for s in spans] for text, spans in known.items() if spans is not None
-    }
+    marked = {text: list(map(_span, spans)) for text, spans in known.items() if spans is not None}
     if new := [text for text in keys if text not in marked]:
         marked |= zip(new, marker.mark(new), strict=True)
     outcomes = [_outcome(each.prose, placed_spans(each.prose, marked)) for each in batch]
-    passages = {keys[text]: list(map(vars, marked[text])) for text in new}
+    passages = {keys[text]: list(map(asdict, marked[text])) for text in new}
     cache.put({**passages, **{e.key: outcome for e, outcome in zip(batch, outcomes, strict=True)}})
     return [(each.file, outcome) for each, outcome in zip(batch, outcomes, strict=True)]
+
+
+def _span(stored: dict[str, Any]) -> Span:
+    parts, edit = [Part(**each) for each in stored["parts"]], stored["replacement"]
+    return Span(**stored | {"parts": parts, "replacement": edit and Replacement(**edit)})
 
 
 def _outcome(prose: Extraction, spans: Sequence[PlacedSpan]) -> _Outcome:
