@@ -157,10 +157,17 @@ class Annotator:
         file = documents.typed(text) if isinstance(text, str) else text
         return language_fault([passage.text for passage in file.passages], self.language)
 
-    def mark(self, texts: Iterable[str], **options: Any) -> list[list[Span]]:
+    def mark(
+        self,
+        texts: Iterable[str],
+        *,
+        unwanted: Callable[[Candidate], bool] | None = None,
+        **options: Any,
+    ) -> list[list[Span]]:
         """As `annotate_many`, for pieces of plain prose.
 
-        What looks like a tag or code is read as words, and no language is detected.
+        What looks like a tag or code is read as words, and no language is detected. What
+        `unwanted` picks out is not marked, and is judged only if it vies with another for a word.
         """
         asked = AnnotateOptions(**options)
         self._check_language(asked.language)
@@ -174,7 +181,7 @@ class Annotator:
         for text in arguments.checked_texts(texts):
             passage = read_passage(text, self.language)
             proposed = [each for finder in finders for each in finder.find(passage)]
-            candidates, wanted = self._candidates(proposed, passage, deny, rule)
+            candidates, wanted = self._candidates(proposed, passage, deny, rule, unwanted)
             shown |= wanted
             passages.append(passage if candidates else None)
             idioms = strong_idioms(proposed)
@@ -259,6 +266,7 @@ class Annotator:
         passage: Tokenized,
         deny: PhraseList,
         rule: resolving.Rule,
+        unwanted: Callable[[Candidate], bool] | None,
     ) -> tuple[list[Candidate], set[Candidate]]:
         """The candidates to judge, and those among them that the caller wants to see."""
         stands = self.language.grammar.stands_as_phrase
@@ -268,9 +276,14 @@ class Annotator:
             if each.allowed or (rule.considers(each) and stands(each, passage))
         ]
         denied = [range(match.first, match.stop) for _, match in deny.find(passage)]
-        denied += [range(e.first, e.stop) for e in found if not e.allowed and deny.holds(e.phrase)]
+        for each in found if deny.phrases else ():
+            # "Keep in mind" covers "keep this in mind", which has an entry of its own.
+            own = " ".join(passage.words[at] for at in each.places)
+            if not each.allowed and (deny.holds(each.phrase) or deny.holds(own)):
+                denied.append(range(each.first, each.stop))
         is_denied = resolving.denial(denied)
         wanted = {each for each in found if rule.shows(each) and not is_denied(each)}
+        wanted.difference_update(filter(unwanted, found) if unwanted else ())
         return resolving.with_rivals(wanted, found), wanted
 
     def _judged(self, found: Sequence[Sequence[tuple[Candidate, Case]]]) -> list[list[Judged]]:
@@ -286,6 +299,9 @@ class Annotator:
         rivals = [each for each in others if each]
         # A close call is no ground for an edit, unless the rivals are said in the same words.
         is_sure = best and all(each.plain == best.plain for each in rivals) and use.is_sure
+        if len(found.places) == 1 and not found.verbal:
+            # "Pings" may as well be a verb, whose rewording takes no plural.
+            is_sure = is_sure and passage.words[found.first] == found.phrase.lower()
         plain = best.plain if best else None
         runs = groupby(enumerate(found.places), lambda pair: pair[1] - pair[0])
         parts = [[at for _, at in run] for _, run in runs]

@@ -123,8 +123,11 @@ def denial(denied: Sequence[range]) -> Callable[[Candidate], bool]:
 
     def is_denied(each: Candidate) -> bool:
         near = (run for at in each.places for run in at_token.get(at, ()))
+        own = range(each.first, each.stop)
         if each.allowed:
-            return range(each.first, each.stop) in near
+            return own in near
+        # To deny "cake" is not to deny "piece of cake".
+        near = (run for run in near if len(run) > 1 or run == own)
         return any((run.start - each.first) * (run.stop - each.stop) <= 0 for run in near)
 
     return is_denied

@@ -281,7 +281,7 @@ def _write(
         database.executemany("INSERT INTO spellings VALUES (?, ?)", keys)
         size += 1
     if not size:
-        raise InputError(f"{origin} holds no phrase of two or more words. Check the file.")
+        raise InputError(f"{origin} holds no phrase. Check the file.")
     about = digest.hexdigest()[:8], size, origin, credit
     database.execute("INSERT INTO about VALUES (?, ?, ?, ?)", about)
     database.execute("INSERT INTO layout VALUES (?)", [json.dumps(layout)])

@@ -74,13 +74,13 @@ def read_glossary(
     entries: dict[tuple[str, str, bool | None], Entry] = {}
     unfit = []
     for row, written in zip(table.rows, table.phrases(place), strict=True):
-        if is_phrase(phrase := written.strip("*_`")):
+        if _is_entry(phrase := written.strip("*_`")):
             entry = _entry(phrase, source, _Cells(table, row, columns))
             same = phrase.casefold(), entry.kind, entry.verbal
             entries[same] = _merged(entries[same], entry) if same in entries else entry
         elif row.filled:
             unfit.append(phrase)
-    rule = f"A phrase has two or more words, and at most {MAX_CHARACTERS} characters."
+    rule = f"An entry has a word or more, and at most {MAX_CHARACTERS} characters."
     if not entries:
         raise InputError(
             f"{name} holds no phrase in {table.listing([place])}. {rule} "
@@ -89,6 +89,11 @@ def read_glossary(
     shown = ", ".join(repr(phrase[:40]) for phrase in unfit[:5]) + ", ..." * (len(unfit) > 5)
     left_out = Notice("not_phrases", f"Left out {len(unfit):,} of the rows: {shown}. {rule}")
     return GlossaryFile(list(entries.values()), [*table.notices, *([left_out] if unfit else [])])
+
+
+def _is_entry(text: str) -> bool:
+    """A team's own jargon may be a single word."""
+    return is_phrase(text) or (len(text) <= MAX_CHARACTERS and any(map(str.isalpha, text)))
 
 
 def list_cell(field: str, items: Sequence[str]) -> str:
@@ -230,7 +235,7 @@ def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
         source,
         kind,
         tuple(senses),
-        tuple(filter(is_phrase, cells.items("variants"))),
+        tuple(filter(_is_entry, cells.items("variants"))),
         figurative=cells.truth("figurative") is not False,
         literal_use=cells.choice("literal_use", _LITERAL_USES, "common, rare or never"),
         verbal=verbal,

@@ -69,7 +69,7 @@ def align(wording: Wording, passage: Tokenized, first: int, loose: bool = False)
     found = [
         Match(wording.variants, places, first, stop, total)
         for stop, (total, places) in states.items()
-        if stop - first > 1
+        if stop - first >= min(len(wording.variants.words), 2)
     ]
     return min(found, key=lambda match: match.distance, default=None)
 

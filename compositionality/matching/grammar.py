@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from compositionality.dictionaries.base import Entry, Meaning
 from compositionality.matching.alignment import Match
 from compositionality.matching.candidates import Candidate
-from compositionality.matching.wordings import Role, Step, Variants, Wording
+from compositionality.matching.wordings import Pattern, Role, Step, Variants, Wording
 from compositionality.results import Replacement
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
@@ -54,6 +54,27 @@ class Grammar:
             for forms, flags in zip(variants.forms, phrase.flags, strict=True)
         )
         return [Wording(variants, tuple(steps))]
+
+    def word_forms(self, word: str) -> dict[Tag, set[str]]:
+        """A single word's forms in each class. One that is a lemma is taken for no other's form."""
+        morphology = self.language.morphology
+        analyses = morphology.analyses(word)
+        own = [each for each in analyses if each.lemma == word] or analyses
+        return {each.tag: {*morphology.forms(word, each.tag)} for each in own} or {
+            Tag.UNKNOWN: {word}
+        }
+
+    def word_wordings(self, word: str) -> list[Wording]:
+        """Those of a single word, which only a user's own list or glossary holds."""
+        wordings = []
+        for tag, forms in self.word_forms(word).items():
+            lemma = self.language.morphology.lemma(word, tag) or word
+            pattern: Pattern = "verb-phrase" if tag == Tag.VERB else "other"
+            variants = Variants(
+                (word,), (tag,), (lemma,), pattern, ((*sorted(forms),),), (), (True,)
+            )
+            wordings.append(Wording(variants, (Step(Role.WORD, frozenset(forms), frozenset()),)))
+        return wordings
 
     def is_infinitive(self, words: Sequence[str]) -> bool:
         """Whether the first word only marks a verb's phrase, unlike the "to" of "to be sure"."""

@@ -116,7 +116,8 @@ class Matcher(Generic[T]):
         self._keys = by_key.keys()
         self._under = functools.lru_cache(2 * _CACHED)(
             lambda key: [
-                (tuple(language.grammar.required_words(s)), s) for s in by_key[key].split("\n")
+                (tuple(language.grammar.required_words(s)) if " " in s else (), s)
+                for s in by_key[key].split("\n")
             ]
         )
         self._describe = functools.lru_cache(kept)(lambda spelling: list(describe(spelling)))
@@ -135,7 +136,7 @@ class Matcher(Generic[T]):
                     for required, spelling in self._under(key)
                     if words.issuperset(required)
                 )
-                for spelling in sorted(present):
+                for spelling in sorted(set(present)):
                     for meant, sought in self._describe(spelling):
                         yield from ((meant, match) for match in matches(sought, passage, among))
 
@@ -154,7 +155,12 @@ def keyed(spellings: Iterable[str], language: Language) -> dict[str, str]:
     """
     by_key: dict[str, list[str]] = defaultdict(list)
     for spelling in spellings:
-        by_key[max(language.grammar.required_words(spelling), key=len, default="")].append(spelling)
+        if " " in spelling:
+            keys = {max(language.grammar.required_words(spelling), key=len, default="")}
+        else:
+            keys = set().union(*language.grammar.word_forms(spelling).values())
+        for key in sorted(keys):
+            by_key[key].append(spelling)
     return {key: "\n".join(alike) for key, alike in by_key.items()}
 
 
@@ -169,10 +175,12 @@ class PhraseList:
         listed: dict[str, list[str]] = defaultdict(list)
         for phrase in self.phrases:
             words = read_passage(phrase[: MAX_CHARACTERS + 1], language).words
-            if 1 < len(words) <= MAX_WORDS:
+            if 0 < len(words) <= MAX_WORDS:
                 listed[" ".join(words)].append(phrase)
 
         def describe(spelling: str) -> list[tuple[str, list[Wording]]]:
+            if " " not in spelling:
+                return [(spelling, language.grammar.word_wordings(spelling))]
             return [(spelling, _readings(phrase, language)) for phrase in listed[spelling]]
 
         self.find = Matcher(keyed(listed, language), describe, language, kept=0).find

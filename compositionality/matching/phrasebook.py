@@ -85,7 +85,11 @@ def _matcher(dictionary: Dictionary, language: Language) -> Matcher[Entry]:
         for entry in dictionary.look_up(key):
             for written in (entry.phrase, *entry.variants):
                 if spelling(written) == key:
-                    sought = language.grammar.listed_wordings(entry, written)
+                    sought = (
+                        language.grammar.listed_wordings(entry, written)
+                        if " " in key
+                        else language.grammar.word_wordings(key)
+                    )
                     yield entry, sought if entry.inflects else list(map(uninflected, sought))
 
     return Matcher(keys_of(dictionary, language), describe, language)

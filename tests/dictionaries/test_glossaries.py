@@ -57,12 +57,12 @@ def test_every_layout_gives_the_same_entries(layout):
     assert read(LAYOUTS[layout]).entries == expected
 
 
-def test_a_list_gives_figurative_idioms_and_reports_single_words():
-    found = read("blue jam\nfirst come, first served\nsynergy\npark the llama\nBlue Jam\n")
-    phrases = ["blue jam", "first come, first served", "park the llama"]
+def test_a_list_gives_figurative_idioms_and_reports_rows_without_words():
+    found = read("blue jam\nfirst come, first served\nsynergy\npark the llama\nBlue Jam\n404\n")
+    phrases = ["blue jam", "first come, first served", "synergy", "park the llama"]
     assert [entry.phrase for entry in found.entries] == phrases
     assert {(e.kind, e.figurative, e.literal_use) for e in found.entries} == {("idiom", True, None)}
-    assert "'synergy'" in found.warnings[0].message
+    assert "'404'" in found.warnings[0].message
 
 
 def test_a_table_may_say_everything_of_an_entry():
@@ -76,7 +76,7 @@ def test_a_table_may_say_everything_of_an_entry():
     assert [(sense.definition, sense.plain) for sense in first.senses] == senses
     assert first.meanings == ["fail", "sleep", "leave"]
     assert (first.kind, first.verbal, first.literal_use) == ("phrasal_verb", True, "common")
-    assert (first.variants, first.labels) == (("zonk off",), ("slang", "UK"))
+    assert (first.variants, first.labels) == (("zonk off", "zonk"), ("slang", "UK"))
     assert second == Entry("build queue", "g", "term", figurative=False)
 
 
@@ -92,7 +92,7 @@ def test_rewordings_alone_serve_as_meanings_and_columns_can_be_named():
     ("text", "message"),
     [
         ("phrase,kind\nblue jam,idiom\nred jam,noun\n", "line 3: 'kind' is 'noun'. Write one of"),
-        ("synergy\nleverage\n", "two or more words"),
+        ("blue " * 50, "at most 200 characters"),
         ("blue jam\ta long wait\ta delay\nred jam\ta short wait\ta pause\n", "no header"),
         ('{"entries": [{"phrase": "blue jam"', "not valid"),
         ('{"entries": []}', "holds no phrases"),

@@ -63,6 +63,15 @@ class EnglishGrammar(Grammar):
         )
         return [each for read in readings for each in wordings(read, marks, phrase.morphology)]
 
+    def word_forms(self, word: str) -> dict[Tag, set[str]]:
+        """Jargon is newer than WordNet, and makes verbs of nouns: "upserted", "actioned"."""
+        forms, analyses = super().word_forms(word), self.language.morphology.analyses
+        is_guessed = word.isalpha() and word not in grammar.CLOSED_CLASSES
+        for tag in (Tag.NOUN, Tag.VERB) if is_guessed and Tag.VERB not in forms else ():
+            new = (form for form in grammar.regular_forms(word, tag) if not analyses(form))
+            forms.setdefault(tag, {word, *new})
+        return forms
+
     def is_infinitive(self, words: Sequence[str]) -> bool:
         if len(words) < 3 or words[0] != rules.INFINITIVE_MARK:
             return False
