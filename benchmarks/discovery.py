@@ -111,7 +111,7 @@ def main(index: Path, idioms: Path, file: Path | None, lists: Path | None, quick
         for name, choices in (
             ("`score`", {}),
             ("`lin`, same search", {"method": "lin"}),
-            ("`score`, WordNet's phrases off", {"wordnet_phrases": False}),
+            ("`score`, with no dictionary", {"dictionaries": "none"}),
         )[: 1 if quick else None]:
             wall, cpu = time.perf_counter(), time.process_time()
             found = discover(scorer, top=TOP, **choices)

@@ -9,15 +9,17 @@ import inspect
 import itertools
 from pathlib import Path
 
+from compositionality import options
+
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "python.md"
 MARK = "<!-- `python tests/python_reference.py` writes the rest of this page. -->\n"
 WIDTH = 96
 
 PUBLIC = {
-    "compositionality": "Scorer Annotator Settings",
+    "compositionality": "Scorer Annotator Checker Settings AnnotateOptions Language",
     "indexer": "build_index",
-    "compositionality.annotation": "annotate annotate_file annotate_files PlacedSpan signature",
+    "compositionality.annotation": "annotate_file annotate_files PlacedSpan",
     "compositionality.formats.prose": "extract",
     "compositionality.checking": "check CheckSettings find_settings read_settings Report Finding "
     "FileNotice",
@@ -28,14 +30,13 @@ PUBLIC = {
     "compositionality.discovery": "discover Filters is_cached signature synonyms_file",
     "compositionality.evaluation": "evaluate evaluate_uses read_uses compare agreement spearman "
     "bootstrap_interval Report Agreement Extreme Bin RatedResult UseFile UseRow UseReport Estimate "
-    "JudgedUse Comparison Difference",
-    "compositionality.gold": "read_gold Gold Rated",
+    "JudgedUse Comparison Difference read_gold Gold Rated plot_bins",
     "compositionality.tables": "read_phrases read_phrase_list PhraseList TooLargeError",
-    "compositionality.plot": "plot_bins",
     "compositionality.methods.distances": "",
     "compositionality.store": "read_info IndexInfo",
     "compositionality.results": "",
-    "compositionality.concordance.records": "",
+    "compositionality.concordance": "ConcordanceLine DocumentCount Spread Collocate Concordance",
+    "compositionality.options": "ConcordanceOptions",
     "compositionality.errors": "",
 }
 """The public names by module. Where none is listed, all its classes and functions are public."""
@@ -44,9 +45,8 @@ PRIVATE = {
     "Scorer.query",
     "Scorer.observe",
     "Entry.record",
-    "Filters.kinds",
-    "Filters.fitting",
-    "Filters.admits",
+    "Job",
+    "Checker.write_baseline",
 }
 
 
@@ -107,7 +107,7 @@ def signature(node, name):
     parts += map(parameter, given.kwonlyargs, given.kw_defaults)
     parts += [f"**{given.kwarg.arg}"] if given.kwarg else []
     result = hint(node.returns)
-    if "property" in map(ast.unparse, node.decorator_list):
+    if any(ast.unparse(each).endswith("property") for each in node.decorator_list):
         return f"{name}: {result}"
     if len(line := f"{name}({', '.join(parts)}) -> {result}") <= WIDTH:
         return line
@@ -119,9 +119,12 @@ def fields(node):
     for item, after in itertools.pairwise([*node.body, None]):
         if isinstance(item, ast.AnnAssign) and not item.target.id.startswith("_"):
             kind = hint(item.annotation)
-            if item.value and not ast.unparse(item.value).startswith("field("):
-                kind += f" = {ast.unparse(item.value)}"
             said = inspect.cleandoc(after.value.value) if isinstance(after, ast.Expr) else ""
+            if "Job" in map(ast.unparse, node.bases):
+                option = options.declared(getattr(options, node.name))[item.target.id]
+                kind, said = f"{kind} = {option.default!r}", f"{option.help} {said}"
+            elif item.value and not ast.unparse(item.value).startswith("field("):
+                kind += f" = {ast.unparse(item.value)}"
             cells = (f"`{item.target.id}`", f"`{kind}`", " ".join(said.split()))
             rows.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     return ["\n".join(["| Field | Type and default | Meaning |", "|---|---|---|", *rows])] * bool(

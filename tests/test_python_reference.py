@@ -27,7 +27,6 @@ def test_the_names_of_the_opening_table_can_be_imported():
     assert [each for each in listed if not hasattr(importlib.import_module(each[0]), each[1])] == []
 
 
-@pytest.mark.parametrize("path", python_reference.PUBLIC)
-def test_every_name_that_a_package_exports_is_on_the_page(path):
-    exported = getattr(importlib.import_module(path), "__all__", ())
+def test_every_name_that_the_package_exports_is_on_the_page():
+    exported = importlib.import_module("compositionality").__all__
     assert [name for name in exported if f"`{name}`" not in PAGE] == []

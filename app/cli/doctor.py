@@ -161,10 +161,11 @@ def _cache() -> Check:
 
 
 def _wordnet() -> str:
-    from compositionality.languages.en import digest
+    from compositionality.text.language import open_language
 
-    digest.open_digest()
-    return f"version {digest.VERSION}, checksum right"
+    language = open_language()
+    _ = language.wordnet
+    return f"version {language.wordnet_version}, checksum right"
 
 
 def _encoder() -> str:

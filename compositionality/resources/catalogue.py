@@ -15,7 +15,7 @@ class Resource:
 
 
 @dataclass(frozen=True)
-class Corpus(Resource):
+class NltkCorpus(Resource):
     """One of NLTK's corpora, and the part of it that is kept."""
 
     pattern: str
@@ -72,7 +72,7 @@ class Dump(Resource):
 
 
 _ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_CORPORA = {name: Corpus(name, **row) for name, row in _ROWS["corpora"].items()}
+_CORPORA = {name: NltkCorpus(name, **row) for name, row in _ROWS["corpora"].items()}
 _MODELS = {
     name: HubModel(name, **row | {"files": tuple(HubFile(**file) for file in row["files"])})
     for name, row in _ROWS["models"].items()

@@ -28,7 +28,7 @@ from compositionality.resources.catalogue import (
     CORPORA,
     NLTK_DATA,
     WORDNET,
-    Corpus,
+    NltkCorpus,
 )
 from compositionality.resources.settings import OFF, ResourceSettings, settled
 from compositionality.resources.transfer import download
@@ -77,7 +77,7 @@ def _archives(settings: ResourceSettings) -> Path:
     return settings.cache / "corpora"
 
 
-def _archive(corpus: Corpus, settings: ResourceSettings) -> Path:
+def _archive(corpus: NltkCorpus, settings: ResourceSettings) -> Path:
     return _archives(settings) / f"{corpus.name}.zip"
 
 
@@ -102,7 +102,7 @@ def _is_plain(file: Path) -> bool:
     return status.st_nlink == 1 and not status.st_mode & _OTHERS_WRITE
 
 
-def _missing(corpora: Sequence[Corpus], settings: ResourceSettings) -> list[Corpus]:
+def _missing(corpora: Sequence[NltkCorpus], settings: ResourceSettings) -> list[NltkCorpus]:
     return [corpus for corpus in corpora if not _is_whole(_archive(corpus, settings))]
 
 
@@ -114,7 +114,7 @@ def _is_whole(file: Path) -> bool:
         return False
 
 
-def _remedy(corpora: Sequence[Corpus]) -> str:
+def _remedy(corpora: Sequence[NltkCorpus]) -> str:
     names = " ".join(corpus.name for corpus in corpora)
     return (
         f"Without a network, run `python -m nltk.downloader -d DIR {names}` on a machine that "
@@ -122,7 +122,7 @@ def _remedy(corpora: Sequence[Corpus]) -> str:
     )
 
 
-def _provide(corpora: Sequence[Corpus], title: str, settings: ResourceSettings) -> None:
+def _provide(corpora: Sequence[NltkCorpus], title: str, settings: ResourceSettings) -> None:
     if not _missing(corpora, settings):
         return
     with locked(_archives(settings)):
@@ -138,7 +138,7 @@ def _provide(corpora: Sequence[Corpus], title: str, settings: ResourceSettings) 
             raise ResourceError(f"{title} cannot be had. {_remedy(missing)}{''.join(faults)}")
 
 
-def _from_data_path(corpora: Sequence[Corpus], settings: ResourceSettings) -> None:
+def _from_data_path(corpora: Sequence[NltkCorpus], settings: ResourceSettings) -> None:
     import nltk.data
 
     for corpus in corpora:
@@ -150,7 +150,7 @@ def _from_data_path(corpora: Sequence[Corpus], settings: ResourceSettings) -> No
                 break
 
 
-def _from_nltk_server(corpora: Sequence[Corpus], settings: ResourceSettings) -> None:
+def _from_nltk_server(corpora: Sequence[NltkCorpus], settings: ResourceSettings) -> None:
     """Fetch what NLTK's downloader would, by its index.
 
     That downloader itself cannot resume, refuses proxies and private mirrors, and waits two
@@ -185,7 +185,7 @@ def _from_nltk_server(corpora: Sequence[Corpus], settings: ResourceSettings) -> 
         path.unlink()
 
 
-def _from_conda(_: Sequence[Corpus], settings: ResourceSettings) -> None:
+def _from_conda(_: Sequence[NltkCorpus], settings: ResourceSettings) -> None:
     """Keep every corpus that the cache lacks, not just those asked for: the package is 500 MB."""
     corpora = {corpus.name: corpus for corpus in _missing(CORPORA, settings)}
     files: dict[str, dict[str, bytes]] = {name: {} for name in corpora}
@@ -198,7 +198,7 @@ def _from_conda(_: Sequence[Corpus], settings: ResourceSettings) -> None:
             _keep(corpus, files[name], f"conda-forge's {name}", settings)
 
 
-def _adopt(corpus: Corpus, source: Path, settings: ResourceSettings) -> bool:
+def _adopt(corpus: NltkCorpus, source: Path, settings: ResourceSettings) -> bool:
     """Cache the corpus from a folder or zip file, if that holds a sound copy."""
     if not os.path.exists(source):
         return False
@@ -210,7 +210,9 @@ def _adopt(corpus: Corpus, source: Path, settings: ResourceSettings) -> bool:
     return _keep(corpus, files, str(source), settings)
 
 
-def _keep(corpus: Corpus, files: dict[str, bytes], source: str, settings: ResourceSettings) -> bool:
+def _keep(
+    corpus: NltkCorpus, files: dict[str, bytes], source: str, settings: ResourceSettings
+) -> bool:
     if len(files) < corpus.files:
         announce(f"Passing over {source}: it has {len(files)} of {corpus.files} files")
         return False
@@ -224,7 +226,7 @@ def _keep(corpus: Corpus, files: dict[str, bytes], source: str, settings: Resour
     return True
 
 
-def _read(corpus: Corpus, source: Path) -> Iterator[tuple[str, bytes]]:
+def _read(corpus: NltkCorpus, source: Path) -> Iterator[tuple[str, bytes]]:
     if source.is_dir():
         for path in source.rglob("*"):
             name = path.relative_to(source).as_posix()

@@ -1,1 +1,0 @@
-from compositionality.tables.sheets import find_separator as find_separator
