@@ -119,7 +119,7 @@ class Option:
         if self.most is None:
             return f"{wanted}, {self.least} or more"
         if self.exclusive:
-            return f"{wanted} between {self.least} and {self.most}"
+            return f"{wanted} between {self.least} and {self.most}, such as {self.default}"
         return f"{wanted} from {self.least} to {self.most}"
 
 

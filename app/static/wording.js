@@ -1,7 +1,7 @@
 // The service's figures and codes in plain words.
 
 export const IN_GENERAL =
-  "A score describes the phrase in general, across this corpus, and not any one use of it.";
+  "A score describes the phrase in general, and not any one use of it.";
 
 export const VERDICTS = {
   idiomatic: ["Idiomatic", "It means more than its words say."],

@@ -22,7 +22,15 @@ ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
 FLAGS_ONLY = {
     "annotate": ("format",),
     "judge": ("start", "end"),
-    "check": ("format", "exclude", "stdin_filename", "write_baseline", "no_baseline", "no_cache"),
+    "check": (
+        "format",
+        "exclude",
+        "stdin_filename",
+        "write_baseline",
+        "no_baseline",
+        "no_cache",
+        "as_in_folder",
+    ),
     "dictionary": ("name", "replace"),
 }
 
@@ -47,7 +55,7 @@ def test_help_lists_the_commands_and_loads_no_heavy_library(run):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_every_setting_a_variable(name):
     assert f"  compositionality {name} " in _root.get_command(None, name).help
-    assert ("index" in options_of(name)) == (name not in ("judge", "dictionary"))
+    assert ("index" in options_of(name)) == (name not in ("judge", "dictionary", "download"))
     command = _root.get_command(None, name)
     for each in (command, *getattr(command, "commands", {}).values()):
         for option in each.params:
@@ -125,9 +133,9 @@ def test_explain_is_readable_and_cannot_steer_the_terminal(run, scorer, small_in
     shown = run("score", "red tape", hostile, "tape", "--explain", "--index", small_index).stdout
     result = scorer.score("red tape", explain=True)
     rows = [line.split() for line in shown.splitlines()]
-    assert any(
-        row[:3] == ["pearson", "high", f"{result.metrics['pearson'].value:.3f}"] for row in rows
-    )
+    pearson = result.metrics["pearson"]
+    figures = ["pearson", f"{pearson.scaled:.2f}", f"({pearson.value:.3f})"]
+    assert any(row[:3] == figures and row[-1] == "high" for row in rows)
     assert "[red tape]" in shown.lower()
     assert {entry.source for entry in result.entries} == {"idioms", "wordnet"}
     assert all(meaning in shown for entry in result.entries for meaning in entry.meanings)

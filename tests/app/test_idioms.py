@@ -133,7 +133,9 @@ def test_annotate_gives_the_routes_body_and_places_for_a_file(server, run, small
     names = ("words", "line", "column", "end_line", "end_column", "key")
     places = [[span.pop(name) for name in names] for span in body["spans"]]
     assert places == [["red car", 2, 5, 2, 12, None], ["red tape", 2, 29, 2, 37, None]]
-    assert body["spans"] == [pytest.approx(span, abs=1e-4) for span in served["spans"]]
+    for span in served["spans"]:
+        span |= {name: pytest.approx(span[name], abs=1e-4) for name in ("score", "literalness")}
+    assert body["spans"] == served["spans"]
     assert [(s["start"], s["end"]) for s in body["spans"]] == [(12, 19), (36, 44)]
 
 

@@ -143,7 +143,12 @@ def test_an_upload_takes_a_column_and_is_refused_by_name(server):
 
 def test_the_service_describes_itself(server, scorer):
     health = server.http.get("/health").json()
-    assert health == {"status": "ok", "version": __version__, "needs_key": False}
+    assert health == {
+        "status": "ok",
+        "version": __version__,
+        "needs_key": False,
+        "has_corpus": True,
+    }
     assert server.http.head("/health").status_code == 200
     assert server.http.get("/index").json() == plain(scorer.info)
     listed = server.http.get("/methods").json()["metrics"]

@@ -31,7 +31,10 @@ def annotator(scorer):
 
 
 def alike(records):
-    return [pytest.approx(asdict(record), abs=1e-4) for record in records]
+    def near(value):
+        return pytest.approx(value, abs=1e-4) if isinstance(value, float) else value
+
+    return [{name: near(value) for name, value in asdict(record).items()} for record in records]
 
 
 def test_a_span_has_its_meaning_and_texts_are_answered_one_by_one(server, annotator):

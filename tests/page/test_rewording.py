@@ -47,5 +47,5 @@ def test_the_phrases_view_shows_an_entrys_examples(visit, server):  # noqa: F811
     examples = [example["text"] for entry in entries for example in entry["examples"]]
     assert examples
     page = visit("#phrases", {"q": "piece of cake"})
-    expect(page.locator(".definition .sample")).to_have_count(len(examples))
-    assert sorted(page.locator(".definition .sample").all_text_contents()) == sorted(examples)
+    expect(page.locator(".definition .instance")).to_have_count(len(examples))
+    assert sorted(page.locator(".definition .instance").all_text_contents()) == sorted(examples)

@@ -61,7 +61,7 @@ function note(span, offer) {
     gloss && el("p", gloss),
     others.length > 0 && el("p", el("span.hint", "Or perhaps: "), others.join("; ")),
     plain && el("p", el("span.hint", "Plainly: "), el("strong", plain)),
-    examples.map((sentence) => el("p.sample", sentence)),
+    examples.map((sentence) => el("p.instance", sentence)),
     offer,
   );
 }

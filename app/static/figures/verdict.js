@@ -59,7 +59,7 @@ function meanings(entry, asked) {
   const { phrase, source, kind, labels, meanings: senses, plain, part_of_speech } = entry;
   const plainly = part_of_speech ? `Plainly (${part_of_speech}): ` : "Plainly: ";
   const samples = (of) =>
-    entry.examples.filter(({ meaning }) => meaning === of).map(({ text }) => el("p.sample", text));
+    entry.examples.filter(({ meaning }) => meaning === of).map(({ text }) => el("p.instance", text));
   const sense = (text) => el("li", text, samples(text));
   return el(
     "div.definition",
