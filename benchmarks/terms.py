@@ -19,7 +19,7 @@ from benchmarks.discovery import TOP, clauses, gensim_phrases
 from compositionality import Scorer
 from compositionality.discovery import Filters, discover
 from compositionality.languages.en.words import CLOSED_CLASSES
-from compositionality.matching.matcher import PhraseList
+from compositionality.matching.matcher import OwnPhrases
 from compositionality.store.corpus import Corpus
 from compositionality.text import tokens as text
 from indexer import build_index
@@ -47,7 +47,7 @@ def nltk_log_likelihood(corpus: Corpus) -> list[str]:
 
 
 def missed(terms: Sequence[str], ranked: Sequence[str], scorer: Scorer) -> list[str]:
-    listed = PhraseList(ranked[:TOP], scorer.language, "ranked")
+    listed = OwnPhrases(ranked[:TOP], scorer.language, "ranked")
     return [term for term in terms if not listed.holds(term)]
 
 

@@ -21,7 +21,7 @@ from compositionality.errors import ResourceError, SettingError
 from compositionality.formats.prose import Extraction
 from compositionality.languages.detection import language_fault
 from compositionality.matching.candidates import Candidate, Finder
-from compositionality.matching.matcher import PhraseList, phrase_list, places_of
+from compositionality.matching.matcher import OwnPhrases, phrase_list, places_of
 from compositionality.matching.phrasebook import Phrasebook, open_phrasebook
 from compositionality.neural.encoder import Encoder
 from compositionality.neural.uses import NO_USE_MODEL, UseModel
@@ -97,7 +97,7 @@ class Annotator:
             from compositionality.scoring.scorer import Scorer
 
             annotator = cls.of(Scorer.open(index, dictionaries=dictionaries))
-            annotator._check_language(language and open_language(language).code)
+            annotator._check_language(open_language(language).code if language else None)
             return annotator
         opened = open_language(language)
         _ = opened.morphology
@@ -264,7 +264,7 @@ class Annotator:
         self,
         proposed: Iterable[Candidate],
         passage: Tokenized,
-        deny: PhraseList,
+        deny: OwnPhrases,
         rule: resolving.Rule,
         unwanted: Callable[[Candidate], bool] | None,
     ) -> tuple[list[Candidate], set[Candidate]]:

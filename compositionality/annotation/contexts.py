@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from compositionality.dictionaries.base import Entry, unbracketed
+from compositionality.formats.prose.passages import STAND_IN
 from compositionality.matching.candidates import Candidate
 from compositionality.matching.matcher import places_of
 from compositionality.neural.pieces import Context
@@ -59,7 +60,9 @@ def context_of(
         if at > first:
             inside = places[0] < at <= places[-1] and passage.flags[at] & SPACED_HYPHEN
             text += "-" if inside else _plain(passage.before(at))
-        if heading or (word.isupper() and len(word) > 1 and at in own):
+        if word == STAND_IN:
+            word = "X"
+        elif heading or (word.isupper() and len(word) > 1 and at in own):
             word = passage.words[at]
         elif not word.isalnum():
             word = word[0] + passage.words[at][1:]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from compositionality.annotation.arguments import checked_text
 from compositionality.errors import LanguageError
-from compositionality.formats.prose import Extraction, Passage, extract
+from compositionality.formats.prose import Extraction, Passage, extract, source_edit
 from compositionality.results import Part, Replacement, Span
 
 if TYPE_CHECKING:
@@ -66,12 +66,12 @@ def typed_spans(placed: Sequence[PlacedSpan]) -> list[Span]:
 
 def distinct_texts(files: Sequence[Extraction]) -> list[str]:
     """Menus, footers and the catalogues of a program's languages repeat the same passages."""
-    return list(dict.fromkeys(passage.text for file in files for passage in file.passages))
+    return list(dict.fromkeys(passage.reading for file in files for passage in file.passages))
 
 
 def placed_spans(file: Extraction, marked: Mapping[str, Sequence[Span]]) -> list[PlacedSpan]:
     """The file's spans in order, given those of the text of each of its passages."""
-    placed = (_placed(span, each, file) for each in file.passages for span in marked[each.text])
+    placed = (_placed(span, each, file) for each in file.passages for span in marked[each.reading])
     return sorted(placed, key=lambda span: span.start)
 
 
@@ -83,7 +83,7 @@ def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
     moved = replace(span, start=start, end=end, parts=parts, replacement=edit)
     return PlacedSpan(
         **vars(replace(moved, text=file.source[start:end])),
-        words=" ".join(span.text.split()),
+        words=" ".join(passage.text[span.start : span.end].split()),
         line=line,
         column=column,
         end_line=end_line,
@@ -93,7 +93,6 @@ def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
 
 
 def _placed_edit(edit: Replacement, passage: Passage, file: Extraction) -> Replacement | None:
-    """None where the file has markup among the words, which the edit would break."""
-    start, end = passage.span(edit.start, edit.end)
-    is_plain = file.source[start:end].split() == passage.text[edit.start : edit.end].split()
-    return Replacement(start, end, edit.text) if is_plain else None
+    """None where the edit would break the file's markup, or change what must stay."""
+    placed = source_edit(file, passage, edit.start, edit.end, edit.text)
+    return placed and Replacement(placed.start, placed.end, placed.text)

@@ -7,7 +7,7 @@ from compositionality.annotation.contexts import context_of, strong_idioms
 from compositionality.annotation.inputs import Case
 from compositionality.dictionaries.base import Entry
 from compositionality.matching.candidates import Candidate
-from compositionality.matching.matcher import PhraseList
+from compositionality.matching.matcher import OwnPhrases
 from compositionality.matching.phrasebook import Phrasebook
 from compositionality.text.tokenized import Tokenized
 
@@ -24,7 +24,7 @@ class DictionaryFinder:
 class ListFinder:
     """The phrases that a caller always wants marked, with an entry where there is one."""
 
-    phrases: PhraseList
+    phrases: OwnPhrases
     book: Phrasebook
 
     def find(self, passage: Tokenized) -> Iterator[Candidate]:

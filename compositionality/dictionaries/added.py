@@ -293,21 +293,27 @@ def encoded(entry: Entry) -> str:
     senses = [[sense.definition, sense.plain] for sense in entry.senses]
     about = entry.figurative, entry.literal_use, entry.verbal, entry.inflects
     row = entry.phrase, entry.kind, senses, entry.variants, entry.labels, *about
-    return json.dumps(row, separators=(",", ":"))
+    examples = [sense.examples for sense in entry.senses]
+    more = examples, entry.literal_examples, entry.clear, entry.word_class
+    return json.dumps(row + more if any((*examples, *more[1:])) else row, separators=(",", ":"))
 
 
 def decoded(text: str, source: str) -> Entry:
     phrase, kind, senses, variants, labels, *about = json.loads(text)
-    figurative, literal_use, verbal, inflects = about
+    figurative, literal_use, verbal, inflects, *more = about
+    examples, literal_examples, clear, word_class = more or ([()] * len(senses), (), False, None)
     return Entry(
         phrase,
         source,
         kind,
-        tuple(Meaning(*sense) for sense in senses),
+        tuple(Meaning(a, b, tuple(own)) for (a, b), own in zip(senses, examples, strict=True)),
         tuple(variants),
         figurative=figurative,
         literal_use=literal_use,
         verbal=verbal,
         inflects=inflects,
         labels=tuple(labels),
+        literal_examples=tuple(literal_examples),
+        clear=clear,
+        word_class=word_class,
     )

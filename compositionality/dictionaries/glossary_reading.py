@@ -9,7 +9,14 @@ from dataclasses import dataclass, replace
 from typing import TypeVar, get_args
 
 from compositionality.dictionaries import words
-from compositionality.dictionaries.base import KINDS, Entry, LiteralUse, Meaning, is_phrase
+from compositionality.dictionaries.base import (
+    KINDS,
+    Entry,
+    LiteralUse,
+    Meaning,
+    WordClass,
+    is_phrase,
+)
 from compositionality.errors import InputError
 from compositionality.formats.decoding import decode
 from compositionality.formats.not_text import ZIP
@@ -27,6 +34,8 @@ T = TypeVar("T")
 _KINDS = {key(kind) + ending: kind for kind in KINDS for ending in ("", "s")}
 _KINDS |= {word: _KINDS[key(kind)] for word, kind in words.KIND_SYNONYMS.items()}
 _LITERAL_USES: dict[str, LiteralUse] = {each: each for each in get_args(LiteralUse)}
+_CLASSES: dict[str, WordClass] = {each: each for each in get_args(WordClass)}
+_SENTENCES = ("meanings", "examples", "literal_examples")
 _TRUTHS = dict.fromkeys(words.YES, True) | dict.fromkeys(words.NO, False)
 _KNOWN_HEADERS = {name for names in words.GLOSSARY_HEADERS.values() for name in names}
 _LISTS = ("entries", "results", "phrases")
@@ -108,7 +117,7 @@ def list_cell(field: str, items: Sequence[str]) -> str:
 
 def _between_items(field: str) -> re.Pattern[str]:
     """A meaning often has a semicolon of its own."""
-    return re.compile({"meanings": "[|]", "labels": "[|;,]"}.get(field, "[|;]"))
+    return re.compile("[|;,]" if field == "labels" else "[|]" if field in _SENTENCES else "[|;]")
 
 
 def _as_table(data: bytes, name: str) -> bytes:
@@ -229,30 +238,37 @@ def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
     is_infinitive = phrase.lower().split()[0] == open_language().words.infinitive_mark
     if verbal is None and kind == "phrasal_verb" and not is_infinitive:
         verbal = True
-    senses = _senses(cells.items("meanings"), cells.items("plain"), cells.items("plain_for"))
     return Entry(
         phrase,
         source,
         kind,
-        tuple(senses),
+        tuple(_senses(cells)),
         tuple(filter(_is_entry, cells.items("variants"))),
         figurative=cells.truth("figurative") is not False,
         literal_use=cells.choice("literal_use", _LITERAL_USES, "common, rare or never"),
         verbal=verbal,
         inflects=cells.truth("inflects") is not False,
         labels=tuple(cells.items("labels")),
+        literal_examples=tuple(cells.items("literal_examples")),
+        clear=bool(cells.truth("clear")),
+        word_class=cells.choice("word_class", _CLASSES, f"one of {', '.join(_CLASSES)}"),
     )
 
 
-def _senses(meanings: list[str], plain: list[str], numbers: Sequence[str]) -> Iterator[Meaning]:
-    """A rewording goes with the meaning of its number, or else with the one in its own place."""
-    meanings = meanings or plain[:1]
-    known = [str(number) for number in range(1, len(meanings) + 1)]
-    if len(numbers) != len(plain) or not set(numbers) <= set(known):
-        numbers = [known[min(at, len(known) - 1)] for at in range(len(plain))]
-    for number, meaning in zip(known, meanings, strict=True):
-        own = [each for each, its in zip(plain, numbers, strict=True) if its == number]
-        yield from (Meaning(meaning, each) for each in own) if own else [Meaning(meaning)]
+def _senses(cells: _Cells) -> Iterator[Meaning]:
+    meanings = cells.items("meanings") or cells.items("plain")[:1]
+    plain, examples = (_by_meaning(cells, field, len(meanings)) for field in ("plain", "examples"))
+    for meaning, own, shown in zip(meanings, plain, examples, strict=True):
+        yield from (Meaning(meaning, each, tuple(shown)) for each in own or [None])
+
+
+def _by_meaning(cells: _Cells, field: str, count: int) -> list[list[str]]:
+    """An item goes with the meaning of its number, or else with the one in its own place."""
+    items, numbers = cells.items(field), cells.items(f"{field}_for")
+    known = [str(number) for number in range(1, count + 1)]
+    if known and (len(numbers) != len(items) or not set(numbers) <= set(known)):
+        numbers = [known[min(at, count - 1)] for at in range(len(items))]
+    return [[item for item, its in zip(items, numbers, strict=True) if its == n] for n in known]
 
 
 def _merged(first: Entry, second: Entry) -> Entry:
@@ -262,6 +278,7 @@ def _merged(first: Entry, second: Entry) -> Entry:
         senses=tuple(dict.fromkeys(first.senses + second.senses)),
         variants=tuple(dict.fromkeys(first.variants + second.variants)),
         labels=tuple(dict.fromkeys(first.labels + second.labels)),
+        literal_examples=tuple(dict.fromkeys(first.literal_examples + second.literal_examples)),
         figurative=first.figurative or second.figurative,
         literal_use=first.literal_use or second.literal_use,
     )

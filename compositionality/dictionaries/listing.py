@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from compositionality.dictionaries import added, shipped, wordnet
-from compositionality.dictionaries.base import Entry, LiteralUse
+from compositionality.dictionaries.base import Entry, LiteralUse, WordClass
 from compositionality.dictionaries.selection import default_names
 from compositionality.errors import ResourceError
 from compositionality.resources import catalogue
@@ -67,11 +67,18 @@ class ExportedEntry(Record):
     literal_use: LiteralUse | None
     verbal: bool | None
     inflects: bool
+    examples: list[str]
+    examples_for: list[int]
+    """As `plain_for`."""
+    literal_examples: list[str]
+    clear: bool
+    word_class: WordClass | None
 
 
 def exported(entry: Entry) -> ExportedEntry:
     meanings = entry.meanings
     reworded = [(each.plain, each.definition) for each in entry.senses if each.plain]
+    shown = dict.fromkeys((one, each.definition) for each in entry.senses for one in each.examples)
     return ExportedEntry(
         entry.phrase,
         entry.kind,
@@ -84,4 +91,9 @@ def exported(entry: Entry) -> ExportedEntry:
         entry.literal_use,
         entry.verbal,
         entry.inflects,
+        [example for example, _ in shown],
+        [meanings.index(meaning) + 1 for _, meaning in shown],
+        list(entry.literal_examples),
+        entry.clear,
+        entry.word_class,
     )

@@ -23,6 +23,11 @@ GLOSSARY_HEADERS = {
     "verbal": members("verbal"),
     "inflects": members("inflects"),
     "plain_for": members("plainfor"),
+    "examples": members("examples example examplesentence examplesentences"),
+    "examples_for": members("examplesfor"),
+    "literal_examples": members("literalexamples literalexample"),
+    "clear": members("clear"),
+    "word_class": members("wordclass"),
 }
 """For each field of an entry, in order of preference."""
 KIND_SYNONYMS = {"saying": "proverb", "phrasal": "phrasal_verb"}

@@ -8,10 +8,9 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache, cached
 
-from compositionality.errors import SettingError
 from compositionality.matching.alignment import Match, align
 from compositionality.matching.wordings import Role, Wording
-from compositionality.options import MAX_CHARACTERS, MAX_WORDS
+from compositionality.options import MAX_CHARACTERS, MAX_WORDS, checked_phrases
 from compositionality.text.language import Language
 from compositionality.text.tags import Tag
 from compositionality.text.tokenized import Tokenized, read_passage
@@ -164,14 +163,14 @@ def keyed(spellings: Iterable[str], language: Language) -> dict[str, str]:
     return {key: "\n".join(alike) for key, alike in by_key.items()}
 
 
-class PhraseList:
+class OwnPhrases:
     """A caller's own phrases, as in `allow`, `deny` and `exclude`.
 
     A phrase's wordings, which are most of its cost, are made only once a sentence has its words.
     """
 
     def __init__(self, phrases: Iterable[str], language: Language, name: str) -> None:
-        self.phrases, self._language = checked(phrases, name), language
+        self.phrases, self._language = checked_phrases(phrases, name), language
         listed: dict[str, list[str]] = defaultdict(list)
         for phrase in self.phrases:
             words = read_passage(phrase[: MAX_CHARACTERS + 1], language).words
@@ -197,21 +196,14 @@ class PhraseList:
         return any(m.first == 0 and m.stop == len(passage) for _, m in self.find(passage))
 
 
-def phrase_list(phrases: Iterable[str], language: Language, name: str) -> PhraseList:
+def phrase_list(phrases: Iterable[str], language: Language, name: str) -> OwnPhrases:
     """Recent lists are kept, since a caller sends the same ones with each text."""
-    if isinstance(phrases, PhraseList):
+    if isinstance(phrases, OwnPhrases):
         return phrases
-    return _kept_list(checked(phrases, name), language, name)
+    return _kept_list(checked_phrases(phrases, name), language, name)
 
 
 _kept_list = cached(
     LRUCache(_KEPT_PHRASES, lambda kept: min(len(kept.phrases) + _LIST_OVERHEAD, _KEPT_PHRASES)),
     lock=threading.Lock(),
-)(lambda phrases, language, name: PhraseList(phrases, language, name))
-
-
-def checked(phrases: Iterable[str], name: str) -> tuple[str, ...]:
-    listed = None if isinstance(phrases, str) or not isinstance(phrases, Iterable) else (*phrases,)
-    if listed is None or not all(isinstance(phrase, str) for phrase in listed):
-        raise SettingError(f'{name} takes a list of phrases, such as ["red tape"].')
-    return listed
+)(lambda phrases, language, name: OwnPhrases(phrases, language, name))

@@ -7,7 +7,8 @@ import json
 import openpyxl
 import pytest
 
-from compositionality.dictionaries import Entry, Meaning
+from compositionality import Annotator
+from compositionality.dictionaries import Entry, Meaning, added
 from compositionality.dictionaries.glossary_reading import read_glossary
 from compositionality.errors import InputError
 
@@ -103,3 +104,20 @@ def test_rewordings_alone_serve_as_meanings_and_columns_can_be_named():
 def test_a_file_that_cannot_be_a_glossary_is_refused_with_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_glossarys_examples_are_kept_and_choose_the_meaning(tmp_path):
+    (tmp_path / "team.csv").write_text(
+        "phrase,meaning,example,literal example\n"
+        "feed the goat,sense one,We feed the goat by paying the monthly invoice.|"
+        "Finance fed the goat with a bank transfer.,The farmer fed the goat hay.\n"
+        "feed the goat,sense two,Feed the goat by restarting the build server.|"
+        "She fed the goat and the compiler ran again.,\n"
+    )
+    annotator = Annotator.open(dictionaries=[tmp_path / "team.csv"])
+    (entry,) = annotator.phrasebook.dictionaries[0].entries()
+    assert [len(sense.examples) for sense in entry.senses] == [2, 2]
+    assert added.decoded(added.encoded(entry), entry.source) == entry
+    texts = "Accounts fed the goat by paying the bill.", "He fed the goat to restart the server."
+    judged = [annotator.judge("feed the goat", text).meaning for text in texts]
+    assert judged == ["sense one", "sense two"]

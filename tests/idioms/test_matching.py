@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compositionality.annotation.contexts import context_of
-from compositionality.matching.matcher import PhraseList
+from compositionality.matching.matcher import OwnPhrases
 from compositionality.text.language import open_language
 from compositionality.text.tokenized import read_passage
 
@@ -20,7 +20,7 @@ WORDS = (
 
 def found(phrase, text):
     passage = read_passage(text, LANGUAGE)
-    matches = PhraseList([phrase], LANGUAGE, "allow").find(passage)
+    matches = OwnPhrases([phrase], LANGUAGE, "allow").find(passage)
     return [text[passage.starts[m.first] : passage.ends[m.stop - 1]] for _, m in matches][:1]
 
 

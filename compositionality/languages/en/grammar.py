@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compositionality.dictionaries.base import Entry, Meaning, spelling
+from compositionality.formats.prose.passages import STAND_IN
 from compositionality.languages.en import contractions, rewording, syntax, tagging, variants
 from compositionality.languages.en import phrase_rules as rules
 from compositionality.languages.en import words as grammar
@@ -109,7 +110,8 @@ class EnglishGrammar(Grammar):
         return _is_whole(match, phrase) or _is_core(entry, match, phrase)
 
     def may_stand_before(self, step: Step, passage: Tokenized, at: int, count: int) -> bool:
-        if step.opening is Opening.NOTHING:
+        # "In the `for` loop" is not "in the loop".
+        if step.opening is Opening.NOTHING or passage.written(at) == STAND_IN:
             return False
         word, tag = passage.words[at], passage.tag(at)
         is_adverb = tag == Tag.ADVERB or word in rules.SENTENCE_ADVERBS

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from compositionality.dictionaries.base import Entry, spelling
+from compositionality.formats.prose.passages import STAND_IN
 from compositionality.languages.en import phrase_rules as rules
 from compositionality.languages.en import words as classes
 from compositionality.languages.en.inflection import VerbForm, inflected, plural, verb_forms
@@ -90,6 +91,7 @@ class _Edit:
             if article != before:
                 self.first, self.new = self.first - 1, [article, *self.new]
         _require(self._word(self.first - 1) != self.new[0] and self._next() != self.new[-1])
+        _require(STAND_IN not in "".join(self.new))
         start, end = passage.starts[self.first], passage.ends[self.stop - 1]
         return Replacement(start, end, self._capitalised(passage.text[start:end]))
 
