@@ -103,6 +103,7 @@ def test_a_replacement_keeps_the_grammar(text, expected):
         "I am absolutely over the moon.",
         "It has out-of-the-box support.",
         "The ball was in your court.",
+        'We saw "Red Tape" twice.',
     ],
 )
 def test_where_no_edit_is_sure_there_is_none(text):

@@ -38,6 +38,7 @@ _BEFORE_BASE = members("to please let's let help helps helped cannot")
 _DEGREES = members("very extremely completely too so slightly really totally quite rather fully")
 _STATES = members("know understand want like love need believe own seem mean have contain include")
 _MOST_OBJECT_WORDS = 5
+_OPENING, _CLOSING = frozenset('"“‘'), frozenset('"”’')
 
 
 class _UnsureError(Exception):
@@ -78,6 +79,7 @@ class _Edit:
         _require(not found.departures or self.entry.kind == "phrasal_verb")
         _require(_shape(self.listed) == _shape(spelling(self.entry.phrase).split()))
         _require(self.entry.verbal in (None, found.verbal))
+        _require(not self._is_quoted())
         self._fill_slots()
         if found.verbal:
             self._as_verb()
@@ -94,6 +96,12 @@ class _Edit:
         _require(STAND_IN not in "".join(self.new))
         start, end = passage.starts[self.first], passage.ends[self.stop - 1]
         return Replacement(start, end, self._capitalised(passage.text[start:end]))
+
+    def _is_quoted(self) -> bool:
+        """Words that stand alone in quotation marks are a title, or someone's very words."""
+        passage, end = self.passage, self.passage.ends[self.stop - 1]
+        closes = passage.text[end : end + 6].lstrip(" ,.!?")[:1]
+        return passage.before(self.first).rstrip()[-1:] in _OPENING and closes in _CLOSING
 
     def _word(self, at: int) -> str:
         """The word before the edit, unless punctuation parts them."""
@@ -296,12 +304,22 @@ class _Edit:
         if before and CLOSED_CLASSES.get(self.new[0]) in NOUN_OPENERS:
             _require(self.passage.tag(self.first - 1) not in (*NOUN_OPENERS, Tag.ADJECTIVE))
 
+    def _opens_link(self) -> bool:
+        return CLOSED_CLASSES.get(self.own[0]) in LINKS
+
     def _as_modifier(self) -> None:
         passage, before = self.passage, self._word(self.first - 1)
         _require(not self._changed())
         if before and self.new[0] in (*_DEGREES, rules.NEGATION):
             is_graded = before in (*_DEGREES, *rules.DEGREE_WORDS) or before.endswith("ly")
             _require(not is_graded and before not in rules.NEGATIONS)
+        if CLOSED_CLASSES.get(self.own[-1]) in LINKS and self._next_tag() in NOUN_OPENERS:
+            # "Way off the mark" has a preposition where "very wrong" has none.
+            _require(
+                self.entry.word_class != "modifier"
+                or self.new[-1] in CLOSED_CLASSES
+                or self._opens_link()
+            )
         hyphenated = passage.flags[self.stop - 1] & HYPHEN and self._precedes_noun()
         if hyphenated or (before and passage.tag(self.first - 1) in NOUN_OPENERS):
             # Only an adjective can stand before a noun.
