@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 GAP = "…"
-"""Stands for code, a formula or a placeholder. No phrase runs over it, and it ends no sentence."""
+"""Stands for markup that was taken out. No phrase runs over it, and it ends no sentence."""
+THING = "\ufffc"
+"""Stands for a placeholder, a formula, a reference or code, which has a word's place."""
 
 LINE_END = re.compile(r"\r\n?|\n")
 _WORD = re.compile(r"\w+|\S")
@@ -32,6 +34,18 @@ class Excerpt:
 
     def cut(self, start: int, end: int) -> "Excerpt":
         return Excerpt(self.text[start:end], self, (0,), ((start, end),))
+
+    def stripped(self) -> "Excerpt":
+        text = self.text
+        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        return self if end - start == len(text) else self.cut(start, max(start, end))
+
+    def written(self, start: int, end: int) -> str:
+        """What the file has for `text[start:end]`."""
+        file = self
+        while file.parent is not None:
+            file = file.parent
+        return file.text[slice(*self.span(start, end))]
 
     def sub(self, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> "Excerpt":
         """As `re.sub`.
@@ -75,6 +89,9 @@ class Writer:
 
     def gap(self, start: int, end: int) -> None:
         self.put(GAP, start, end)
+
+    def thing(self, start: int, end: int) -> None:
+        self.put(THING, start, end)
 
     def put(self, text: str, start: int, end: int) -> None:
         """Adds text that stands for the parent's from `start` to `end`."""

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from itertools import pairwise
 
+from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
-from compositionality.formats.prose.excerpts import Excerpt, Writer
+from compositionality.formats.prose.excerpts import GAP, THING, Excerpt, Writer
 from compositionality.formats.prose.inline import INLINE_TAGS
+from compositionality.formats.prose.locales import declared
 from compositionality.formats.prose.passages import MalformedError
+from compositionality.formats.prose.templates import without_templates
 
 _INLINE_CODE = frozenset({"code", "kbd", "samp", "tt", "var", "sub", "sup", "rt"})
+_THINGS = frozenset({"code", "kbd", "samp", "tt", "var"})
 _BLOCK_CODE = frozenset({"script", "style", "pre", "svg", "math", "xmp"})
 # Each parts a phrase, but not its sentence.
 _OBJECTS = frozenset({"img", "input", "q"})
@@ -23,7 +27,12 @@ _RENDERED = re.compile(r"&\#?\w{1,32};?|[ \t\r\n]{2,}")
 
 
 def read_html(source: Excerpt, found: Collector) -> None:
-    flow = Flow(source, found)
+    read_fragment(without_templates(source, found), found)
+
+
+def read_fragment(source: Excerpt, found: Collector) -> None:
+    """HTML that has no template's tags left in it."""
+    flow = Flow(source, found, quoting.html)
     flow.markup(0, len(source.text))
     flow.end_paragraph()
 
@@ -31,8 +40,8 @@ def read_html(source: Excerpt, found: Collector) -> None:
 class Flow:
     """Text among tags. Markdown writes its own text here too, since it may stand among them."""
 
-    def __init__(self, source: Excerpt, found: Collector) -> None:
-        self._source, self._found = source, found
+    def __init__(self, source: Excerpt, found: Collector, quote: quoting.Quote) -> None:
+        self._source, self._found, self._quote = source, found, quote
         self._writer = Writer(source)
         self._code: list[str] = []
 
@@ -41,7 +50,7 @@ class Flow:
             self._writer.put(text, start, end)
 
     def end_paragraph(self) -> None:
-        self._found.paragraph(self._writer.take())
+        self._found.paragraph(self._writer.take(), self._quote)
 
     def markup(self, start: int, end: int) -> None:
         """Reads this part of the source as HTML."""
@@ -75,7 +84,7 @@ class Flow:
         elif is_block:
             self.end_paragraph()
         elif name not in INLINE_TAGS and not self._code:
-            self._writer.gap(start, end)
+            self._writer.put(THING if name in _THINGS else GAP, start, end)
         if is_code and event == "start":
             self._code.append(name)
         elif event == "end" and name in self._code:
@@ -89,7 +98,10 @@ class Flow:
             name = match[1].lower()
             if name in _SHOWN_ATTRIBUTES or (described and name == "content"):
                 value = self._source.cut(*match.span(match.lastindex or 0))
-                self._found.paragraph(value.sub(_RENDERED, _rendered))
+                quote = quoting.never if match[4] else quoting.attribute
+                self._found.paragraph(value.sub(_RENDERED, _rendered), quote)
+            elif (tag, name) == ("html", "lang"):
+                self._found.language = declared(match[match.lastindex or 0])
 
 
 def _rendered(match: re.Match[str]) -> str:

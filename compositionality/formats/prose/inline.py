@@ -8,7 +8,7 @@ stays linear.
 import html
 import re
 
-from compositionality.formats.prose.excerpts import GAP, Excerpt
+from compositionality.formats.prose.excerpts import GAP, THING, Excerpt
 
 INLINE_TAGS = frozenset({
     "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font",
@@ -48,10 +48,12 @@ _MARKUP = re.compile(
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 
-_PLACEHOLDERS = r"""
-      \{\{[^{}]*+\}\} | \{%[^{}]*?%\}
-    | BRACES
-    | %[a-z_]\w*+% | %\#@\w++@
+_PLACEHOLDER = re.compile(
+    r"""
+      [%$\#]?\{\{[^{}]*+\}\} | [%$\#]\{[\w.]++\} | \{%[^{}]*?%\}
+    | \{\s*+(?!\#\s)[^{}\s"]*+(?:\s++[^{}\s"]++){0,2}+\s*+\} | \$t\([^()]*+\)
+    | \{\s*+\w++\s*+,\s*+(?:number|date|time|spellout|ordinal|duration)\b[^{}]*+\}
+    | %[a-z_]\w*+% | %\#@\w++@ | %L?(?:[1-9]|n)(?![\w$.])
     | %(?:\(\w++\)|\d++\$)?[-+\#0]?\d{0,9}(?:\.\d{1,9})?(?:l{0,2}[diu]|[sf@])
     | (?<!\w)(?:[$@]|(?<![^\s(]):)[a-z_][\w.-]*+
     # Keys and file names: red_tape=, red_tape.py, menu.red_tape
@@ -59,16 +61,9 @@ _PLACEHOLDERS = r"""
     # Addresses.
     | \b(?:[a-z]{2,10}://|www\.)[^\s<>"]*+
     | (?<![\w.+-])[\w.+-]++@[\w.-]++
-"""
-_PLACEHOLDER, _ICU_PLACEHOLDER = (
-    re.compile(_PLACEHOLDERS.replace("BRACES", braces), re.VERBOSE | re.IGNORECASE)
-    for braces in (
-        r"""\{\s*+(?!\#\s)[^{}\s"]*+(?:\s++[^{}\s"]++){0,2}+\s*+\}""",
-        # The branches of an ICU message are prose, however short.
-        r"\{\s*+\w++\s*+(?:\}|,\s*+(?:plural|select\w*+)\s*+,|,[^{}]*+\})",
-    )
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
-_ICU = re.compile(r",\s*+(?:plural|select|selectordinal)\s*+,")
 _SIGN_OF_PLACEHOLDER = re.compile(r"[{%$@_]|:\S|[wW]{3}\.")
 
 _NAME = re.compile(
@@ -85,8 +80,8 @@ _SIGN_OF_NAME = re.compile(r"--[a-z]|_|\.[a-z]{2}")
 def without_markup(excerpt: Excerpt) -> tuple[Excerpt, list[Excerpt]]:
     """The text without tags, emphasis and code, and its comments.
 
-    >>> without_markup(Excerpt("<b>red</b>&#32;**tape**, `code`"))[0].text
-    'red tape, …'
+    >>> without_markup(Excerpt("<b>red</b>&#32;**tape**, `code`"))[0].text.replace(THING, "X")
+    'red tape, X'
     """
     comments = []
 
@@ -96,35 +91,37 @@ def without_markup(excerpt: Excerpt) -> tuple[Excerpt, list[Excerpt]]:
             return ""
         if match["entity"]:
             character = html.unescape(match[0])
-            return GAP if character == match[0] else character
+            return THING if character == match[0] else character
         if tag := match["tag"]:
             return "" if tag.lower() in INLINE_TAGS else "\n" if tag.lower() == "br" else GAP
         if match["literal"]:
             return ":\n"
+        if match["ticks"] or (match["element"] or "").lower() == "code":
+            return THING
         return "" if match["unseen"] else " " if match["tie"] else GAP
 
     return excerpt.sub(_MARKUP, replace), comments
 
 
 def without_placeholders(excerpt: Excerpt) -> Excerpt:
-    """The text with a gap for each placeholder, key and address.
+    """The text with a thing for each placeholder, key and address.
 
-    >>> without_placeholders(Excerpt("Mail %(name)s at red-tape@example.org")).text
-    'Mail … at …'
+    >>> without_placeholders(Excerpt("Mail %(name)s at red-tape@example.org")).text.count(THING)
+    2
     """
     if not _SIGN_OF_PLACEHOLDER.search(excerpt.text):
         return excerpt
-    return excerpt.sub(_ICU_PLACEHOLDER if _ICU.search(excerpt.text) else _PLACEHOLDER, _gap)
+    return excerpt.sub(_PLACEHOLDER, _thing)
 
 
 def without_names(excerpt: Excerpt) -> Excerpt:
-    """The text with a gap for each option, identifier and file name that was not marked as code.
+    """The text with a thing for each option, identifier and file name that is not marked as code.
 
-    >>> without_names(Excerpt("Pass --dry-run or dry_run to dry-run.sh.")).text
-    'Pass … or … to ….'
+    >>> without_names(Excerpt("Pass --dry-run or dry_run to dry-run.sh.")).text.replace(THING, "X")
+    'Pass X or X to X.'
     """
-    return excerpt.sub(_NAME, _gap) if _SIGN_OF_NAME.search(excerpt.text) else excerpt
+    return excerpt.sub(_NAME, _thing) if _SIGN_OF_NAME.search(excerpt.text) else excerpt
 
 
-def _gap(match: re.Match[str]) -> str:
-    return GAP
+def _thing(match: re.Match[str]) -> str:
+    return THING

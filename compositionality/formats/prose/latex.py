@@ -8,6 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 
+from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import Excerpt, Writer
 
@@ -68,11 +69,24 @@ _HEADINGS = frozenset({
     "part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph",
     "title", "author", "caption", "frametitle", "item", "par",
 })  # fmt: skip
+_THINGS = frozenset({
+    "texttt", "code", "lstinline", "mintinline", "url", "path", "ref", "eqref", "pageref",
+    "autoref", "cref", "Cref", "nameref", "gls", "ensuremath",
+})  # fmt: skip
+_SHORTHAND = re.compile(
+    r"\\(?:(?:re)?newcommand\*?|def)\s*+\{?\\([a-zA-Z]++)\}?\s*+\{\s*+\\(begin|end)\{(\w++)\*?\}\s*+\}"
+)
+# \iff is an arrow, and \ifthenelse takes its branches as arguments.
+_CONDITION = re.compile(
+    r"\\(?:(?P<opens>if(?!f\b|thenelse|toggle|bool|def\b)[a-zA-Z@]*+)|(?P<other>else)\b|(?P<ends>fi)\b"
+    r"|newif\s*+\\\w++|.)|%[^\r\n]*+"
+)
 _NOTES = frozenset({"footnote", "marginpar", "thanks"})
 
 
 def read_latex(source: Excerpt, found: Collector) -> None:
-    _Reader(source, found).read(0, len(source.text))
+    with found.quoted(quoting.latex):
+        _Reader(source, found).read(0, len(source.text))
 
 
 class _Reader:
@@ -83,6 +97,15 @@ class _Reader:
         # What a search did not find is not searched for again, or the time would be quadratic.
         self._never_closed: set[str] = set()
         self._open_until: dict[str, int] = {}
+        self._branch_ends = _branch_ends(source.text) if "\\iffalse" in source.text else {}
+        shorthands = _SHORTHAND.findall(source.text)
+        closers = {name: macro for macro, side, name in shorthands if side == "end"}
+        self._closers = {
+            macro: f"\\{closers.get(name, f'end{{{name}}}')}"
+            for macro, side, name in shorthands
+            if side == "begin" and name in _NOT_PROSE_ENVIRONMENTS
+        }
+        """For each of the file's own macros that opens a formula or code, what closes it."""
 
     def read(self, at: int, end: int) -> None:
         writer = Writer(self._source)
@@ -118,10 +141,16 @@ class _Reader:
                 if (close := -1 if is_open else self._text.find(closing, end, limit)) < 0:
                     self._open_until[closing] = limit
                 end = end if close < 0 else close + len(closing)
-            writer.gap(start, end)
+            writer.thing(start, end)
         return end
 
     def _command(self, name: str, start: int, end: int, writer: Writer) -> int:
+        if name == "iffalse" and start in self._branch_ends:
+            self._found.passed_over.append((start, self._branch_ends[start]))
+            return self._branch_ends[start]
+        if name in self._closers and (close := self._closing(self._closers[name], end)):
+            self._found.paragraph(writer.take())
+            return close
         if name in _HEADINGS:
             self._found.paragraph(writer.take())
         if name in _HEADINGS or name in _NOTES:
@@ -132,16 +161,26 @@ class _Reader:
                 return self._group_ends[end]
             return end
         end = self._skip(end, 1 if "cite" in name else _NOT_PROSE_ARGUMENTS.get(name, 0))
-        if name not in _UNSEEN:
+        if name in _THINGS or "cite" in name:
+            writer.thing(start, end)
+        elif name not in _UNSEEN:
             writer.gap(start, end)
         return end
 
     def _environment(self, name: str, at: int) -> int:
-        if name.rstrip("*") in _NOT_PROSE_ENVIRONMENTS and name not in self._never_closed:
-            if (close := self._text.find(f"\\end{{{name}}}", at)) >= 0:
-                return close
-            self._never_closed.add(name)
+        is_code = name.rstrip("*") in _NOT_PROSE_ENVIRONMENTS
+        if is_code and (close := self._closing(f"\\end{{{name}}}", at)):
+            if name in ("comment", "thebibliography"):
+                self._found.passed_over.append((at, close))
+            return close
         return self._skip(at, _ENVIRONMENT_ARGUMENTS.get(name, 0))
+
+    def _closing(self, closer: str, at: int) -> int | None:
+        """The offset after the next of these."""
+        if closer not in self._never_closed and (close := self._text.find(closer, at)) >= 0:
+            return close + len(closer)
+        self._never_closed.add(closer)
+        return None
 
     def _skip(self, at: int, arguments: int) -> int:
         """The end of so many arguments, and of the optional ones among them."""
@@ -151,6 +190,18 @@ class _Reader:
                 at = self._group_ends.get(at - 1, at)
             arguments -= argument.lastindex is not None
         return at
+
+
+def _branch_ends(text: str) -> dict[int, int]:
+    r"""For each condition that is closed, the offset after its `\else` or `\fi`."""
+    ends: dict[int, int] = {}
+    opened = []
+    for token in _CONDITION.finditer(text):
+        if token["opens"]:
+            opened.append(token.start())
+        elif token.lastgroup and opened:
+            ends.setdefault(opened.pop() if token["ends"] else opened[-1], token.end())
+    return ends
 
 
 def _group_ends(text: str) -> dict[int, int]:

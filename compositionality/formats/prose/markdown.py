@@ -1,4 +1,4 @@
-"""Markdown, through markdown-it: CommonMark with tables, front matter and admonitions."""
+"""Markdown and MDX, through markdown-it: CommonMark with tables, front matter and admonitions."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,10 +9,18 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
-from compositionality.formats.prose.excerpts import GAP, Excerpt, LineFinder
-from compositionality.formats.prose.html import Flow, read_html
-from compositionality.formats.prose.passages import MalformedError
+from compositionality.formats.prose.dialects import (
+    OPTIONS,
+    PROSE_ARGUMENTS,
+    PROSE_BODIES,
+    without_dialects,
+)
+from compositionality.formats.prose.escapes import unescaped
+from compositionality.formats.prose.excerpts import GAP, THING, Excerpt, LineFinder
+from compositionality.formats.prose.html import Flow, read_fragment
+from compositionality.formats.prose.passages import MalformedError, OtherKindError
 
 _Rule = Callable[[StateInline, bool], bool]
 
@@ -20,16 +28,28 @@ _FRONT_MATTER = re.compile(
     r"---[ \t]*\r?\n(?=[\w#\"'-]+[^\n]*:|#)(.*?)^(?:---|\.\.\.)\s*?$", re.DOTALL | re.MULTILINE
 )
 _SHOWN_FRONT_MATTER = frozenset({"title", "subtitle", "description", "summary", "abstract"})
-# MyST writes these as fences, and MkDocs indents them as code, but they hold prose.
-_PROSE_FENCE = re.compile(
-    r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
-    r"|dropdown|figure|sidebar|tab-item|tab-set|topic)\}"
+_TOML_FRONT_MATTER = re.compile(
+    r"\+\+\+[ \t]*\r?\n(.*?)^\+\+\+[ \t]*\r?$", re.DOTALL | re.MULTILINE
 )
-_ADMONITION = ("!!! ", "??? ", "???+ ", '=== "')
-_JSX_COMMENT = re.compile(r"\{/\*(.*)\*/\}", re.DOTALL)
-# Beyond CommonMark: a footnote's mark, a task's box, the kind of an alert, a heading's anchor.
+# tomllib tells no places.
+_TOML = re.compile(
+    r"""\#(?P<comment>[^\r\n]*+) | (?:(?<![\w.-])(?P<key>[\w.-]++)[ \t]*+=[ \t]*+)?(?:
+      "{3}(?P<long_basic>(?:[^"\\]|\\.|"(?!""))*+)"{0,3} | '{3}(?P<long>(?:[^']|'(?!''))*+)'{0,3}
+    | "(?P<basic>(?:[^"\\\n]|\\.)*+)"? | '(?P<literal>[^'\n]*+)'?
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_DIRECTIVE = re.compile(r"\s*+\{([\w-]++)\}\s*+(.*)")
+# What is indented under these is prose: MkDocs' admonitions and tabs, a footnote, a definition.
+_HOLDS_PARAGRAPHS = re.compile(
+    r"""^(?:!!![ ]|\?\?\?\+?[ ]|===\+?[ ]"|\[\^[^\]\s]++\]:|[ ]{0,3}[:~][ \t])""", re.MULTILINE
+)
+_ANCHOR = re.compile(r"#([\w-]++)[)\"']")
+# Beyond CommonMark: a footnote's mark, a task's box, the kind of an alert, a heading's anchor,
+# the name of a role.
 _UNSEEN = re.compile(
     r"\[\^[^\]\s]{1,80}+\]:?|^\[[ xX]\] |^\[![A-Za-z]++\]|^(?:!!!|\?\?\?\+?) [\w-]++|\{#[\w:-]++\}"
+    r"|\{[\w:-]++\}(?=`)"
 )
 # As in Pandoc, so that two prices are no formula.
 _FORMULA = re.compile(r"\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
@@ -38,39 +58,92 @@ _DEEPEST_BRACKETS = 6
 
 
 def read_markdown(source: Excerpt, found: Collector) -> None:
-    if front := _FRONT_MATTER.match(source.text):
-        from compositionality.formats.prose.yaml_messages import read_yaml
+    _Reader(found, is_mdx=False).read(_after_front_matter(source, found))
+
+
+def read_mdx(source: Excerpt, found: Collector) -> None:
+    _Reader(found, is_mdx=True).read(_after_front_matter(source, found))
+
+
+def _after_front_matter(source: Excerpt, found: Collector) -> Excerpt:
+    if front := _TOML_FRONT_MATTER.match(source.text):
+        for field in _TOML.finditer(source.text, *front.span(1)):
+            value = source.cut(*field.span(field.lastindex or 0))
+            if field["comment"] is not None:
+                found.comment(value)
+            elif field["key"] in _SHOWN_FRONT_MATTER:
+                is_basic = field.lastgroup in ("basic", "long_basic")
+                value, keys = unescaped(value) if is_basic else value, ((0, field["key"]),)
+                quote = quoting.backslashed if is_basic else quoting.in_string
+                found.text(value, keys, quote, names=False)
+    elif front := _FRONT_MATTER.match(source.text):
+        from compositionality.formats.prose.yaml_messages import leaves
 
         try:
-            read_yaml(source.cut(*front.span(1)), found, only=_SHOWN_FRONT_MATTER)
-            source = source.cut(front.end(), len(source.text))
+            fields = list(leaves(source.cut(*front.span(1)), found))
         except MalformedError:
-            pass  # Then the dashes are rules, and what stands between them is prose.
-    _blocks(source, found)
+            return source  # Then the dashes are rules, and what stands between them is prose.
+        except OtherKindError:
+            fields = []
+        for path, value, quotes in fields:
+            if len(path) == 1 and path[0] in _SHOWN_FRONT_MATTER:
+                found.text(value, ((0, path[0]),), *quotes, names=False)
+    return source.cut(front.end(), len(source.text)) if front else source
 
 
-def _blocks(source: Excerpt, found: Collector) -> None:
-    lines, last = LineFinder(source), ""
-    for token in _parser().parse(source.text):
-        if token.level >= _DEEPEST - 1:
-            raise RecursionError  # The parser would drop what lies deeper.
-        line = token.map[0] if token.map else 0
-        if token.type == "inline":
-            last, block = token.content, lines.excerpt(token.content, line)
-            if comment := _JSX_COMMENT.fullmatch(block.text):
-                found.comment(block.cut(*comment.span(1)))
-            elif not block.text.startswith("$$"):
-                _inline(block, token.children or (), found)
-        elif token.type == "html_block":
-            read_html(lines.excerpt(token.content, line), found)
-        elif token.type == "fence" and _PROSE_FENCE.match(token.info):
-            _blocks(lines.excerpt(token.content, line + 1), found)
-        elif token.type == "code_block" and last.startswith(_ADMONITION):
-            _blocks(lines.excerpt(token.content, line), found)
+class _Reader:
+    def __init__(self, found: Collector, is_mdx: bool) -> None:
+        self._found, self._is_mdx = found, is_mdx
+        self._anchors: set[str] = set()
+
+    def read(self, source: Excerpt) -> None:
+        self._anchors = set(_ANCHOR.findall(source.text))
+        self._blocks(without_dialects(source, self._found, self._is_mdx))
+
+    def _blocks(self, source: Excerpt) -> None:
+        found, lines, last, before = self._found, LineFinder(source), "", ""
+        for token in _parser(self._is_mdx).parse(source.text):
+            if token.level >= _DEEPEST - 1:
+                raise RecursionError  # The parser would drop what lies deeper.
+            line = token.map[0] if token.map else 0
+            if token.type == "inline":
+                last, block = token.content, lines.excerpt(token.content, line)
+                if before == "heading_open" and _slug(block.text) in self._anchors:
+                    found.fix(block)
+                if not block.text.startswith("$$"):
+                    _inline(block, token.children or (), found)
+            elif token.type == "html_block":
+                read_fragment(lines.excerpt(token.content, line), found)
+            elif token.type == "fence" and (directive := _DIRECTIVE.match(token.info)):
+                self._directive(directive, lines, line, token.content)
+            elif token.type == "code_block" and _HOLDS_PARAGRAPHS.search(last):
+                self._blocks(lines.excerpt(token.content, line))
+            before = token.type
+
+    def _directive(self, directive: re.Match[str], lines: LineFinder, line: int, body: str) -> None:
+        """MyST writes its directives as fences."""
+        name, argument = directive.groups()
+        if name in PROSE_ARGUMENTS and argument:
+            self._blocks(lines.excerpt(argument, line))
+        if name in PROSE_BODIES:
+            options = OPTIONS.match(body)
+            text = lines.excerpt(body, line + 1).cut(options.end() if options else 0, len(body))
+            if name in ("csv-table", "glossary"):
+                self._found.fix(text)
+            self._blocks(without_dialects(text, self._found, self._is_mdx))
+        elif name == "eval-rst":
+            from compositionality.formats.prose.rst import read_rst
+
+            with self._found.quoted(quoting.never):
+                read_rst(lines.excerpt(body, line + 1), self._found)
+
+
+def _slug(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def _inline(block: Excerpt, tokens: Sequence[Token], found: Collector) -> None:
-    flow, at = Flow(block, found), 0
+    flow, at = Flow(block, found, quoting.markdown), 0
     for token in tokens:
         start, end = token.meta.get("span", (at, at))
         if token.type == "text" and token.content:
@@ -85,7 +158,9 @@ def _inline(block: Excerpt, tokens: Sequence[Token], found: Collector) -> None:
         elif token.type == "html_inline":
             flow.markup(start, end)
         elif token.type == "code_inline":
-            flow.put(GAP, start, end)
+            flow.put(THING, start, end)
+        elif token.type == "link_close" and _is_own_label(block.text[start:end]):
+            found.fix(block.cut(start, end))
         elif token.type == "image":
             flow.put(GAP, start, end)
             label = start + len("![")
@@ -94,10 +169,17 @@ def _inline(block: Excerpt, tokens: Sequence[Token], found: Collector) -> None:
     flow.end_paragraph()
 
 
+def _is_own_label(link: str) -> bool:
+    """In `[red tape]` and `[red tape][]`, the words are what the address is looked up by."""
+    return link.endswith("[]") or (link.endswith("]") and "][" not in link)
+
+
 @cache
-def _parser() -> MarkdownIt:
+def _parser(is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
     parser.enable(["table", "strikethrough"]).disable("text_join")
+    if is_mdx:
+        parser.disable(["code", "html_block"])
     for name in ("link", "image", "autolink", "html_inline", "entity", "escape"):
         parser.inline.ruler.at(name, _placed(getattr(rules_inline, name)))
     parser.inline.ruler.at("backticks", _placed(rules_inline.backtick))

@@ -11,8 +11,10 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 from docutils.statemachine import StringList
 
+from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import LINE_END, Excerpt, LineFinder, Writer
+from compositionality.formats.prose.passages import Extraction
 
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?(\w[\w.+:-]*?) ?::(?: +|$)")
 _OPTION = re.compile(r":([\w-]+):(?: +|$)")
@@ -34,6 +36,7 @@ _PROSE_OPTIONS = frozenset({"alt", "caption", "synopsis", "description", "subtit
 _PROSE_ROLES = frozenset({"emphasis", "strong", "dfn", "term", "abbr", "guilabel", "title", "t"})
 _TARGET = re.compile(r"\s+<[^<>]*>$")
 _ESCAPE = re.compile(r"\\(\\)|\\\s?")
+_UNDERLINE = re.compile(r"([^\w\s]|_)\1++")
 _SIGN_OF_MARKUP = re.compile(r"[*`|_]")
 # The parser's line for a table's cell or a title may be off by a few.
 _SHIFTS = (0, -1, 1, -2, 2, -3, 3)
@@ -50,8 +53,22 @@ def read_rst(source: Excerpt, found: Collector) -> None:
     lines = [line.expandtabs().rstrip() for line in LINE_END.split(source.text)]
     machine = states.RSTStateMachine(_STATES, "Body")
     document.reporter.attach_observer(reading.rescue)
-    machine.run(StringList(lines, ""), document, inliner=inliner)
-    reading.finish()
+    with found.quoted(quoting.rst):
+        machine.run(StringList(lines, ""), document, inliner=inliner)
+    with found.quoted(quoting.never):
+        reading.finish()
+
+
+def keeps_layout(file: Extraction, start: int, end: int, written: str) -> bool:
+    """Whether a title that is edited still fits its underline, and no reference loses it."""
+    number = file.place(end)[0]
+    is_last = not LINE_END.search(file.source, end)
+    underline = "" if is_last else file.line(number + 1).strip()
+    if not _UNDERLINE.fullmatch(underline):
+        return True
+    title = file.line(number).strip()
+    is_named = re.search(rf"[`<]{re.escape(title)}>?`_", file.source, re.IGNORECASE)
+    return not is_named and len(title) + len(written) - (end - start) <= len(underline)
 
 
 class _Reading:
@@ -101,10 +118,17 @@ class _Hooks:
             return [nodes.Text(text)], []
         if _SIGN_OF_MARKUP.search(text):
             block = _without_markup(
-                block, self.inliner.parse(text, lineno, self.memo, self.parent)[0]
+                block,
+                self.inliner.parse(text, lineno, self.memo, self.parent)[0],
+                self.document.reading.found,
             )
         self.document.reading.found.paragraph(block.sub(_ESCAPE, lambda match: match[1] or ""))
         return [nodes.Text(text)], []
+
+    def table(self: Any, *arguments: Any) -> Any:
+        # A cell's width is part of the table's syntax.
+        with self.document.reading.found.quoted(quoting.never):
+            return _BODY.table(self, *arguments)
 
     def comment(self: Any, match: re.Match[str]) -> Any:
         line, reading = self.state_machine.abs_line_number(), self.document.reading
@@ -130,14 +154,16 @@ class _Hooks:
             elif name in _PROSE_ARGUMENTS:
                 self.nested_parse(block[:options], offset, nodes.container())
             if any(block[head:]):
-                self.nested_parse(block[head:], offset + head, nodes.container())
+                quotes = [quoting.never] if name in ("csv-table", "glossary") else []
+                with self.document.reading.found.quoted(*quotes):
+                    self.nested_parse(block[head:], offset + head, nodes.container())
         return [nodes.comment()], blank_finish
 
 
 _STATES: Any = tuple(type(state.__name__, (_Hooks, state), {}) for state in states.state_classes)
 
 
-def _without_markup(block: Excerpt, parsed: list[nodes.Node]) -> Excerpt:
+def _without_markup(block: Excerpt, parsed: list[nodes.Node], found: Collector) -> Excerpt:
     writer, at = Writer(block), 0
     for node in parsed:
         # docutils turns a backslash into a zero, which keeps the length.
@@ -154,8 +180,13 @@ def _without_markup(block: Excerpt, parsed: list[nodes.Node]) -> Excerpt:
             if first < 0:
                 first = block.text.find(shown, start, at)
             writer.copy(*((first, first + len(shown)) if first >= 0 else (start, at)))
-        else:
+            # These words are also the name of what they point to.
+            if raw.endswith(("_", "`")) and not raw.endswith((">`_", ">`__", ">`")):
+                found.fix(block.cut(start, at))
+        elif isinstance(node, nodes.footnote_reference | nodes.citation_reference):
             writer.gap(start, at)
+        else:
+            writer.thing(start, at)
     return writer.take()
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import Excerpt, Writer
 from compositionality.formats.prose.passages import MalformedError
@@ -47,7 +48,7 @@ def _read(source: Excerpt, found: Collector, is_vtt: bool) -> None:
 
     def end_passage() -> None:
         plain = writer.take().sub(_CUE_MARKUP, lambda match: "")
-        found.text(plain.sub(_RUN_ON, lambda match: "\n"), tuple(keys))
+        found.text(plain.sub(_RUN_ON, lambda match: "\n"), tuple(keys), quoting.subtitle)
         keys.clear()
 
     for cue in _cues(source, found, is_vtt):

@@ -32,7 +32,7 @@ def read_docx(content: bytes, found: Collector) -> str:
     writer, at = Writer(source), 0
     for runs in paragraphs:
         for text, is_code in runs:
-            (writer.gap if is_code else writer.copy)(at, at + len(text))
+            (writer.thing if is_code else writer.copy)(at, at + len(text))
             at += len(text)
         found.paragraph(writer.take())
         at += 1
