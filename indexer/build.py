@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import errno
 import hashlib
+import json
 import os
 import shutil
 from collections import Counter
@@ -276,7 +277,9 @@ def _build(
     else:
         fingerprint = assemble(found.shards, base, settings, job)
     corpus = Corpus(job.generation)
-    how_read = {name: value for name, value in asdict(options).items() if name != "language"}
+    # Through JSON, since a number may be NumPy's.
+    how_read = json.loads(json.dumps(asdict(options), default=int))
+    del how_read["language"]
     info = IndexInfo(
         documents=len(corpus.bounds) - 1,
         tokens=len(corpus),

@@ -7,13 +7,12 @@ from typing import Any, get_args
 import click
 
 from app.cli.info import show_addition, show_info
-from app.cli.options import INDEX, POSITIVE, TEXT, option, output_option, switch
+from app.cli.options import INDEX, POSITIVE, flags, option, output_option, switch
 from app.cli.terminal import note
 from app.starter import NO_CORPUS, IndexChoice
 from compositionality.errors import BuildError
 from compositionality.options import LanguageCode
 from indexer.readers import FORMATS, ReadOptions
-from indexer.readers.options import Split
 
 
 @click.command()
@@ -30,32 +29,8 @@ from indexer.readers.options import Split
 @option(
     "--format", type=click.Choice(list(FORMATS)), help="By default, told by suffix and content."
 )
-@option("--text-field", type=TEXT, help="The field or column of the text; commas between several.")
-@option("--id-field", type=TEXT, help="The field or column of a document's id.")
-@option("--title-field", type=TEXT, help="The field or column of a document's title.")
-@option(
-    "--split",
-    type=click.Choice(get_args(Split)),
-    default=ReadOptions.split,
-    help="What one document is in plain text.",
-)
-@option("--encoding", help="The text's encoding. By default, told by content.")
-@option("--max-words", type=POSITIVE, help="Stop reading after about this many words.")
-@switch("skip-bad", "Count a damaged file and go on, rather than fail.")
+@flags(ReadOptions)
 @switch("keep-duplicates", "Keep documents whose text an earlier one has.", default=None)
-@switch("exclude-cr", "Leave out TREC's Congressional Record.")
-@option(
-    "--max-record-mb",
-    type=POSITIVE,
-    default=ReadOptions.max_record_mb,
-    help="The ceiling on one record, line or page.",
-)
-@option(
-    "--max-expansion",
-    type=POSITIVE,
-    default=ReadOptions.max_expansion,
-    help="The ceiling on how many times its own size a file may unpack to.",
-)
 @option("--language", type=click.Choice(get_args(LanguageCode)), help="The corpus's language: en.")
 @option("--window", type=POSITIVE, help="A word's context in the ranked lists, each side: 5.")
 @switch(
