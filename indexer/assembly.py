@@ -44,27 +44,6 @@ def assemble(
             step(job)
         return fingerprint
 
-    def write_lucene() -> None:
-        lacking = [each for each in planned if not postings.segment_of(each).exists()]
-        for_lucene.map(postings.index_shards, lacking, "Indexing")
-
-    def join_lucene() -> None:
-        segments.merge_segments(lucenes, job.generation / "lucene")
-
-    fingerprint = _side_by_side(makers, join_arrays, write_lucene, join_lucene, job)
-    for step in steps.LAST:
-        step(job)
-    return fingerprint
-
-
-def _side_by_side(
-    make_runs: Sequence[Callable[[], object]],
-    join_arrays: Callable[[], str],
-    write_lucene: Callable[[], None],
-    join_lucene: Callable[[], None],
-    job: steps.Job,
-) -> str:
-    """Lucene's segments are written from this thread, where Ctrl-C stops their workers."""
     pool = ThreadPoolExecutor(min(max(job.executor.workers, 2), _MOST_THREADS))
 
     def after(needed: Sequence[Future[Any]], work: Callable[[], _R]) -> Future[_R]:
@@ -78,12 +57,16 @@ def _side_by_side(
     written: Future[None] = Future()
     try:
         # First in the queue, so that its thread takes other work only once Lucene is done.
-        lucene = after([written], join_lucene)
-        joined = after([pool.submit(make) for make in make_runs], join_arrays)
+        lucene = after(
+            [written], partial(segments.merge_segments, lucenes, job.generation / "lucene")
+        )
+        joined = after([pool.submit(make) for make in makers], join_arrays)
         tasks: list[Future[Any]] = [joined, lucene]
         tasks += [after([joined], partial(step, job)) for step in steps.SIDE_BY_SIDE]
         tasks += [after([joined, lucene], partial(step, job)) for step in steps.AFTER_LUCENE]
-        write_lucene()
+        # Lucene's segments are written from this thread, where Ctrl-C stops their workers.
+        lacking = [each for each in planned if not postings.segment_of(each).exists()]
+        for_lucene.map(postings.index_shards, lacking, "Indexing")
         written.set_result(None)
         for task in job.executor.bar(tasks, "Merging", len(tasks)):
             task.result()
@@ -94,4 +77,6 @@ def _side_by_side(
         pool.shutdown(wait=False, cancel_futures=True)
         written.cancel()
         pool.shutdown()
+    for step in steps.LAST:
+        step(job)
     return joined.result()
