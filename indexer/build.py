@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import errno
 import hashlib
 import json
 import os
@@ -27,6 +26,7 @@ from indexer.appending import Base
 from indexer.assembly import assemble
 from indexer.executors import Executor
 from indexer.readers import KNOWN_TOTALS, Listing, ReadOptions, audit, find_inputs
+from indexer.readers.compression import NO_ROOM
 from indexer.tables import steps as tables
 
 DEFAULT_WINDOW = 5
@@ -34,7 +34,6 @@ MAX_WINDOW = 100
 # Each worker needs about 0.8 GB, so more than this must be asked for.
 DEFAULT_WORKERS = 3
 _SPOOLED = "input"
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Location = str | os.PathLike[str]
 
@@ -169,7 +168,7 @@ def _cores() -> int:
 
 def _write_failure(target: Path, error: Exception) -> str:
     # Java gives the system's message, but no number.
-    full = any(os.strerror(number) in str(error) for number in _NO_ROOM)
+    full = any(os.strerror(number) in str(error) for number in NO_ROOM)
     remedy = (
         "The disk is full: a build needs up to eight times the text's size. Free space"
         if full

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from compositionality.text.language import Language
@@ -42,6 +43,30 @@ class FileAudit(TypedDict):
     """Tags and entities among them."""
     marks_in_file: int
     """An estimate of those in the whole file; 0 unless it was read to its end."""
+
+
+@dataclass
+class Tally:
+    """What did not simply become documents. A list names a file once, and by no path."""
+
+    passed_over: list[tuple[str, str]] = field(default_factory=list)
+    """Name and reason of what is sound, but no part of the corpus."""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """Name and reason of what is damaged."""
+    fallback_decodings: list[str] = field(default_factory=list)
+    audits: list[FileAudit] = field(default_factory=list)
+
+    def fell_back(self, name: str) -> None:
+        """Note that the file which is being read is no Unicode, and its encoding is a guess."""
+        if self.fallback_decodings[-1:] != [name]:
+            self.fallback_decodings.append(name)
+
+
+def note(entries: list[tuple[str, str]], name: str, reason: str) -> None:
+    """Add an entry for the file that is being read, or replace the one that it has."""
+    if entries and entries[-1][0] == name:
+        entries.pop()
+    entries.append((name, reason))
 
 
 def new_audit(name: str, format: str) -> FileAudit:

@@ -13,7 +13,7 @@ from indexer.readers.streams import Read, Stream, stream_of
 
 # Small repetitive files do pack a thousandfold, and do no harm.
 ALWAYS_ALLOWED = 128 * MEGABYTE
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Budget:
@@ -62,7 +62,7 @@ def unpacking(packing: str) -> Iterator[None]:
 
 def is_full_disk(error: Exception) -> bool:
     """A failure to write a temporary file is no fault of the corpus, and must not be skipped."""
-    return isinstance(error, OSError) and error.errno in _NO_ROOM
+    return isinstance(error, OSError) and error.errno in NO_ROOM
 
 
 @contextmanager

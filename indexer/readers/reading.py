@@ -11,6 +11,7 @@ from compositionality.text.hyphenation import join_broken_words
 from compositionality.text.language import open_language
 from indexer.readers import audit, names
 from indexer.readers.archives import Member, is_archive, members
+from indexer.readers.audit import Tally, note
 from indexer.readers.compression import Budget, decompressed, is_full_disk
 from indexer.readers.detection import binary_format, choose
 from indexer.readers.document import Document
@@ -19,7 +20,6 @@ from indexer.readers.listing import Input
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.streams import HEAD_BYTES, Stream
-from indexer.readers.tally import Tally, note
 from indexer.readers.wikimedia import open_dump
 
 MAX_LAYERS = 6

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compositionality.formats.decoding import LEGACY, declared_codec, detect
+from indexer.readers.audit import Tally, note
 from indexer.readers.compression import Budget
 from indexer.readers.faults import UnreadableError, cut_short
 from indexer.readers.names import unpacked
 from indexer.readers.options import MEGABYTE, ReadOptions
 from indexer.readers.streams import CHUNK_BYTES, Stream, head_text
-from indexer.readers.tally import Tally, note
 
 
 @dataclass
