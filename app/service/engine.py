@@ -1,6 +1,10 @@
 """What the routes share: the open index, its caches and the queues."""
 
 import asyncio
+import ctypes
+import gc
+import os
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -10,7 +14,6 @@ from cachetools import LRUCache
 from fastapi import Request
 
 from app.config import Config
-from app.service import memory
 from app.service.dictionaries import on_offer
 from app.service.idiom_lists import IdiomLists
 from app.service.lanes import Lane
@@ -27,6 +30,7 @@ FULL_BATCHES = 4
 """The queue of batches holds as many phrases as this many of the largest."""
 SMALL, MEDIUM = 3, 20
 """The most that a request may cost in those queues, in phrases to score or uses to judge."""
+_M_ARENA_MAX, _ARENAS = -8, 2
 
 Headers = tuple[tuple[bytes, bytes], ...]
 Question = tuple[str, bytes, bytes, bytes]
@@ -91,10 +95,13 @@ class Engine:
 
     @asynccontextmanager
     async def running(self, app: object) -> AsyncIterator[None]:
-        memory.limit_arenas()
+        # glibc spreads threads over eight heaps a core, and each keeps the most it ever held.
+        if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, _ARENAS)
         self.index = index_if_any(self.config.index)
         self.current = self._open()
-        memory.exempt_from_collection()
+        # Or each full collection walks numba's and the libraries' objects, for over 100 ms.
+        gc.freeze()
         watcher = None
         if self.index:
             self.idioms = IdiomLists(self.index, self.config, self.lists)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -11,15 +11,32 @@ from app.exports import scores_writer
 from app.service.bodies import parse
 from app.service.dictionaries import opened
 from app.service.engine import engine_of
-from app.service.examples import EXAMPLES
 from app.service.monitoring import PHRASES
 from app.service.openapi import WITH_BODY, request_body, responses
 from app.service.replies import Stream, accepted_output, download
 from app.service.schemas import ScoreRequest, Scores, check_count
+from compositionality.methods.ranked_lists import MEASURES
 from compositionality.results import Result
 
 SLICE = 10
 """A larger batch is scored and sent this many phrases at a time."""
+
+EXAMPLES: dict[str, dict[str, Any]] = {
+    "One phrase": {"phrase": "red tape"},
+    "Several phrases": {"phrases": ["rule of thumb", "apple juice", "train station"]},
+    "One phrase, with the evidence": {"phrase": "red tape", "explain": True},
+    "Only the score": {"phrases": ["couch potato", "wooden table"], "metrics": ["score"]},
+    "The ranked lists, with your own substitute": {
+        "phrase": "red tape",
+        "metrics": ["score", "cosrank", "pearson"],
+        "substitutes": {"red": "blue"},
+    },
+    "Lioma and Hansen's paper, to the letter": {
+        "phrases": ["red tape", "red car"],
+        "metrics": ["score", *MEASURES],
+        "preset": "paper",
+    },
+}
 
 router = APIRouter(tags=["Phrases"])
 

@@ -1,5 +1,6 @@
 """The time of cold phrases: against a smaller corpus, and against plain code on pyserini."""
 
+import gc
 import random
 import time
 from dataclasses import dataclass
@@ -8,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from app.service.memory import exempt_from_collection
 from benchmarks.speed.figures import Report, Target
 from benchmarks.speed.processes import in_new_process
 from benchmarks.speed.setting import Setting
@@ -108,7 +108,7 @@ def _time_each(index: Path, practice: list[str], phrases: list[str]) -> list[flo
 
     scorer = Scorer.open(index)
     scorer.warm()
-    exempt_from_collection()  # As the service does.
+    gc.freeze()  # As the service does.
     times = []
     for phrase in (*practice, *phrases):
         start = time.perf_counter()
