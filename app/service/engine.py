@@ -8,6 +8,7 @@ import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -68,25 +69,14 @@ class Engine:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        places = config.max_pending
-        self.small = Lane("small", threads=config.threads, places=places, retry_after=1)
-        self.medium = Lane("medium", threads=config.threads, places=places, retry_after=2)
-        self.batches = Lane(
-            "batches",
-            threads=1,
-            places=places,
-            retry_after=10,
-            capacity=FULL_BATCHES * config.max_phrases,
+        lane = partial(Lane, threads=1, places=config.max_pending, retry_after=2)
+        self.small = lane("small", threads=config.threads, retry_after=1)
+        self.medium = lane("medium", threads=config.threads)
+        self.batches = lane("batches", retry_after=10, capacity=FULL_BATCHES * config.max_phrases)
+        self.texts = lane(
+            "texts", retry_after=10, capacity=FULL_BATCHES * config.max_text_characters
         )
-        self.texts = Lane(
-            "texts",
-            threads=1,
-            places=places,
-            retry_after=10,
-            capacity=FULL_BATCHES * config.max_text_characters,
-        )
-        self.lists = Lane("lists", threads=1, places=places, retry_after=2)
-        self.files = Lane("files", threads=1, places=places, retry_after=2)
+        self.lists, self.files = lane("lists"), lane("files")
         self.reader = Reader(self.files, config.reading_timeout)
 
     def lane_for(self, cost: float, otherwise: Lane) -> Lane:

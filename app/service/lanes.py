@@ -60,9 +60,9 @@ class Lane:
         async with self.turn(request):
             return await self.start(work)
 
-    async def run(self, request: Request, work: Callable[[], T], weight: int = 0) -> T:
+    async def run(self, request: Request, work: Callable[[], T]) -> T:
         """Runs a request that is all one piece."""
-        with self.place(weight):
+        with self.place():
             return await self.step(request, work)
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from prometheus_client import (
@@ -26,13 +26,12 @@ request_log = logging.getLogger("compositionality.service.requests")
 
 _REGISTRY = CollectorRegistry()
 ProcessCollector(registry=_REGISTRY)
-
-REQUESTS = Counter(
-    "compositionality_requests",
-    "Requests answered.",
-    ["method", "route", "status"],
-    registry=_REGISTRY,
+_counter = partial(Counter, namespace="compositionality", registry=_REGISTRY)
+_gauge = partial(
+    Gauge, namespace="compositionality", registry=_REGISTRY, multiprocess_mode="livesum"
 )
+
+REQUESTS = _counter("requests", "Requests answered.", ["method", "route", "status"])
 SECONDS = Histogram(
     "compositionality_request_seconds",
     "Time from a request's first byte to its answer's last.",
@@ -40,32 +39,13 @@ SECONDS = Histogram(
     buckets=(0.001, 0.005, 0.01, 0.025, 0.05, 0.15, 0.5, 1, 5, 30, 120),
     registry=_REGISTRY,
 )
-PHRASES = Counter(
-    "compositionality_phrases_scored", "Phrases scored, cached answers aside.", registry=_REGISTRY
-)
-CHARACTERS = Counter(
-    "compositionality_characters_annotated", "Characters of text annotated.", registry=_REGISTRY
-)
-USES = Counter("compositionality_uses_judged", "Uses judged on request.", registry=_REGISTRY)
-CACHE_HITS = Counter(
-    "compositionality_cache_hits", "Requests answered from the cache.", registry=_REGISTRY
-)
-RELOADS = Counter(
-    "compositionality_index_reloads", "Swaps of a worker to a rebuilt index.", registry=_REGISTRY
-)
-CACHE_BYTES = Gauge(
-    "compositionality_cache_bytes",
-    "Memory held by cached answers.",
-    multiprocess_mode="livesum",
-    registry=_REGISTRY,
-)
-PENDING = Gauge(
-    "compositionality_pending_requests",
-    "Requests that are waiting or at work.",
-    ["queue"],
-    multiprocess_mode="livesum",
-    registry=_REGISTRY,
-)
+PHRASES = _counter("phrases_scored", "Phrases scored, cached answers aside.")
+CHARACTERS = _counter("characters_annotated", "Characters of text annotated.")
+USES = _counter("uses_judged", "Uses judged on request.")
+CACHE_HITS = _counter("cache_hits", "Requests answered from the cache.")
+RELOADS = _counter("index_reloads", "Swaps of a worker to a rebuilt index.")
+CACHE_BYTES = _gauge("cache_bytes", "Memory held by cached answers.")
+PENDING = _gauge("pending_requests", "Requests that are waiting or at work.", ["queue"])
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 
