@@ -23,7 +23,7 @@ from compositionality.errors import ResourceError
 from compositionality.neural.uses import NO_USE_MODEL, UseModel
 from compositionality.options import JUDGED, ConcordanceOptions
 from compositionality.results import Notice
-from compositionality.store.lucene import refuse_forked_child
+from compositionality.store.java import refuse_forked_child
 from compositionality.store.matching import Matches
 from compositionality.store.uses import judged
 from compositionality.text import tokens as text

@@ -42,8 +42,6 @@ WITHOUT_CORPUS = frozenset(
 )
 """The methods that have something to say where no index is open. The others are not asked."""
 
-__all__ = ["FEATURES", "METRICS", "WITHOUT_CORPUS", "Metric", "basis_of"]
-
 
 @functools.cache
 def basis_of(feature: str) -> Basis:

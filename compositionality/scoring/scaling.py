@@ -80,6 +80,6 @@ def _within(figure: float, reach: float) -> float:
 
 
 @functools.cache
-def load_curves(path: Path = SCALES) -> dict[str, Curve]:
+def load_curves() -> dict[str, Curve]:
     """By metric. `python -m benchmarks.scaled --refit` writes the file."""
-    return {name: Curve(**fields) for name, fields in orjson.loads(path.read_bytes()).items()}
+    return {name: Curve(**fields) for name, fields in orjson.loads(SCALES.read_bytes()).items()}

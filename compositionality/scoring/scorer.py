@@ -30,7 +30,7 @@ from compositionality.scoring.scaling import SCALES, Counts, load_curves
 from compositionality.store import occurrences
 from compositionality.store.counting import uses_of
 from compositionality.store.index import Index, open_index, required
-from compositionality.store.lucene import refuse_forked_child
+from compositionality.store.java import refuse_forked_child
 from compositionality.store.manifest import IndexInfo
 from compositionality.store.matching import NO_MATCHES, marks_of
 from compositionality.store.phrase import read_phrase, without_lead_in

@@ -25,10 +25,7 @@ from compositionality.store.java import (
     lucene_class,
     method_handle,
     on_java_thread,
-    refuse_forked_child,
 )
-
-__all__ = ["CONTENTS", "ID", "RAW", "Lucene", "refuse_forked_child"]
 
 # Anserini's field names, so that pyserini's own reader opens the index.
 ID, CONTENTS, RAW = "id", "contents", "raw"
