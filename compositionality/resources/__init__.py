@@ -10,14 +10,12 @@ from compositionality.resources.corpora import starter_dir, wordnet_dir
 from compositionality.resources.hub import encoder_dir, is_off, use_encoder_dir
 from compositionality.resources.inventory import start_fetching, status, wanted_models
 from compositionality.resources.parser import parser_dir
-from compositionality.resources.settings import ResourceSettings
 from compositionality.resources.transfer import download
 
 __all__ = [
     "CORPORA",
     "ENCODER",
     "USE_ENCODER",
-    "ResourceSettings",
     "Status",
     "cache_dir",
     "download",

@@ -1,5 +1,6 @@
 """The cache folder, and how something appears in it whole or not at all."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -8,9 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import platformdirs
+
 from compositionality import atomic
 from compositionality.errors import ResourceError
-from compositionality.resources.settings import ResourceSettings
+
+OFF = "off"
+"""The value of a variable that does without a source or a model."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,9 @@ class Status:
 
 def cache_dir() -> Path:
     """COMPOSITIONALITY_CACHE, else the user's cache folder. It may not exist yet."""
-    return ResourceSettings.from_environment().cache
+    chosen = os.environ.get("COMPOSITIONALITY_CACHE")
+    cache = chosen or platformdirs.user_cache_path("compositionality", appauthor=False)
+    return Path(cache).expanduser().resolve()
 
 
 def starter_index_dir() -> Path:

@@ -1,6 +1,7 @@
 """Reads files out of a pinned conda-forge package, without installing it."""
 
 import json
+import os
 import shutil
 import subprocess
 import zipfile
@@ -12,9 +13,8 @@ from typing import IO
 from backports.zstd import tarfile
 
 from compositionality.errors import ResourceError
-from compositionality.resources.cache import announce
+from compositionality.resources.cache import announce, cache_dir
 from compositionality.resources.catalogue import Package
-from compositionality.resources.settings import ResourceSettings, settled
 from compositionality.resources.transfer import download
 
 Members = Generator[tuple[str, IO[bytes]], None, None]
@@ -29,18 +29,17 @@ _CLIENTS = {
 
 
 @contextmanager
-def unpack(package: Package, settings: ResourceSettings | None = None) -> Iterator[Members]:
+def unpack(package: Package) -> Iterator[Members]:
     """The package's files by name, as a stream: only what the caller keeps touches the disk.
 
     The download is deleted once the block has succeeded.
     """
-    settings = settled(settings)
+    channel = os.environ.get("COMPOSITIONALITY_CONDA_CHANNEL") or _configured_channel()
     path = download(
-        f"{(settings.conda_channel or _configured_channel()).rstrip('/')}/{package.path}",
-        settings.cache / "downloads" / PurePosixPath(package.path).name,
+        f"{channel.rstrip('/')}/{package.path}",
+        cache_dir() / "downloads" / PurePosixPath(package.path).name,
         sha256=package.sha256,
         timeout=_SILENCE_SECONDS,
-        contact=settings.contact,
     )
     announce(f"Unpacking {path.name}")
     with closing(_members(path)) as members:

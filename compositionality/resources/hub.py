@@ -13,36 +13,32 @@ from pathlib import Path, PurePosixPath
 
 from compositionality.errors import ResourceError
 from compositionality.resources import transfer
-from compositionality.resources.cache import Status, announce, locked, scratch
+from compositionality.resources.cache import OFF, Status, announce, cache_dir, locked, scratch
 from compositionality.resources.catalogue import ENCODER, USE_ENCODER, HubFile, HubModel
-from compositionality.resources.settings import OFF, ResourceSettings, settled
 
 # A machine with no network should not wait long to hear so.
 _UNANSWERED_ATTEMPTS = 3
 _client_lock = threading.Lock()
 
 
-def encoder_dir(settings: ResourceSettings | None = None) -> Path:
+def encoder_dir() -> Path:
     """A folder with model.onnx and tokenizer.json of the sentence encoder."""
-    return model_dir(ENCODER, settings)
+    return model_dir(ENCODER)
 
 
-def use_encoder_dir(settings: ResourceSettings | None = None) -> Path:
+def use_encoder_dir() -> Path:
     """A folder with model.safetensors and tokenizer.json of the encoder that judges uses."""
-    return model_dir(USE_ENCODER, settings)
+    return model_dir(USE_ENCODER)
 
 
-def model_dir(
-    model: HubModel, settings: ResourceSettings | None = None, *, verify: bool = False
-) -> Path:
+def model_dir(model: HubModel, *, verify: bool = False) -> Path:
     """A folder with the model's files, which are fetched if the cache lacks them.
 
     With `verify` the cache's files are read whole, and those that are damaged are fetched again.
     """
-    settings = settled(settings)
-    if folder := _named_folder(model, settings):
+    if folder := _named_folder(model):
         return folder
-    folder, faulty = _own_folder(model, settings), damaged if verify else _lacking
+    folder, faulty = _own_folder(model), damaged if verify else _lacking
     if faulty(model, folder):
         with locked(folder):
             for file in faulty(model, folder):
@@ -55,14 +51,13 @@ def model_dir(
     return folder
 
 
-def model_status(model: HubModel, settings: ResourceSettings | None = None) -> Status:
-    settings = settled(settings)
+def model_status(model: HubModel) -> Status:
     try:
-        if folder := _named_folder(model, settings):
+        if folder := _named_folder(model):
             return Status(model.name, True, str(folder))
     except ResourceError as error:
-        return Status(model.name, False, str(error), broken=not is_off(model, settings))
-    folder = _own_folder(model, settings)
+        return Status(model.name, False, str(error), broken=not is_off(model))
+    folder = _own_folder(model)
     if _lacking(model, folder):
         return Status(model.name, False, f"Fetched on first use. {_remedy(model)}")
     if files := damaged(model, folder):
@@ -92,9 +87,9 @@ def _checksum(file: Path, *_stamp: int) -> str:
     return transfer.checksum_of(file)
 
 
-def is_off(model: HubModel, settings: ResourceSettings | None = None) -> bool:
+def is_off(model: HubModel) -> bool:
     """Whether the user has chosen to do without the model."""
-    return settled(settings).model_folders.get(model.name, "").lower() == OFF
+    return os.environ.get(model.variable, "").lower() == OFF
 
 
 def _remedy(model: HubModel) -> str:
@@ -105,20 +100,20 @@ def _remedy(model: HubModel) -> str:
     )
 
 
-def _own_folder(model: HubModel, settings: ResourceSettings) -> Path:
+def _own_folder(model: HubModel) -> Path:
     # Named by content, so that a release with another model does not take this one for its own.
     checksums = "".join(file.sha256[:6] for file in model.files)
-    return settings.cache / f"{PurePosixPath(model.repository).name}-{checksums}"
+    return cache_dir() / f"{PurePosixPath(model.repository).name}-{checksums}"
 
 
 def _lacking(model: HubModel, folder: Path) -> list[HubFile]:
     return [file for file in model.files if not os.path.isfile(folder / file.name)]
 
 
-def _named_folder(model: HubModel, settings: ResourceSettings) -> Path | None:
-    if is_off(model, settings):
+def _named_folder(model: HubModel) -> Path | None:
+    if is_off(model):
         raise ResourceError(f"The {model.name} is turned off. Unset {model.variable} to use it.")
-    if not (chosen := settings.model_folders.get(model.name)):
+    if not (chosen := os.environ.get(model.variable)):
         return None
     folder = Path(chosen).expanduser().resolve()
     if missing := " and ".join(file.name for file in _lacking(model, folder)):

@@ -10,27 +10,25 @@ from typing import TypeVar
 from compositionality.resources import corpora, hub, parser
 from compositionality.resources.cache import Status
 from compositionality.resources.catalogue import HUB_MODELS
-from compositionality.resources.settings import ResourceSettings
 
 Fetch = Callable[[], Path]
 _R = TypeVar("_R")
 
 
-def status(settings: ResourceSettings | None = None) -> list[Status]:
+def status() -> list[Status]:
     """Say which resources are ready, and how to get the others. Fetches and writes nothing."""
     return [
-        corpora.wordnet_status(settings),
-        corpora.starter_status(settings),
-        *(hub.model_status(model, settings) for model in HUB_MODELS),
-        parser.parser_status(settings=settings),
+        corpora.wordnet_status(),
+        corpora.starter_status(),
+        *(hub.model_status(model) for model in HUB_MODELS),
+        parser.parser_status(),
     ]
 
 
-def wanted_models(settings: ResourceSettings | None = None) -> dict[str, Fetch]:
+def wanted_models() -> dict[str, Fetch]:
     """By name, how to fetch or mend each model of the hub that the user has not turned off."""
-    wanted = (model for model in HUB_MODELS if not hub.is_off(model, settings))
-    fetch = functools.partial(hub.model_dir, settings=settings, verify=True)
-    return {model.name: functools.partial(fetch, model) for model in wanted}
+    wanted = (model for model in HUB_MODELS if not hub.is_off(model))
+    return {model.name: functools.partial(hub.model_dir, model, verify=True) for model in wanted}
 
 
 def start_fetching(fetches: Iterable[Callable[[], _R]]) -> list[Future[_R]]:

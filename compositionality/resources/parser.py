@@ -9,23 +9,21 @@ from pathlib import Path, PurePosixPath
 
 from compositionality.errors import ResourceError
 from compositionality.resources import conda, seals
-from compositionality.resources.cache import Status, locked, save, staged
+from compositionality.resources.cache import Status, cache_dir, locked, save, staged
 from compositionality.resources.catalogue import PARSER, SpacyModel
-from compositionality.resources.settings import ResourceSettings, settled
 from compositionality.resources.transfer import download
 
 
-def parser_dir(model: SpacyModel = PARSER, settings: ResourceSettings | None = None) -> Path:
+def parser_dir(model: SpacyModel = PARSER) -> Path:
     """A folder for `spacy.load`."""
-    settings = settled(settings)
-    if folder := _ready(model, settings):
+    if folder := _ready(model):
         return folder
-    folder = settings.cache / _folder_name(model)
+    folder = cache_dir() / _folder_name(model)
     with locked(folder):
-        if _ready(model, settings):
+        if _ready(model):
             return folder
         faults = []
-        for source in (conda.unpack(model.package, settings), _wheel(model, settings)):
+        for source in (conda.unpack(model.package), _wheel(model)):
             try:
                 with staged(folder) as stage, source as members:
                     for path, content in members:
@@ -39,9 +37,9 @@ def parser_dir(model: SpacyModel = PARSER, settings: ResourceSettings | None = N
 
 
 @contextmanager
-def _wheel(model: SpacyModel, settings: ResourceSettings) -> Iterator[conda.Members]:
-    target = settings.cache / "downloads" / PurePosixPath(model.url).name
-    download(model.url, target, sha256=model.sha256, contact=settings.contact)
+def _wheel(model: SpacyModel) -> Iterator[conda.Members]:
+    target = cache_dir() / "downloads" / PurePosixPath(model.url).name
+    download(model.url, target, sha256=model.sha256)
     with zipfile.ZipFile(target) as wheel:
         files = (file for file in wheel.infolist() if not file.is_dir())
         with closing((file.filename, wheel.open(file)) for file in files) as members:
@@ -49,8 +47,8 @@ def _wheel(model: SpacyModel, settings: ResourceSettings) -> Iterator[conda.Memb
     target.unlink()
 
 
-def parser_status(model: SpacyModel = PARSER, settings: ResourceSettings | None = None) -> Status:
-    folder = _ready(model, settled(settings))
+def parser_status(model: SpacyModel = PARSER) -> Status:
+    folder = _ready(model)
     detail = str(folder or f"Fetched by `compositionality index --parse`. {_remedy(model)}")
     return Status(model.name, folder is not None, detail)
 
@@ -63,8 +61,8 @@ def _folder_name(model: SpacyModel) -> str:
     return f"{model.module}-{model.version}"
 
 
-def _ready(model: SpacyModel, settings: ResourceSettings) -> Path | None:
-    folders = [settings.cache / _folder_name(model)]
+def _ready(model: SpacyModel) -> Path | None:
+    folders = [cache_dir() / _folder_name(model)]
     installed = importlib.util.find_spec(model.module)
     if installed and installed.origin:
         folders.insert(0, Path(installed.origin).with_name(_folder_name(model)))

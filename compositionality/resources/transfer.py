@@ -14,7 +14,6 @@ from urllib.parse import quote, urlsplit
 import compositionality
 from compositionality.errors import ResourceError
 from compositionality.resources.cache import announce, locked
-from compositionality.resources.settings import ResourceSettings
 
 if TYPE_CHECKING:
     import requests
@@ -84,8 +83,6 @@ def download(
     md5: str | None = None,
     timeout: float = 60.0,
     attempts: int = ATTEMPTS,
-    progress: bool = True,
-    contact: str | None = None,
 ) -> Path:
     """Fetch `url` to `target`, unless that exists (with the right checksum, if one is given).
 
@@ -102,12 +99,10 @@ def download(
     with locked(target):
         part = target.with_name(f"{target.name}.part")
         while not intact(target):
-            with closing(
-                Transfer(url, part, timeout=timeout, attempts=attempts, contact=contact)
-            ) as transfer:
+            with closing(Transfer(url, part, timeout=timeout, attempts=attempts)) as transfer:
                 transfer.begin()
                 resumed = transfer.size > 0
-                _complete(transfer, target.name, progress)
+                _complete(transfer, target.name)
                 if not (is_whole := intact(part)):
                     transfer.forget()
             # Windows renames and deletes no file that is open.
@@ -121,15 +116,14 @@ def download(
     return target
 
 
-def _complete(transfer: "Transfer", name: str, progress: bool) -> None:
+def _complete(transfer: "Transfer", name: str) -> None:
     from tqdm import tqdm
 
     total = transfer.total
-    if progress and total and total >= 1e6:
+    if total and total >= 1e6:
         announce(f"Downloading {name} ({total / 1e6:,.0f} MB)")
-    hidden = None if progress else True
     with tqdm(
-        total=total, initial=transfer.size, unit="B", unit_scale=True, leave=False, disable=hidden
+        total=total, initial=transfer.size, unit="B", unit_scale=True, leave=False, disable=None
     ) as bar:
         while piece := transfer.fetch():
             bar.update(len(piece))
@@ -143,16 +137,9 @@ class Transfer:
     """
 
     def __init__(
-        self,
-        url: str,
-        path: Path,
-        *,
-        timeout: float = 60.0,
-        attempts: int = ATTEMPTS,
-        contact: str | None = None,
+        self, url: str, path: Path, *, timeout: float = 60.0, attempts: int = ATTEMPTS
     ) -> None:
         self._url, self._timeout, self._attempts = url, timeout, attempts
-        self._contact = ResourceSettings.from_environment().contact if contact is None else contact
         self.note = path.with_name(f"{path.name}.version")
         noted = self.note.read_text("latin-1") if self.note.exists() else ""
         total, _, self._version = noted.partition(" ")
@@ -239,7 +226,7 @@ class Transfer:
 
     def _connect(self) -> None:
         wanted = {"Range": f"bytes={self.size}-"} if self.size else {}
-        response = self._response = _request(self._url, wanted, self._timeout, self._contact)
+        response = self._response = _request(self._url, wanted, self._timeout)
         headers = response.headers
         span = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", headers.get("Content-Range", ""))
         start, length = span.groups() if span else ("0", headers.get("Content-Length", ""))
@@ -267,20 +254,18 @@ def _after(pieces: Iterator[bytes], known: int) -> Iterator[bytes]:
         known = max(known - len(piece), 0)
 
 
-def _user_agent(contact: str) -> str:
+def _user_agent() -> str:
     """Wikimedia's policy asks that a tool say how its operator can be reached."""
-    contact = quote(contact, safe="@:/+;=?& ")
+    contact = quote(os.environ.get("COMPOSITIONALITY_CONTACT", "").strip(), safe="@:/+;=?& ")
     about = "; ".join(filter(None, ("corpus indexing tool", contact)))
     return f"compositionality/{compositionality.__version__} ({about})"
 
 
-def _request(
-    url: str, headers: dict[str, str], timeout: float, contact: str
-) -> "requests.Response":
+def _request(url: str, headers: dict[str, str], timeout: float) -> "requests.Response":
     import requests
 
     # Ranges count the bytes as sent, so they must not be compressed on the way.
-    headers = headers | {"User-Agent": _user_agent(contact), "Accept-Encoding": "identity"}
+    headers = headers | {"User-Agent": _user_agent(), "Accept-Encoding": "identity"}
     try:
         response = requests.get(
             url,

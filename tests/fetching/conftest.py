@@ -14,7 +14,6 @@ from fetching.sources import (
     write,
 )
 
-from compositionality import resources
 from compositionality.resources import catalogue, corpora
 from compositionality.resources import hub as models
 
@@ -95,9 +94,12 @@ def small_encoder(server, monkeypatch):
 
 
 def point_sources_at(url, server, tmp_path, monkeypatch):
-    server.settings = resources.ResourceSettings(
-        tmp_path / "cache", f"{url}/index.xml", f"{url}/channel"
-    )
+    server.cache = tmp_path / "cache"
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(server.cache))
+    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", f"{url}/index.xml")
+    monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", f"{url}/channel")
+    for model in catalogue.HUB_MODELS:
+        monkeypatch.delenv(model.variable, raising=False)
     # The hub's client makes both from HF_ENDPOINT when it is imported.
     template = hub.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub.ENDPOINT, url)
     monkeypatch.setattr(hub, "HUGGINGFACE_CO_URL_TEMPLATE", template)

@@ -4,7 +4,6 @@ import os
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import huggingface_hub.constants as hub
@@ -83,7 +82,8 @@ def test_a_busy_server_gets_the_pause_that_it_asks_for(server, tmp_path, monkeyp
     pauses = []
     monkeypatch.setattr(transfer.time, "sleep", pauses.append)
     server.files["/file"], server.faults = BODY, [{"Retry-After": "10"}, {"Retry-After": "soon"}]
-    path = resources.download(f"{server.url}/file", tmp_path / "file", contact="me@example.org")
+    monkeypatch.setenv("COMPOSITIONALITY_CONTACT", " me@example.org ")
+    path = resources.download(f"{server.url}/file", tmp_path / "file")
     assert path.read_bytes() == BODY
     assert pauses == [10, 0.5]
     assert "in 10 s: the server answered 429" in capsys.readouterr().err
@@ -99,23 +99,23 @@ def test_a_mirror_with_only_md5_sums_is_used_and_checked(server, small_starter):
     sound = server.files["/brown.zip"]
     server.files["/brown.zip"] = zipped(under("brown", BROWN))
     with pytest.raises(ResourceError, match=r"brown\.zip: its checksum is wrong"):
-        resources.starter_dir(server.settings)
+        resources.starter_dir()
     server.files["/brown.zip"] = sound
-    assert contents(resources.starter_dir(server.settings)).keys() == {"abc.zip", "brown.zip"}
+    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
 
 
 def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_path, monkeypatch):
     def fetch():
-        shutil.rmtree(server.settings.cache, ignore_errors=True)
+        shutil.rmtree(server.cache, ignore_errors=True)
         server.requests.clear()
-        resources.starter_dir(server.settings)
-        return contents(server.settings.cache), [path for path, _ in server.requests]
+        resources.starter_dir()
+        return contents(server.cache), [path for path, _ in server.requests]
 
     offer_from_conda(server, monkeypatch)
     files, requests = fetch()
     assert requests == ["/index.xml", "/channel/noarch/data.tar.bz2"]
     assert files.keys() == {"corpora/abc.zip", "corpora/brown.zip"}
-    with zipfile.ZipFile(resources.starter_dir(server.settings) / "brown.zip") as archive:
+    with zipfile.ZipFile(resources.starter_dir() / "brown.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == BROWN
 
     offer_from_nltk(server)
@@ -132,21 +132,21 @@ def test_every_source_gives_the_same_starter_files(server, small_starter, tmp_pa
 def test_a_useless_nltk_index_leads_to_conda(server, small_starter, monkeypatch, index):
     offer_from_conda(server, monkeypatch)
     server.files["/index.xml"] = index
-    assert contents(resources.starter_dir(server.settings)).keys() == {"abc.zip", "brown.zip"}
+    assert contents(resources.starter_dir()).keys() == {"abc.zip", "brown.zip"}
 
 
 def test_simultaneous_first_uses_fetch_once(server, small_starter, monkeypatch):
-    server.settings = replace(server.settings, nltk_index="off")
+    monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", "off")
     offer_from_conda(server, monkeypatch)
 
     def archives(_):
         # Another thread may still be clearing its scratch folder, so only the archives are read.
-        folder = resources.starter_dir(server.settings)
+        folder = resources.starter_dir()
         return {name: (folder / name).read_bytes() for name in ("abc.zip", "brown.zip")}
 
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(archives, range(8)))
-    assert found == [contents(resources.starter_dir(server.settings))] * 8
+    assert found == [contents(resources.starter_dir())] * 8
     assert len(server.requests) == 1
 
 
@@ -160,7 +160,7 @@ def test_wordnet_on_the_data_path_becomes_a_copy_that_nltk_reads(server, wordnet
         shutil.copytree(tmp_path / "package", local / "wordnet", copy_function=os.link)
     umask = os.umask(0o002)
     try:
-        folder = resources.wordnet_dir(server.settings)
+        folder = resources.wordnet_dir()
     finally:
         os.umask(umask)
     assert {(path.stat().st_nlink, path.stat().st_mode) for path in folder.iterdir()} == {
@@ -173,14 +173,14 @@ def test_wordnet_on_the_data_path_becomes_a_copy_that_nltk_reads(server, wordnet
 
 def test_damaged_wordnet_is_unpacked_again(server, offline, wordnet, tmp_path):
     shutil.copytree(wordnet, tmp_path / "nltk_data/corpora/wordnet")
-    folder = resources.wordnet_dir(server.settings)
+    folder = resources.wordnet_dir()
     shutil.rmtree(tmp_path / "nltk_data")
     (folder / "data.verb").unlink()
-    assert (resources.wordnet_dir(server.settings) / "data.verb").exists()
+    assert (resources.wordnet_dir() / "data.verb").exists()
     (folder / "data.verb").write_bytes(bytes(28))
-    assert b"red_tape" in (resources.wordnet_dir(server.settings) / "data.verb").read_bytes()
+    assert b"red_tape" in (resources.wordnet_dir() / "data.verb").read_bytes()
     os.link(folder / "lexnames", tmp_path / "link")
-    assert (resources.wordnet_dir(server.settings) / "lexnames").stat().st_nlink == 1
+    assert (resources.wordnet_dir() / "lexnames").stat().st_nlink == 1
 
 
 @pytest.mark.parametrize("local", ["nothing", "cut zip", "another version"])
@@ -189,21 +189,17 @@ def test_no_wordnet_and_no_network_gives_the_remedy(server, offline, wordnet, tm
     files = {"nothing": {}, "cut zip": {"wordnet.zip": zipped(other)[:99]}}.get(local, other)
     write(tmp_path / "nltk_data/corpora", files)
     with pytest.raises(ResourceError, match=r"nltk\.downloader -d DIR wordnet.*NLTK_DATA"):
-        resources.wordnet_dir(server.settings)
+        resources.wordnet_dir()
 
 
 def test_a_cache_that_cannot_be_written_names_the_variable(server, tmp_path):
     (tmp_path / "cache").write_text("a file")
     with pytest.raises(ResourceError, match="COMPOSITIONALITY_CACHE"):
-        resources.wordnet_dir(server.settings)
+        resources.wordnet_dir()
 
 
 def test_encoder_is_downloaded_once(server, small_encoder):
-    assert (
-        contents(resources.encoder_dir(server.settings))
-        == contents(resources.encoder_dir(server.settings))
-        == small_encoder
-    )
+    assert contents(resources.encoder_dir()) == contents(resources.encoder_dir()) == small_encoder
     fetched = [headers for path, headers in server.requests if "/resolve/" in path]
     assert [headers["Authorization"] for headers in fetched] == ["Bearer token-of-this-test"] * 2
 
@@ -211,15 +207,15 @@ def test_encoder_is_downloaded_once(server, small_encoder):
 def test_an_encoder_with_other_bytes_is_refused(server, small_encoder):
     server.files[f"/some/model/resolve/{'a' * 40}/onnx/model.onnx"] = b"other"
     with pytest.raises(ResourceError, match="checksum is wrong"):
-        resources.encoder_dir(server.settings)
-    assert not models.model_status(models.ENCODER, server.settings).ready
+        resources.encoder_dir()
+    assert not models.model_status(models.ENCODER).ready
 
 
-def test_a_model_that_is_turned_off_is_not_wanted(server):
-    server.settings = replace(server.settings, model_folders={"use encoder": "off"})
-    assert list(resources.wanted_models(server.settings)) == ["encoder"]
+def test_a_model_that_is_turned_off_is_not_wanted(server, monkeypatch):
+    monkeypatch.setenv("COMPOSITIONALITY_USE_ENCODER", "off")
+    assert list(resources.wanted_models()) == ["encoder"]
     with pytest.raises(ResourceError, match="turned off"):
-        resources.use_encoder_dir(server.settings)
+        resources.use_encoder_dir()
 
 
 def test_a_busy_hub_is_asked_again(server, small_encoder, monkeypatch):
@@ -227,10 +223,10 @@ def test_a_busy_hub_is_asked_again(server, small_encoder, monkeypatch):
     monkeypatch.setattr(transfer.time, "sleep", pauses.append)
     server.pauses = ["7"] + ["0"] * 99
     with pytest.raises(ResourceError, match=r"(?s)`off`.*answered 429"):
-        resources.encoder_dir(server.settings)
+        resources.encoder_dir()
     assert pauses == [7, 0.5, 2, 4.5, 8]
     server.pauses, server.faults = ["1"], ["busy"]
-    assert contents(resources.encoder_dir(server.settings)) == small_encoder
+    assert contents(resources.encoder_dir()) == small_encoder
 
 
 def test_the_hub_is_told_nothing_of_the_host_whose_settings_stay(
@@ -239,26 +235,26 @@ def test_the_hub_is_told_nothing_of_the_host_whose_settings_stay(
     monkeypatch.setattr(hub, "HF_HUB_DISABLE_TELEMETRY", False)
     monkeypatch.setattr(hub, "HF_HUB_DISABLE_XET", False)
     monkeypatch.setattr("huggingface_hub.utils._headers.is_torch_available", lambda: True)
-    resources.encoder_dir(server.settings)
+    resources.encoder_dir()
     assert ["/resolve/" in path for path, _ in server.requests] == [True, True]
     assert not any("torch" in headers["User-Agent"] for _, headers in server.requests)
     assert (hub.HF_HUB_DISABLE_TELEMETRY, hub.HF_HUB_DISABLE_XET) == (False, False)
 
 
 def test_a_damaged_model_is_reported_and_only_that_file_is_fetched_again(server, small_encoder):
-    folder = resources.encoder_dir(server.settings)
+    folder = resources.encoder_dir()
     (folder / "model.onnx").write_bytes(b"wei\0\0ts")
-    status = models.model_status(models.ENCODER, server.settings)
+    status = models.model_status(models.ENCODER)
     assert (status.ready, "damaged" in status.detail) == (False, True)
     server.requests.clear()
-    assert contents(models.model_dir(models.ENCODER, server.settings, verify=True)) == small_encoder
+    assert contents(models.model_dir(models.ENCODER, verify=True)) == small_encoder
     assert len(server.requests) == 1
 
 
 def test_models_are_open_to_other_users_whatever_the_umask(server, small_encoder):
     umask = os.umask(0o077)
     try:
-        folder = resources.encoder_dir(server.settings)
+        folder = resources.encoder_dir()
     finally:
         os.umask(umask)
     assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [
@@ -270,12 +266,12 @@ def test_models_are_open_to_other_users_whatever_the_umask(server, small_encoder
 
 def test_encoder_comes_from_the_hub_clients_cache(server, offline, small_encoder, tmp_path):
     write(tmp_path / f"hub/models--some--model/snapshots/{'a' * 40}/onnx", small_encoder)
-    assert contents(resources.encoder_dir(server.settings)) == small_encoder
+    assert contents(resources.encoder_dir()) == small_encoder
 
 
 def test_an_unreachable_hub_gives_the_remedy(server, offline):
     with pytest.raises(ResourceError, match=r"(?s)COMPOSITIONALITY_ENCODER.*cannot be reached"):
-        resources.encoder_dir(server.settings)
+        resources.encoder_dir()
 
 
 def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeypatch):
@@ -285,36 +281,37 @@ def test_encoder_settings_fetch_nothing(server, small_encoder, tmp_path, monkeyp
         ("off", "turned off", False),
         (str(tmp_path / "own"), r"lacks model\.onnx", True),
     ):
-        server.settings = replace(server.settings, model_folders={"encoder": value})
+        monkeypatch.setenv("COMPOSITIONALITY_ENCODER", value)
         with pytest.raises(ResourceError, match=cause):
-            resources.encoder_dir(server.settings)
-        assert models.model_status(models.ENCODER, server.settings).broken == broken
+            resources.encoder_dir()
+        assert models.model_status(models.ENCODER).broken == broken
     write(tmp_path / "own", small_encoder)
-    assert resources.encoder_dir(server.settings) == tmp_path / "own"
+    assert resources.encoder_dir() == tmp_path / "own"
     assert not server.requests
 
 
 def test_parser_comes_from_conda_unless_installed(server, tmp_path, monkeypatch):
     files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
     model = offer_parser(server, files)
-    assert contents(resources.parser_dir(model, server.settings)) == files
+    assert contents(resources.parser_dir(model)) == files
 
     installed = tmp_path / "site/own_parser"
     write(installed, under("own_parser-3.8.0", files) | {"__init__.py": b""})
     monkeypatch.syspath_prepend(installed.parent)
-    assert resources.parser_dir(model, server.settings) == installed / "own_parser-3.8.0"
+    assert resources.parser_dir(model) == installed / "own_parser-3.8.0"
     assert len(server.requests) == 1
 
 
 def test_the_parser_comes_from_its_makers_where_there_is_no_conda(server, monkeypatch):
     files = {"config.cfg": b"[nlp]", "parser/model": b"weights"}
-    model, settings = offer_parser(server, files), replace(server.settings, conda_channel=None)
+    model = offer_parser(server, files)
+    monkeypatch.delenv("COMPOSITIONALITY_CONDA_CHANNEL")
     monkeypatch.setenv("PATH", "")
-    folder = resources.parser_dir(model, settings)
+    folder = resources.parser_dir(model)
     assert contents(folder) == files
     (folder / "parser/model").write_bytes(b"wei\0\0ts")
-    assert not parser.parser_status(model, settings).ready
-    assert contents(resources.parser_dir(model, settings)) == files
+    assert not parser.parser_status(model).ready
+    assert contents(resources.parser_dir(model)) == files
     assert [path for path, _ in server.requests] == ["/parser.whl"] * 2
 
 
@@ -323,16 +320,17 @@ def test_conda_forge_is_where_micromamba_looks_for_it(server, monkeypatch):
     model = offer_parser(server, {"config.cfg": b"[nlp]"})
     server.files["/conda-forge/noarch/parser.conda"] = server.files["/channel/noarch/parser.conda"]
     monkeypatch.setenv("MAMBA_CHANNEL_ALIAS", server.url)
-    resources.parser_dir(model, replace(server.settings, conda_channel=None))
+    monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", "")
+    resources.parser_dir(model)
     assert [path for path, _ in server.requests] == ["/conda-forge/noarch/parser.conda"]
 
 
 def test_a_damaged_corpus_is_fetched_again(server, small_starter):
     offer_from_nltk(server)
-    archive = resources.starter_dir(server.settings) / "abc.zip"
+    archive = resources.starter_dir() / "abc.zip"
     sound = archive.read_bytes()
     archive.write_bytes(sound.replace(b"Rain", bytes(4)))
-    resources.starter_dir(server.settings)
+    resources.starter_dir()
     assert archive.read_bytes() == sound
 
 
@@ -347,12 +345,11 @@ def test_no_open_file_is_renamed_or_deleted_as_windows_demands(server, small_sta
 
     monkeypatch.setattr(os, "replace", refusing(os.replace))
     monkeypatch.setattr(os, "unlink", refusing(os.unlink))
-    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(server.settings.cache))
     offer_from_nltk(server)
-    resources.starter_dir(server.settings)
+    resources.starter_dir()
     server.files["/dump"] = b'{"word": "red tape", "lang_code": "en", "senses": []}\n'
     assert len(list(wiktextract.remote_records(f"{server.url}/dump"))) == 1
-    assert contents(server.settings.cache).keys() == {"corpora/abc.zip", "corpora/brown.zip"}
+    assert contents(server.cache).keys() == {"corpora/abc.zip", "corpora/brown.zip"}
 
 
 def test_every_row_of_the_catalogue_has_a_language_and_a_licence():
@@ -361,27 +358,12 @@ def test_every_row_of_the_catalogue_has_a_language_and_a_licence():
     assert all(len(row.language) == 2 and row.licence for row in rows)
 
 
-def test_each_variable_is_read(tmp_path):
-    values = {
-        "CACHE": str(tmp_path),
-        "NLTK_INDEX": "off",
-        "CONDA_CHANNEL": "mirror",
-        "CONTACT": " me ",
-        "ENCODER": "",
-        "USE_ENCODER": "folder",
-    }
-    variables = {f"COMPOSITIONALITY_{name}": value for name, value in values.items()}
-    assert resources.ResourceSettings.from_environment(variables) == resources.ResourceSettings(
-        tmp_path, "off", "mirror", "me", {"use encoder": "folder"}
-    )
-
-
 def test_a_member_cannot_leave_its_folder(server, tmp_path):
     model = offer_parser(server, {"config.cfg": b"[nlp]", "../../outside": b"text"})
     with pytest.raises(ResourceError, match="unsafe path"):
-        resources.parser_dir(model, server.settings)
+        resources.parser_dir(model)
     assert not (tmp_path / "outside").exists()
-    assert not parser.parser_status(model, server.settings).ready
+    assert not parser.parser_status(model).ready
 
 
 def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
@@ -392,6 +374,6 @@ def test_a_port_that_is_not_listed_is_never_asked(server, own_ports, tmp_path):
 
 
 def test_status_fetches_and_writes_nothing(server):
-    assert [row.ready for row in resources.status(server.settings)] == [False] * 5
+    assert [row.ready for row in resources.status()] == [False] * 5
     assert not server.requests
-    assert not server.settings.cache.exists()
+    assert not server.cache.exists()
