@@ -8,7 +8,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -36,22 +36,6 @@ DEFAULT_WORKERS = 3
 _SPOOLED = "input"
 
 Location = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class _Consent:
-    """What the user has allowed to become of the documents that the index holds."""
-
-    replace: bool
-    keep_both: bool
-    ask: Callable[[str], None] | None
-
-    def to_lose(self, warning: str) -> None:
-        if self.replace:
-            return
-        if self.ask is None:
-            raise BuildError(f"{warning} The index is left as it is.")
-        self.ask(warning)
 
 
 def build_index(
@@ -99,7 +83,7 @@ def build_index(
         raise SettingError(f"workers is {workers}: give 1 or more.")
     if keep_both and (replace or not append):
         raise SettingError("--keep-both goes with --append, and not with --replace.")
-    consent = _Consent(replace, keep_both, on_replace)
+    ask = None if replace else on_replace or _refuse
     given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     named = [source if isinstance(source, str) else Path(source) for source in given]
     target = Path(index).expanduser().resolve()
@@ -131,7 +115,9 @@ def build_index(
                 listing = _list(named, options, work)
                 barred = _barred(listing, base, work)
                 access.close([work], barred)
-                info = _build(named, listing, options, bool(keep_duplicates), base, consent, job)
+                info = _build(
+                    named, listing, options, bool(keep_duplicates), base, keep_both, ask, job
+                )
             except BaseException:
                 _tidy(work)
                 raise
@@ -145,6 +131,10 @@ def build_index(
     except (OSError, JavaError) as error:
         raise BuildError(_write_failure(target, error)) from error
     return info
+
+
+def _refuse(warning: str) -> None:
+    raise BuildError(f"{warning} The index is left as it is.")
 
 
 def _publish(target: Path, generation: Path, info: IndexInfo, *, may_lose: bool) -> None:
@@ -209,10 +199,14 @@ def _build(
     options: ReadOptions,
     keep_duplicates: bool,
     base: Base | None,
-    consent: _Consent,
+    keep_both: bool,
+    ask: Callable[[str], None] | None,
     job: tables.Job,
 ) -> IndexInfo:
-    """Write `job.generation`, unless there is nothing to add to `base`."""
+    """Write `job.generation`, unless there is nothing to add to `base`.
+
+    `ask` hears of documents that would be lost, and raises to keep them. None lets them go.
+    """
     executor = job.executor
     # On first use this digests WordNet, which need not hold up the reading.
     (words,) = resources.start_fetching([lambda: job.language.morphology])
@@ -227,7 +221,7 @@ def _build(
         settings["language"] = job.language.code
     stamps = [(source, _modified(source.path)) for source in listing.inputs]
     cuts = (shard.PART_BYTES, shard.SHARD_CHARACTERS)
-    added_to = base and (base.folder, consent.keep_both)
+    added_to = base and (base.folder, keep_both)
     plan = repr((__version__, settings, options, keep_duplicates, cuts, stamps, added_to))
     index = job.work.parent
     job = dataclasses.replace(job, work=workspace.adopt(job.work, _short_hash(plan)))
@@ -241,7 +235,7 @@ def _build(
         passed_over = [NamedFile(*entry) for entry in (*listing.passed_over, *tally.passed_over)]
         skipped = [NamedFile(*entry) for entry in tally.skipped]
         shards = shard.shards_of(parts)
-        removed = revising.outdated(base, shards, tally) if base and not consent.keep_both else []
+        removed = revising.outdated(base, shards, tally) if base and not keep_both else []
         earlier = base.digests_like(shards, removed) if base and not keep_duplicates else None
         found = census.choose_documents(shards, keep_duplicates, earlier)
         if base and found.duplicates and not found.shards and not removed:
@@ -258,10 +252,10 @@ def _build(
         warning = revising.clash(base, removed) if removed else None
     else:
         reading = losses.Reading(sources, listing.inputs, options, shards)
-        warning = None if consent.replace else losses.loss(index, reading, job)
-    if warning:
+        warning = losses.loss(index, reading, job) if ask else None
+    if warning and ask:
         try:
-            consent.to_lose(warning)
+            ask(warning)
         except BaseException:
             # The user may never come back, so no copy of the refused text stays in the index.
             shutil.rmtree(job.work, ignore_errors=True)
