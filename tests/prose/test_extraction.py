@@ -115,7 +115,11 @@ XCODE = """{"sourceLanguage": "en", "strings": {"A a": {"comment": "N n"}, "b": 
             GETTEXT,
             [("a piece of cake.", "a piece of cake."), ("menu", '… "b"'), ("menu", "… bs")],
         ),
-        ("a.strings", '/* N n */ "a b" = "C %@\\nd"; e="F f";', [("a b", "C … d"), ("e", "F f")]),
+        (
+            "a.strings",
+            '/* N n */ "a b" = "C %@\\nd"; e="F f";',
+            [("a b", "C …"), ("a b", "d"), ("e", "F f")],
+        ),
         (
             "a.stringsdict",
             "<plist><key>a</key><dict><key>one</key><string>B b</string></dict></plist>",
@@ -127,7 +131,7 @@ XCODE = """{"sourceLanguage": "en", "strings": {"A a": {"comment": "N n"}, "b": 
         (
             "a.arb",
             '{"a": "{n, plural, one {b c} other {{n} d}}", "@a": {"description": "N n"}}',
-            [("a", "… one {b c} other {… d}}")],
+            [("a", "b c"), ("a", "… d")],
         ),
         ("a.xcstrings", XCODE, [("A a", "A a"), ("b", "B b")]),
         (

@@ -7,7 +7,7 @@ from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import GAP, THING, Excerpt, Writer
 
-_LINE = re.compile(r"([^\r\n]*+)(?:\r*\n|\r|\Z)")
+_LINE = re.compile(r"([^\r\n]*+)(?:\r?\r?\n|\r|\Z)")
 _VERBATIM = re.compile(r"-{4,}+|\.{4,}+|\+{4,}+|/{4,}+|```[\w+-]*+")
 _CONTAINER = re.compile(r"={4,}+|\*{4,}+|_{4,}+|~{4,}+|--")
 _TABLE = re.compile(r"([|!,:])={3,}+")
@@ -56,6 +56,7 @@ _INLINE = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_TARGET = re.compile(r"(?:<<|\bxref:\#?)([^<>,\[\n]{1,200}+)")
 _SPACES = {"{nbsp}": " ", "{sp}": " ", "{empty}": "", "{apos}": "'", "{zwsp}": ""}
 _LINK_OPTIONS = re.compile(r"\^\Z|,[ ]?[\w-]++=.*", re.DOTALL)
 
@@ -70,6 +71,7 @@ class _Reader:
         self._source, self._found = source, found
         self._lines = [(line.start(), line[1].rstrip()) for line in _LINE.finditer(source.text)]
         self._writer = Writer(source)
+        self._targets = set(map(_letters, _TARGET.findall(source.text)))
         self._held = 0
         """The number of lines in the paragraph that is being written."""
         self._style = ""
@@ -116,7 +118,10 @@ class _Reader:
                 number += 1
         elif (not self._held or line[0] == "=") and (heading := _HEADING.match(line)):
             self._end_paragraph()
-            self._prose(self._source.cut(start + heading.end(), end))
+            title = self._source.cut(start + heading.end(), end)
+            if _letters(title.text) in self._targets:
+                self._found.fix(title)
+            self._prose(title)
         elif not self._held and self._is_code(line):
             return self._verbatim(number, "")
         else:
@@ -209,6 +214,11 @@ class _Reader:
             else:
                 writer.put(_shown(kind, token[0]), *token.span())
         writer.copy(at, end)
+
+
+def _letters(title: str) -> str:
+    """A reference names a section by its title, or by an id that is made of it."""
+    return "".join(filter(str.isalnum, title.lower()))
 
 
 def _shown(kind: str | None, token: str) -> str:

@@ -111,7 +111,8 @@ def read_strings(source: Excerpt, found: Collector) -> None:
     if source.text.lstrip().startswith("<"):
         from compositionality.formats.prose.xml_messages import read_xml
 
-        return read_xml(source, found)
+        read_xml(source, found)
+        return
     entry: list[Excerpt] = []
     shape = ""
     quote: quoting.Quote = quoting.never

@@ -130,6 +130,10 @@ class LineFinder:
             self._find(piece.strip(), at) >= 0 for at, piece in enumerate(pieces, line)
         )
 
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        """The offsets in the file of these lines."""
+        return self._source.span(self._starts[first], self._starts[stop])
+
     def excerpt(self, block: str, line: int) -> Excerpt:
         """The block itself, with the way back to the source."""
         writer = Writer(self._source)

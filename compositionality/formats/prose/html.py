@@ -44,6 +44,7 @@ class Flow:
         self._source, self._found, self._quote = source, found, quote
         self._writer = Writer(source)
         self._code: list[str] = []
+        self._code_start = 0
 
     def put(self, text: str, start: int, end: int) -> None:
         if not self._code:
@@ -86,10 +87,13 @@ class Flow:
         elif name not in INLINE_TAGS and not self._code:
             self._writer.put(THING if name in _THINGS else GAP, start, end)
         if is_code and event == "start":
+            self._code_start = self._code_start if self._code else start
             self._code.append(name)
         elif event == "end" and name in self._code:
             while self._code.pop() != name:
                 pass
+            if name in _BLOCK_CODE:
+                self._found.passed_over.append(self._source.span(self._code_start, end))
 
     def _attributes(self, tag: str, start: int, end: int) -> None:
         text = self._source.text

@@ -58,7 +58,8 @@ def parse(source: Excerpt, found: Collector) -> list[object]:
     text = _STRING_OR_COMMENT.sub(without_comment, source.text)
     text = _STRING_OR_LAST_COMMA.sub(lambda token: token[1] or " ", text)
     decoder = json.JSONDecoder(object_pairs_hook=tuple, parse_int=float, strict=False)
-    values, at = [], 0
+    values: list[object] = []
+    at = 0
     try:
         while start := _VALUE.search(text, at):
             if values and "\n" not in text[at : start.start()] and start[0] not in "{[":

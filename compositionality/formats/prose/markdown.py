@@ -54,6 +54,7 @@ _UNSEEN = re.compile(
 # As in Pandoc, so that two prices are no formula.
 _FORMULA = re.compile(r"\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
 _DEEPEST = 100
+_DEEPEST_DIRECTIVES = 12
 _DEEPEST_BRACKETS = 6
 
 
@@ -95,12 +96,17 @@ class _Reader:
     def __init__(self, found: Collector, is_mdx: bool) -> None:
         self._found, self._is_mdx = found, is_mdx
         self._anchors: set[str] = set()
+        self._depth = 0
 
     def read(self, source: Excerpt) -> None:
         self._anchors = set(_ANCHOR.findall(source.text))
         self._blocks(without_dialects(source, self._found, self._is_mdx))
 
     def _blocks(self, source: Excerpt) -> None:
+        # Each level parses all that it holds again.
+        self._depth += 1
+        if self._depth > _DEEPEST_DIRECTIVES:
+            raise RecursionError
         found, lines, last, before = self._found, LineFinder(source), "", ""
         for token in _parser(self._is_mdx).parse(source.text):
             if token.level >= _DEEPEST - 1:
@@ -116,9 +122,12 @@ class _Reader:
                 read_fragment(lines.excerpt(token.content, line), found)
             elif token.type == "fence" and (directive := _DIRECTIVE.match(token.info)):
                 self._directive(directive, lines, line, token.content)
+            elif token.type == "fence" and token.map and _is_well_closed(token, *token.map):
+                found.passed_over.append(lines.span(*token.map))
             elif token.type == "code_block" and _HOLDS_PARAGRAPHS.search(last):
                 self._blocks(lines.excerpt(token.content, line))
             before = token.type
+        self._depth -= 1
 
     def _directive(self, directive: re.Match[str], lines: LineFinder, line: int, body: str) -> None:
         """MyST writes its directives as fences."""
@@ -136,6 +145,11 @@ class _Reader:
 
             with self._found.quoted(quoting.never):
                 read_rst(lines.excerpt(body, line + 1), self._found)
+
+
+def _is_well_closed(fence: Token, first: int, stop: int) -> bool:
+    """A fence that lost its partner runs to the file's end, or over the opening of the next."""
+    return fence.content.count("\n") == stop - first - 2 and fence.markup not in fence.content
 
 
 def _slug(heading: str) -> str:

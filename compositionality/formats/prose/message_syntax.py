@@ -25,7 +25,7 @@ _HTML = re.compile(
     r"|html|head|body|qt|center|img|script|style|code|pre"
 )
 _CODE_TAGS = frozenset({"kbd", "samp", "tt", "var"})
-_ACCELERATOR = re.compile(r"&(?=[^\W\d_])(?<![A-Z]&)|_(?=[^\W\d_])")
+_ACCELERATOR = re.compile(r"&(?=[^\W\d_])(?!(?<=[A-Z]&)[A-Z])|_(?=[^\W\d_])")
 
 
 def doubles_apostrophes(text: str) -> bool:

@@ -105,7 +105,7 @@ class Extraction:
     fixed: Sequence[tuple[int, int]] = ()
     """The stretches of prose that something else refers to, in order."""
     passed_over: Sequence[tuple[int, int]] = ()
-    """The stretches that are prose, and that the file itself says are not to be read."""
+    """The stretches that may look like prose, and that the file itself marks as something else."""
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset in `source`. Both count from 1, in code points."""

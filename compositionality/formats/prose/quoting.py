@@ -26,6 +26,8 @@ def _unless(signs: str, words: str) -> str | None:
 
 def message(words: str) -> str | None:
     """Which of these signs a program's strings give a meaning, the file does not tell."""
+    if words.endswith("'"):  # Before a brace, ICU takes it for a quotation mark.
+        return None
     return _unless("{}<>%$@#|\\&_", words.replace(" & ", " ")) and words
 
 

@@ -19,7 +19,7 @@ from compositionality.formats.prose.quoting import Quote
 _SEPARATORS = ",;\t|"
 _HEADER_ROWS = 10
 _HEAD = 1 << 14
-_COMMENT = re.compile(r"\#[ ]([^\r\n]*+)(?:\r*\n|\r|\Z)|\#(compositionality[^\r\n]*+)")
+_COMMENT = re.compile(r"\#[ ]([^\r\n]*+)(?:\r?\r?\n|\r|\Z)|\#(compositionality[^\r\n]*+)")
 _DOUBLED_QUOTE = re.compile('""')
 _KEY = re.compile(r"(?:string |message |resource )?(?:keys?|id|identifier|name)|term|context")
 _SOURCE = re.compile(r"(?:source|original|default)(?: text| string| content)?")
@@ -59,7 +59,7 @@ def read_csv(source: Excerpt, found: Collector) -> None:
     headers = [
         (len(columns.languages) + (columns.key is not None), -number, separator, columns)
         for separator in separators
-        for number, row in enumerate(_first_rows(head, separator))
+        for number, row in _possible_headers(head, separator)
         if (columns := _columns([cell.value.text.strip() for cell in row], found))
     ]
     if headers:
@@ -80,6 +80,16 @@ def read_csv(source: Excerpt, found: Collector) -> None:
                 found.message(cell.value, "", cell.quote)
 
 
+def _possible_headers(head: Excerpt, separator: str) -> Iterator[tuple[int, list[_Cell]]]:
+    """Titles may stand above the header, but no row that is as full as it."""
+    fullest = 0
+    for number, row in enumerate(_first_rows(head, separator)):
+        filled = sum(bool(cell.value.text.strip()) for cell in row)
+        if filled > fullest:
+            fullest = filled
+            yield number, row
+
+
 def _first_rows(head: Excerpt, separator: str) -> Iterator[list[_Cell]]:
     try:
         yield from islice(_rows(head, separator, Collector()), _HEADER_ROWS)
@@ -92,7 +102,7 @@ def _rows(source: Excerpt, separator: str, found: Collector) -> Iterator[list[_C
     sign = re.escape(separator)
     grammar = re.compile(
         rf"""(?:[ ]*+"(?P<quoted>(?:[^"]++|"")*+)"[ ]*+|(?P<bare>[^{sign}\r\n]*+))
-        (?P<end>[{sign}]|\r*\n|\r|\Z)""",
+        (?P<end>[{sign}]|\r?\r?\n|\r|\Z)""",
         re.VERBOSE,
     )
     bare = partial(quoting.bare_cell, separator)
@@ -137,13 +147,15 @@ def _columns(names: Sequence[str], found: Collector) -> _Columns | None:
     notes = [at for at, name in enumerate(plain) if _NOTE.fullmatch(name)]
     if source is not None and target is not None:
         return _Columns(key, source, {source: None, target: found.named_language}, notes)
-    if languages and (key is not None or len(languages) > 1 or source is not None or own):
+    # A column named "to" or "os" makes no table of strings.
+    is_keyed = key is not None and "key" in plain[key]
+    if languages and (own or is_keyed or len(languages) > 2 or source is not None):
         source = own[0] if own else start if source is None else source
         if key is None and min(source, start) == 1:
             key = 0
         return _Columns(key, source, {source: None, **languages}, notes)
     text = source if text is None else text
-    if text is not None and key is not None and "key" in plain[key]:
+    if text is not None and is_keyed:
         return _Columns(key, text, {text: found.named_language}, notes)
     return None
 

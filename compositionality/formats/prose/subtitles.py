@@ -11,7 +11,7 @@ from compositionality.formats.prose.passages import MalformedError
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})")
-_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+_LINE = re.compile(r"([^\r\n]*)(?:\r?\r?\n|\r|\Z)")
 # Classes, voices and the times of single words; SRT's borrowed codes for position.
 _CUE_MARKUP = re.compile(
     rf"</?(?:[cvbiu]|lang|ruby|font)(?:[.\s][^<>]*+)?>|<{_TIME}>|\{{(?:\\[^{{}}]*+|/?[biu])\}}"

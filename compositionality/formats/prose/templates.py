@@ -10,8 +10,8 @@ from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import GAP, THING, Excerpt, Writer
 
 TEMPLATE = r"""
-      (?P<comment>\{\s*+/\*|\{\{-?[ ]?/\*|\{\{!(?:--)?|<%\#|\{%-?[ ]*+\#|\{\#(?![\w:.-]++[\s]?[}{]
-        |[\w:.-]++[ ][.\w-]++[=}]))
+      (?P<comment>\{\s*+/\*|\{\{-?[ ]?/\*|\{\{!(?:--)?|<%\#|\{%-?[ ]*+\#
+        |(?<!\$)\{\#(?=[\s-]|[^{}\n]*+(?<=\#)\}))
     | \{%[-+]?\s*+(?P<tag>\w*+)(?:[^{}%]|%(?!\})|\{\{?[^{}]*+\}\}?){0,9999}+%\}
     | \{\{[<%]\s*+(?P<shortcode>/?[\w/.-]++)[^{}]*?[>%]\}\}
     | (?P<value>\{\{\{?(?:(?!</)[^{}])*+\}\}\}?|<%(?:(?!<%|%>).){0,9999}+%>)
@@ -19,7 +19,9 @@ TEMPLATE = r"""
 """What opens each. A pattern that extends this one keeps its groups."""
 
 _SIGN = re.compile(r"\{[{%#]|<%")
-_TOKEN = re.compile(rf"(?=[{{<])(?:{TEMPLATE})", re.VERBOSE | re.DOTALL)
+# A page about templates shows their tags as code, one at a time.
+_SAMPLE = r"(?P<sample><code\b(?:(?!</?code).)*+</code>)"
+_TOKEN = re.compile(rf"(?=[{{<])(?:{_SAMPLE}|{TEMPLATE})", re.VERBOSE | re.DOTALL)
 _COMMENT_ENDS = {
     "{/*": r"\*/\s*+\}", "{{/*": r"\*/[ ]?-?\}\}", "{{!": r"\}\}", "{{!--": r"--\}\}",
     "<%#": "%>", "{%#": r"-?%\}", "{#": r"-?\#\}", "<!--": "-->",
@@ -31,6 +33,7 @@ _CODE = re.compile(
 # These print nothing, so a phrase may run over them.
 _SILENT = re.compile(r"end\w*|if|unless|for|with|raw|verbatim|block\w*|trans|load|set|assign|case")
 _BRANCH = frozenset({"else", "elif", "elsif", "when", "empty", "plural", "pluralize", "endblock"})
+_TRANSLATED_BLOCKS = frozenset({"trans", "blocktrans", "blocktranslate"})
 _STRING = r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')"""
 _TRANSLATED = re.compile(rf"(?:\b(?:_|n?gettext)\(|\{{%-?\s*+trans(?:late)?\s)\s*+{_STRING}")
 _SHOWN = re.compile(
@@ -55,6 +58,7 @@ class Scanner:
         self.writer = Writer(source)
         # What a search did not find is not searched for again, or the time would be quadratic.
         self._missing: set[str] = set()
+        self._fixed_until = 0
 
     def scan(self, grammar: re.Pattern[str]) -> Excerpt:
         copied = at = 0
@@ -72,6 +76,8 @@ class Scanner:
     def replacement(self, token: re.Match[str]) -> tuple[str | None, int]:
         """What stands for the token, or None to keep it; and where it ends."""
         start, end = token.span()
+        if token.lastgroup == "sample":
+            return None, end
         if token["comment"]:
             opening = re.sub(r"\s|(?<=\{\{)-|(?<=%)-", "", token[0])
             return self.comment(end, _COMMENT_ENDS[opening])
@@ -89,11 +95,19 @@ class Scanner:
             self.strings(_TRANSLATED, start, end, quoting.never)
             if name:
                 self.shown_attributes(start, end)
+        if name in _TRANSLATED_BLOCKS and token["tag"] and not _TRANSLATED.match(token[0]):
+            self._fix_until(closing, end)
         if name in _BRANCH:
             return "" if self.is_alone(start, end) else GAP, end
         if (_SILENT.fullmatch(name) and not _TRANSLATED.match(token[0])) or name.startswith("/"):
             return "", end
         return self.for_object(start, end) if name else THING, end
+
+    def _fix_until(self, closing: str, start: int) -> None:
+        """The text of such a block is a `msgid`."""
+        if start >= self._fixed_until and (close := self.find(closing, start)):
+            self._fixed_until = close.start()
+            self.found.fix(self.source.cut(start, close.start()))
 
     def is_code(self, name: str) -> bool:
         return _CODE.fullmatch(name) is not None

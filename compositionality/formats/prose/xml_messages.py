@@ -26,7 +26,7 @@ _INHERITED = {
     "translate": "translate", "source-language": "source", "srcLang": "source",
     "target-language": "target", "trgLang": "target",
 }  # fmt: skip
-_CATALOGUE = re.compile(r"<(?:xliff|resources|plist|TS)[\s>]")
+_CATALOGUE = re.compile(r"<(?:xliff|resources|plist|TS)[\s/>]")
 _QT = re.compile(r"\s*+<(?:\?xml\s|!DOCTYPE\s|!--|TS[\s>])")
 _SPACES = re.compile(r"[ \t\r\n]{2,}")
 
@@ -93,7 +93,8 @@ def _xliff(element: Element, above: dict[str, str], writer: Writer, found: Colle
         for part in filter(None, (segment.first(side) for segment in segments or [element])):
             _write(part, writer, _XLIFF_PLACEHOLDERS, _XLIFF_MARKUP, is_read)
             writer.put(" ", part.end, part.end)
-            said |= {side: tag for tag in [part.attributes.get("xml:lang")] if tag}
+            if tag := part.attributes.get("xml:lang"):
+                said[side] = tag
         texts[side] = _collapsed(writer.take())
     if not is_read:
         found.passed_over.append((element.start, element.end))
