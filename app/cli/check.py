@@ -3,18 +3,23 @@
 import os
 import stat
 import sys
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from app.cli import options, prose_options
-from app.cli.check_text import counted, text_report
-from app.cli.terminal import note, show_json, write
-from app.exports import harmless, records_csv
-from compositionality import checking
-from compositionality.checking import CheckSettings, Finding, Report, reports
+from app.cli import options
+from app.cli.check_text import text_report
+from app.cli.terminal import note, one_line, show_json, write
+from app.exports import columns_csv, harmless
+from app.starter import NO_CORPUS
+from compositionality.checking import Checker, Finding, Place, Report, read_settings, reports
+from compositionality.checking.reports import counted
+from compositionality.formats.prose import FORMATS, Extraction
+from compositionality.options import AnnotateOptions, declared
+from compositionality.text.language import language_codes
 
 CLEAN, FOUND, FAILED = 0, 1, 2
 _PHRASE_LISTS = "A phrase of --accept is never reported, and one of --reject always is."
@@ -23,9 +28,13 @@ _ADVICE = {
     "--allow": _PHRASE_LISTS,
     "--deny": _PHRASE_LISTS,
 }
+_EPILOG = (
+    "What is found depends on the repository alone. The variables that other commands read, such "
+    "as COMPOSITIONALITY_INDEX, have no effect here."
+)
 
 
-@click.command(cls=options.Advising, advice=_ADVICE)
+@click.command(cls=options.Advising, advice=_ADVICE, epilog=_EPILOG)
 @click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...")
 @options.option(
     "--output",
@@ -41,17 +50,44 @@ _ADVICE = {
     help="The settings. By default the nearest compositionality.toml, or pyproject.toml with "
     "[tool.compositionality].",
 )
-@prose_options.kinds_option("By default, idiom and proverb.")
+# These read no variables. Other commands' would make one machine's findings differ from another's.
+@click.option(
+    "--kinds",
+    type=options.TEXT,
+    multiple=True,
+    metavar="KIND,...",
+    callback=options.split_names,
+    help=f"{declared(AnnotateOptions)['kinds'].help} By default, idioms, proverbs, and opaque "
+    "phrasal verbs as suggestions.",
+)
+@click.option(
+    "--dictionaries",
+    type=options.TEXT,
+    multiple=True,
+    metavar="NAME,...",
+    help="The dictionaries: `wordnet`, `idioms`, an added one, a glossary's file, or `none`. By "
+    "default, the first two.",
+)
+@click.option("--index", type=options.INDEX, help="Also find the idioms of this index's corpus.")
+@click.option(
+    "--language",
+    type=click.Choice(language_codes()),
+    help="The language of the files. By default, it is detected for each.",
+)
+@click.option("--encoding", help="The encoding of the files. By default, told by content.")
+@click.option(
+    "--format",
+    type=click.Choice(list(FORMATS)),
+    metavar="NAME",
+    help=f"One of {', '.join(FORMATS)}. By default, told by a file's name or its opening.",
+)
+@click.option(
+    "--exclude", multiple=True, metavar="PATTERN", help="Paths, as in .gitignore. Repeatable."
+)
 @options.terms_options("accept", "A phrase never to report.")
 @options.terms_options("reject", "A phrase always to report, even in a literal use.")
 @options.option(
     "--glossary", type=options.PATH, multiple=True, help="A file of your own phrases. Repeatable."
-)
-@options.dictionaries_option
-@options.option("--index", type=options.PATH, help="Also find the idioms of this index's corpus.")
-# It reads no variable, because COMPOSITIONALITY_EXCLUDE names phrases for `discover`.
-@click.option(
-    "--exclude", multiple=True, metavar="PATTERN", help="Paths, as in .gitignore. Repeatable."
 )
 @options.option(
     "--baseline",
@@ -60,8 +96,10 @@ _ADVICE = {
 )
 @click.option("--write-baseline", is_flag=True, help="Record today's findings in the baseline.")
 @click.option("--no-baseline", is_flag=True, help="Report the baseline's findings too.")
-@prose_options.language_option
-@prose_options.file_options
+@click.option("--fix", is_flag=True, help="Reword the errors and warnings, where that is sure.")
+@click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
+@click.option("--fix-suggestions", is_flag=True, help="With --fix or --diff, suggestions too.")
+@click.option("--show-prose", is_flag=True, help="Print the prose that is read, and check nothing.")
 @click.option(
     "--as-in-folder",
     is_flag=True,
@@ -79,6 +117,10 @@ def check(
     config: Path | None,
     write_baseline: bool,
     no_baseline: bool,
+    fix: bool,
+    diff: bool,
+    fix_suggestions: bool,
+    show_prose: bool,
     format: str | None,
     stdin_filename: str | None,
     no_cache: bool,
@@ -88,54 +130,60 @@ def check(
     """Find the idioms in documents and translation files.
 
     A PATH is a file, a folder, or - for standard input. With none, the working folder is checked.
-    The exit status is 0 with no findings, 1 with findings, and 2 for wrong usage, a file that
-    could not be read, or a folder with nothing to read.
+    The exit status is 1 if a finding is an error, and 2 for wrong usage, a file that could not be
+    read, or a folder with nothing to read. Warnings and suggestions leave it 0.
 
     \b
       compositionality check README.md docs/
       compositionality check locales/en.json --kinds idiom,phrasal_verb --output csv
+      compositionality check docs/ --diff
       compositionality check --write-baseline
     """
+    if write_baseline + fix + diff + show_prose > 1:
+        raise click.UsageError("Give only one of --fix, --diff, --write-baseline and --show-prose.")
+    if fix_suggestions and not (fix or diff):
+        raise click.UsageError("--fix-suggestions goes with --fix or --diff.")
     if not paths and not stdin_filename and stat.S_ISFIFO(os.fstat(0).st_mode):
         note("Checking the working folder. To check standard input, give - as the path.")
     paths = paths or ("-" if stdin_filename else ".",)
-    named = [stdin_filename or "." if path == "-" else path for path in paths]
-    found = checking.read_settings(config) if config else checking.find_settings(named)
-    settings = _overridden(found, flags)
-    checker = checking.Checker(settings, format=format, cache=not no_cache)
-    baseline = not (write_baseline or no_baseline)
-    report = checker.check(
-        paths, stdin_filename=stdin_filename, baseline=baseline, as_in_folder=as_in_folder
-    )
+    settings = read_settings(config) if config else None
+    checker = Checker(settings, format=format, cache=not no_cache, **_overrides(flags))
+    how: dict[str, Any] = {"as_in_folder": as_in_folder, "stdin_filename": stdin_filename}
+    if show_prose:
+        read, report = checker.prose(paths, **how)
+        _show_prose(read, report, output)
+    elif write_baseline:
+        report = checker.write_baseline(paths, **how)
+        files = ", ".join(report.baselines) or "no baseline"
+        note(f"Recorded {counted(report.in_baseline, 'finding')} in {files}.")
+    elif fix:
+        report = checker.fix(
+            paths, suggestions=fix_suggestions, as_in_folder=as_in_folder, baseline=not no_baseline
+        )
+    else:
+        report = checker.check(paths, baseline=not no_baseline, **how)
+    if diff:
+        _show_diff(checker, report, fix_suggestions)
     for warning in report.warnings:
         note(f"Warning: {warning.message}")
     for error in report.errors:
         note(f"Error: {error.message}")
-    if write_baseline:
-        checker.write_baseline(report)
-        recorded = len(report.findings)
-        note(f"Recorded {counted(recorded, 'finding')} in {settings.baseline_file}.")
-        report = replace(report, findings=[], in_baseline=recorded)
-    _show(report, output)
-    return FAILED if report.errors else FOUND if report.findings else CLEAN
+    if not (diff or show_prose):
+        _show(report, output)
+    return FAILED if report.errors else FOUND if report.severities()["error"] else CLEAN
 
 
-def _overridden(settings: CheckSettings, flags: dict[str, Any]) -> CheckSettings:
-    """A flag adds to the file's patterns, phrases and glossaries, and replaces the rest."""
-    replaced = {
-        name: flags[name]
-        for name in ("kinds", "dictionaries", "language", "encoding", "max_file_bytes")
-    }
-    replaced |= {name: flags[name] and flags[name].absolute() for name in ("index", "baseline")}
-    accept, reject = (options.terms(flags[n], flags[f"{n}_file"]) for n in ("accept", "reject"))
-    return replace(
-        settings,
-        exclude=(*settings.exclude, *flags["exclude"]),
-        accept=(*(each for each in settings.accept if each not in reject), *accept),
-        reject=(*(each for each in settings.reject if each not in accept), *reject),
-        glossary=(*settings.glossary, *(file.absolute() for file in flags["glossary"])),
-        **{name: value for name, value in replaced.items() if value is not None},
-    )
+def _overrides(flags: dict[str, Any]) -> dict[str, Any]:
+    """The settings that were given as flags, with their paths from the working folder."""
+    for name in ("accept", "reject"):
+        flags[name] = options.terms(flags[name], flags.pop(f"{name}_file"))
+    names = filter(None, map(str.strip, ",".join(flags["dictionaries"]).split(",")))
+    flags["dictionaries"] = [os.path.abspath(n) if os.path.isfile(n) else n for n in names]
+    flags["glossary"] = [file.absolute() for file in flags["glossary"]]
+    given = {name: value for name, value in flags.items() if value}
+    for name in given.keys() & {"index", "baseline"}:
+        given[name] = None if given[name] == NO_CORPUS else given[name].absolute()
+    return given
 
 
 def _show(report: Report, output: str) -> None:
@@ -144,11 +192,60 @@ def _show(report: Report, output: str) -> None:
     elif output == "sarif":
         show_json(reports.as_sarif(report))
     elif output == "csv":
-        write(records_csv(Finding, report.findings))
+        write(columns_csv([each.name for each in fields(Finding)], map(_row, report.findings)))
     elif output == "github":
         write("".join(f"{harmless(line)}\n" for line in reports.as_github(report)).encode())
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with open(summary, "a", encoding="utf-8") as file:
+                file.write(harmless(reports.as_github_summary(report)))
     else:
         write(text_report(report, snippets=output == "text", colour=_has_colour()).encode())
+
+
+def _row(finding: Finding) -> dict[str, Any]:
+    def place(at: Place) -> str:
+        return f"{at.line}:{at.column}-{at.end_line}:{at.end_column}"
+
+    edit = finding.replacement
+    return vars(finding) | {
+        "parts": list(map(place, finding.parts)),
+        "replacement": edit and f"{place(edit)} {edit.text}",
+        "translations": [f"{language}: {text}" for language, text in finding.translations.items()],
+    }
+
+
+def _show_diff(checker: Checker, report: Report, suggestions: bool) -> None:
+    fixes = checker.fixes(report, suggestions=suggestions)
+    for fix in fixes:
+        patch = fix.diff()
+        # A patch must have the file's very bytes, which a terminal must not obey.
+        write(harmless(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)
+    edits = sum(fix.edits for fix in fixes)
+    note(f"{reports.outcome(report)} --fix would reword {edits:,}.")
+
+
+def _show_prose(read: Mapping[str, Extraction], report: Report, output: str) -> None:
+    rows = list(_passages(read))
+    if output == "json":
+        notices = {name: getattr(report, name) for name in ("errors", "warnings", "skipped")}
+        show_json({"passages": rows, **notices})
+    elif output == "csv":
+        write(columns_csv(["path", "format", "line", "column", "key", "text"], rows))
+    else:
+        lines = (
+            "{path}:{line}:{column}: {text}".format(**row) + f" [{row['key']}]" * bool(row["key"])
+            for row in rows
+        )
+        write("".join(f"{one_line(line)}\n" for line in lines).encode())
+        note(f"Read {counted(len(rows), 'passage')} of {counted(len(read), 'file')}.")
+
+
+def _passages(read: Mapping[str, Extraction]) -> Iterator[dict[str, Any]]:
+    for path, prose in read.items():
+        for passage in prose.passages:
+            line, column = prose.place(passage.span()[0])
+            place = {"path": path, "format": prose.format, "line": line, "column": column}
+            yield place | {"key": passage.key(), "text": " ".join(passage.text.split())}
 
 
 def _has_colour() -> bool:

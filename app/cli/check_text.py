@@ -8,8 +8,10 @@ import click
 
 from app.cli.terminal import one_line, width
 from compositionality.checking import Finding, Report
+from compositionality.checking.reports import counted, outcome
 
 _LONGEST_KEY = 60
+_LONGEST_TRANSLATION = 200
 _MOST_PHRASES = 20
 _MOST_SUFFIXES = 5
 _BEFORE, _AFTER = 50, 40
@@ -21,8 +23,10 @@ _SKIPPED = {
     "unknown_format": "of no known format",
     "link": "linked or special",
     "settings": "holding settings",
+    "no_document": "of code or data",
     "other_language": "in another language",
 }
+_COLOURS = {"error": "red", "warning": "yellow", "suggestion": "blue"}
 
 
 def text_report(report: Report, *, snippets: bool, colour: bool) -> str:
@@ -31,7 +35,7 @@ def text_report(report: Report, *, snippets: bool, colour: bool) -> str:
     for finding in report.findings:
         lines.append(_headline(finding))
         if snippets:
-            lines += [*_snippet(finding), ""]
+            lines += [*_snippet(finding), *_translations(finding), ""]
     if report.findings and not snippets:
         lines.append("")
     text = "\n".join([*lines, *_summary(report), ""])
@@ -39,16 +43,13 @@ def text_report(report: Report, *, snippets: bool, colour: bool) -> str:
     return text if colour else click.unstyle(text)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _headline(finding: Finding) -> str:
     place = click.style(f"{one_line(finding.path)}:{finding.line}:{finding.column}:", bold=True)
     key = finding.key or ""
     key = key if len(key) <= _LONGEST_KEY else key[: _LONGEST_KEY - 1] + "…"
     tag = click.style(f" [{one_line(key)}]", fg="cyan") if key else ""
-    return f"{place} {one_line(finding.message)}{tag}"
+    severity = click.style(f"{finding.severity}:", fg=_COLOURS[finding.severity])
+    return f"{place} {severity} {one_line(finding.message)}{tag}"
 
 
 def _snippet(finding: Finding) -> Iterator[str]:
@@ -64,6 +65,12 @@ def _snippet(finding: Finding) -> Iterator[str]:
     yield f"{blank} {' ' * width(before)}{click.style('^' * width(own), fg='yellow')}"
 
 
+def _translations(finding: Finding) -> Iterator[str]:
+    for language, text in finding.translations.items():
+        shown = text if len(text) <= _LONGEST_TRANSLATION else text[:_LONGEST_TRANSLATION] + "…"
+        yield f"{click.style(f'{one_line(language):>5} |', dim=True)} {one_line(shown)}"
+
+
 def _summary(report: Report) -> Iterator[str]:
     phrases = report.phrases()
     if phrases:
@@ -73,18 +80,16 @@ def _summary(report: Report) -> Iterator[str]:
         if len(phrases) > _MOST_PHRASES:
             yield f"  and {counted(len(phrases) - _MOST_PHRASES, 'more phrase')}"
         yield ""
-    files = counted(len(report.checked), "file")
-    if report.findings:
-        with_findings = len({finding.path for finding in report.findings})
-        outcome = f"{counted(len(report.findings), 'finding')} in {with_findings:,} of {files}."
-    else:
-        outcome = f"No findings in {files}."
+    done = "read or fixed" if any(each.code == "not_fixed" for each in report.errors) else "read"
     besides = {
+        f"{report.fixed:,} reworded.": report.fixed,
         f"{report.silenced:,} silenced by comments.": report.silenced,
         f"{report.in_baseline:,} in the baseline.": report.in_baseline,
-        f"{counted(len(report.errors), 'path')} could not be read.": report.errors,
+        f"{counted(len(report.errors), 'path')} could not be {done}.": report.errors,
     }
-    yield " ".join([click.style(outcome, bold=True), *(s for s, holds in besides.items() if holds)])
+    yield " ".join(
+        [click.style(outcome(report), bold=True), *(s for s, holds in besides.items() if holds)]
+    )
     if report.skipped:
         yield f"Skipped: {', '.join(_reasons(report))}. --output json lists them."
 

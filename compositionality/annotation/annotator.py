@@ -283,7 +283,7 @@ class Annotator:
                 denied.append(range(each.first, each.stop))
         is_denied = resolving.denial(denied)
         wanted = {each for each in found if rule.shows(each) and not is_denied(each)}
-        wanted.difference_update(filter(unwanted, found) if unwanted else ())
+        wanted -= {each for each in wanted if unwanted and unwanted(each)}
         return resolving.with_rivals(wanted, found), wanted
 
     def _judged(self, found: Sequence[Sequence[tuple[Candidate, Case]]]) -> list[list[Judged]]:

@@ -71,11 +71,11 @@ def distinct_texts(files: Sequence[Extraction]) -> list[str]:
 
 def placed_spans(file: Extraction, marked: Mapping[str, Sequence[Span]]) -> list[PlacedSpan]:
     """The file's spans in order, given those of the text of each of its passages."""
-    placed = (_placed(span, each, file) for each in file.passages for span in marked[each.reading])
+    placed = (placed_span(span, p, file) for p in file.passages for span in marked[p.reading])
     return sorted(placed, key=lambda span: span.start)
 
 
-def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
+def placed_span(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
     start, end = passage.span(span.start, span.end)
     (line, column), (end_line, end_column) = file.place(start), file.place(end)
     parts = [Part(*passage.span(part.start, part.end)) for part in span.parts]
@@ -95,4 +95,4 @@ def _placed(span: Span, passage: Passage, file: Extraction) -> PlacedSpan:
 def _placed_edit(edit: Replacement, passage: Passage, file: Extraction) -> Replacement | None:
     """None where the edit would break the file's markup, or change what must stay."""
     placed = source_edit(file, passage, edit.start, edit.end, edit.text)
-    return placed and Replacement(placed.start, placed.end, placed.text)
+    return Replacement(placed.start, placed.end, placed.text) if placed else None

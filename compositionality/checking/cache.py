@@ -3,6 +3,7 @@
 It only saves time, so a check goes on without it when it is damaged, locked or read-only.
 """
 
+import functools
 import hashlib
 import json
 import os
@@ -26,22 +27,20 @@ _SCHEMA = """
 """
 
 
-class ResultCache:
-    """JSON values, which hold as long as the `conditions` and this package's code are the same."""
+def key_of(content: bytes | str, *conditions: object) -> bytes:
+    """It is the same as long as the conditions and this package's code are."""
+    digest = hashlib.sha256(_code_digest() + ascii(conditions).encode())
+    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content)
+    return digest.digest()[:16]
 
-    def __init__(self, database: sqlite3.Connection, conditions: object) -> None:
+
+class ResultCache:
+    """JSON values."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._salt = hashlib.sha256(ascii((conditions, _code_stamp())).encode())
         self._today = int(time.time() // 86400)
         self.is_damaged = False
-
-    def key(self, content: bytes | str, *details: object) -> bytes:
-        digest = self._salt.copy()
-        digest.update(ascii(details).encode())
-        if isinstance(content, str):
-            content = content.encode(errors="surrogatepass")
-        digest.update(content)
-        return digest.digest()[:16]
 
     def get(self, key: bytes) -> Any:
         """None if there is no such value."""
@@ -67,11 +66,11 @@ class ResultCache:
 
 
 @contextmanager
-def open_cache(conditions: object, *, stored: bool = True) -> Iterator[ResultCache]:
+def open_cache(*, stored: bool = True) -> Iterator[ResultCache]:
     """One that is not `stored` still spares a run the passages that its files share."""
     file = cache_dir() / FILE_NAME
     with closing((_stored(file) if stored else None) or _connect(":memory:")) as database:
-        cache = ResultCache(database, conditions)
+        cache = ResultCache(database)
         yield cache
     if cache.is_damaged:
         with suppress(OSError):
@@ -98,8 +97,16 @@ def _connect(file: Path | str) -> sqlite3.Connection:
     return database
 
 
-def _code_stamp() -> list[tuple[int, int]]:
-    """Two installations from different commits may have one version number."""
-    walk = os.walk(Path(__file__).parents[1])
+@functools.cache
+def _code_digest(package: Path = Path(__file__).parents[1]) -> bytes:
+    """Two installations from different commits may have one version number.
+
+    The files' times would not do, since CI installs the same ones anew for each run.
+    """
+    digest = hashlib.sha256()
+    walk = os.walk(package)
     sources = (os.path.join(top, n) for top, _, names in walk for n in names if n.endswith(".py"))
-    return sorted((stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, sources))
+    for source in sorted(sources):
+        with open(source, "rb") as file:
+            digest.update(file.read())
+    return digest.digest()

@@ -32,6 +32,7 @@ def write(tmp_path, monkeypatch):
     (project / ".git").mkdir(parents=True)
     monkeypatch.chdir(project)
     monkeypatch.setattr(cache, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
     for name in ("COMPOSITIONALITY_INDEX", "COMPOSITIONALITY_OUTPUT", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 from prose_samples import TEXT_FORMATS, docx, sample
 
-from compositionality.checking import checker
+from compositionality.checking import reading
 from compositionality.checking.marking import Marker
 
 POTATO = "My brother is a couch potato."
@@ -203,12 +203,16 @@ def test_an_index_is_used_when_named(write, check, small_index):
         ("accept = 3", "list of strings"),
         ("accept = [", "not valid TOML"),
         ('kinds = ["slang"]', "choose from idiom"),
-        ('reject = ["leverage"]', "phrases of 2 to"),
+        ('reject = ["?"]', "phrases of 1 to"),
+        ('severity = "error"', "severity takes"),
+        ('severity.kinds = {idiom = "fatal"}', "choose from error"),
+        ('severity.kinds = {slang = "error"}', "choose from idiom"),
+        ('exclude = ["[a"]', "as in .gitignore"),
         ('accept = ["red tape"]\nreject = ["Red tape"]', "both have"),
         ('formats = {"*.a" = "b"}', "choose from text"),
         ('glossary = "none.csv"', "none.csv is not a file"),
         ('baseline = "none.json"', "--write-baseline makes it"),
-        ('index = "none"', "none"),
+        ('index = "nowhere"', "nowhere"),
     ],
 )
 def test_a_wrong_setting_is_named_with_status_2(write, check, settings, remedy):
@@ -294,9 +298,9 @@ def test_a_baseline_of_version_1_is_read_and_no_other_file_is_replaced(write, ch
 
 def test_only_what_changed_is_read_and_marked_again(write, check, monkeypatch):
     read, marked = [], []
-    extract, mark = checker.extract, Marker.mark
+    extract, mark = reading.extract, Marker.mark
     monkeypatch.setattr(
-        checker, "extract", lambda c, **k: read.append(k["name"]) or extract(c, **k)
+        reading, "extract", lambda c, **k: read.append(k["name"]) or extract(c, **k)
     )
     monkeypatch.setattr(Marker, "mark", lambda self, new: marked.extend(new) or mark(self, new))
     project = write({"a.md": POTATO, "b.md": THUMB})

@@ -15,8 +15,6 @@ import jsonschema_rs
 import pytest
 import yaml
 
-from compositionality.formats.prose import FORMATS
-
 ROOT = Path(__file__).parents[2]
 POTATO = "My brother is a couch potato."
 ODD_NAME = "=a, [b] 100%\x1b\n.json"
@@ -28,7 +26,7 @@ def test_the_text_shows_the_line_and_a_summary(write, command, monkeypatch):
     ran = command("check", ".")
     headline, *rest = ran.out.splitlines()
     assert re.fullmatch(
-        r'en.yml:1:21: "couch potato" is an idiom: .+ Try ".+"\. \[日本\]', headline
+        r'en.yml:1:21: error: "couch potato" is an idiom: .+ Try ".+"\. \[日本\]', headline
     )
     assert rest == [
         f"    1 | 日本: {POTATO}",
@@ -36,7 +34,7 @@ def test_the_text_shows_the_line_and_a_summary(write, command, monkeypatch):
         "",
         "  1  couch potato",
         "",
-        "1 finding in 1 of 1 file.",
+        "1 finding in 1 of 1 file: 1 error.",
         "Skipped: 1 of no known format (.py). --output json lists them.",
     ]
     monkeypatch.setenv("FORCE_COLOR", "1")
@@ -49,8 +47,8 @@ def test_a_files_text_stays_text(write, command):
     assert not any("\x1b" in out for out in shown.values())
     (row,) = csv.DictReader(io.StringIO(shown["csv"]))
     assert (row["path"][:3], row["text"]) == ("'=a", "couch potato")
-    warning, error = shown["github"].splitlines()
-    assert warning.startswith(r"::warning file==a%2C [b] 100%25\x1b%0A.json,line=1,endLine=1,col=")
+    found, error, _ = shown["github"].splitlines()
+    assert found.startswith(r"::error file==a%2C [b] 100%25\x1b%0A.json,line=1,endLine=1,col=")
     assert error.startswith("::error file=broken.po::broken.po cannot be read")
 
 
@@ -69,6 +67,9 @@ def test_sarif_is_valid_against_its_schema(write, command):
     start = ODD[ODD_NAME].index("couch") + 1
     assert (place["region"]["startColumn"], place["region"]["endColumn"]) == (start, start + 12)
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "idiom"
+    assert all(rule["fullDescription"] and rule["help"] for rule in run["tool"]["driver"]["rules"])
+    (edit,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert edit == {"deletedRegion": place["region"], "insertedContent": {"text": "lazy person"}}
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
@@ -85,12 +86,6 @@ def test_a_short_file_waits_for_no_needless_import(write):
     assert "markdown_it" in imported
     needless = {"numba", "scipy", "spacy", "jnius", "docutils", "fastapi", "compositionality.store"}
     assert imported & needless == set()
-
-
-def test_the_hook_takes_every_format():
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    suffixes = [suffix for format in FORMATS.values() for suffix in format.suffixes]
-    assert [each for each in (*suffixes, ".py") if not re.search(hook["files"], each)] == [".py"]
 
 
 def test_pre_commit_runs_the_hook(write, tmp_path):
@@ -112,13 +107,13 @@ def test_pre_commit_runs_the_hook(write, tmp_path):
     # `system` uses this installation, where a user's pre-commit would make one of its own.
     used = [{"id": "compositionality", "language": "system"}]
     config = yaml.safe_dump({"repos": [{"repo": str(hooks), "rev": "v0", "hooks": used}]})
-    files = dict.fromkeys(["a.md", "old/b.md", "c.py"], POTATO)
+    files = dict.fromkeys(["a.md", "old/b.md", "c.py", "README", "d.wiki"], POTATO)
     commit(
         write(
             {
                 **files,
                 ".pre-commit-config.yaml": config,
-                "compositionality.toml": 'exclude = ["old"]',
+                "compositionality.toml": 'exclude = ["old"]\nformats = {"*.wiki" = "text"}',
             }
         )
     )
@@ -128,8 +123,9 @@ def test_pre_commit_runs_the_hook(write, tmp_path):
         return subprocess.run(words, env=env, capture_output=True, text=True)
 
     failed = pre_commit()
-    assert (failed.returncode, re.findall(r"(\S+):1:17:", failed.stdout)) == (1, ["a.md"])
-    write({"a.md": ""})
+    assert failed.returncode == 1
+    assert sorted(re.findall(r"(\S+):1:17:", failed.stdout)) == ["README", "a.md", "d.wiki"]
+    write(dict.fromkeys(["a.md", "README", "d.wiki"], ""))
     assert pre_commit().returncode == 0
 
 
