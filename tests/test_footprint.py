@@ -33,6 +33,7 @@ def test_every_command_keeps_to_our_own_folders(scorer, tmp_path):
         "annotate": ("a.md",),
         "judge": ("red tape", "--text", SENTENCE),
         "check": ("a.md", "--write-baseline"),
+        "lsp": (),
         "dictionary": ("add", "gold.csv"),
         "evaluate": ("gold.csv", "--metrics", "score", "--plot", "plot.png"),
         "methods": (),

@@ -29,6 +29,7 @@ COMMANDS = {
     "annotate": "Mark the idioms of a text.",
     "judge": "Tell how literal one use of a phrase is.",
     "check": "Find the idioms in a project's documents and translation files.",
+    "lsp": "Run the language server, which checks as you type in an editor.",
     "dictionary": "List, add, remove and export dictionaries.",
     "evaluate": "Measure agreement with your ratings of phrases or labels of uses.",
     "serve": "Run the HTTP service and its page.",

@@ -9,13 +9,20 @@ from typing import Any
 
 import click
 
-from app.cli import options, prose_options
+from app.cli import options
 from app.cli.terminal import meanings, note, one_line, show, show_json, table, write
 from app.exports import Cell, harmless, spans_csv
 from app.starter import IndexChoice, index_if_any
 from compositionality.annotation import Annotator, PlacedSpan, annotate_file
 from compositionality.errors import InputError
-from compositionality.formats.prose import Extraction, conllu, extract, format_of
+from compositionality.formats.prose import (
+    FORMATS,
+    Extraction,
+    NoDocumentError,
+    conllu,
+    extract,
+    format_of,
+)
 from compositionality.options import AnnotateOptions
 from compositionality.results import Span
 
@@ -38,7 +45,14 @@ _FOR_A_TEXT = 'To annotate a text itself, put it in quotes after --text: --text 
 )
 @options.output_option(*_TAGGED)
 @options.flags(AnnotateOptions)
-@prose_options.file_options
+# It reads no variable, because COMPOSITIONALITY_FORMAT names a corpus's format for `index`.
+@click.option(
+    "--format",
+    type=click.Choice(list(FORMATS)),
+    metavar="NAME",
+    help=f"One of {', '.join(FORMATS)}. By default, told by a file's name or its opening.",
+)
+@options.option("--encoding", help="The encoding of the file. By default, told by its content.")
 def annotate(
     files: Sequence[Path],
     text: str | None,
@@ -103,7 +117,8 @@ def _read(file: Path, format: str | None, encoding: str | None) -> Extraction:
     try:
         prose = extract(content, name=name, format=format, encoding=encoding)
     except InputError as error:
-        if format or format_of(name) in ("docx", "conllu"):
+        is_refused = isinstance(error, NoDocumentError) and format_of(name) is None
+        if format or is_refused or format_of(name) in ("docx", "conllu"):
             raise
         # A fragment of XML or JSON has idioms too.
         prose = extract(content, name=name, format="text", encoding=encoding)

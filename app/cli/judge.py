@@ -8,10 +8,11 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from app.cli import options, prose_options
+from app.cli import options
 from app.cli.terminal import in_context, meanings, note, show, show_json, table, write
 from app.exports import Cell, columns_csv
 from compositionality.annotation import Annotator
+from compositionality.options import AnnotateOptions
 from compositionality.results import Judgement, Use
 
 _USES_A_STEP = 512
@@ -33,7 +34,7 @@ _OFFSET = click.IntRange(min=0)
 @options.table_options
 @options.option("--text-column", type=options.TEXT, help="The texts' column.")
 @options.dictionaries_option
-@prose_options.language_option
+@options.flags(AnnotateOptions, "language")
 @options.output_option()
 def judge(
     given: Sequence[str],
