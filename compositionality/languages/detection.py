@@ -11,6 +11,7 @@ from compositionality.text.language import Language
 OTHER_LANGUAGE = "other_language"
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_LATIN_WORD = re.compile(r"[a-zß-ɏ]{2,}")
 _SAMPLED, _CHARACTERS = 40, 240
 _SURELY_OURS = 0.75
 """The share of known words. It spares most texts the identifier, which takes long to load."""
@@ -24,13 +25,16 @@ _NOT_FOREIGN = ("zxx", "pcm", "sco")
 def language_fault(passages: Sequence[str], language: Language) -> Notice | None:
     """Why these passages of one text get no verdict, if they are in another language."""
     sample = [text[:_CHARACTERS] for text in passages[:: len(passages) // _SAMPLED + 1]]
-    words = [_WORD.findall(text.lower()) for text in sample]
     closed, analyses = language.words.closed, language.morphology.analyses
-    known = [sum(w in closed or bool(analyses(w)) for w in ws) for ws in words]
-    if sum(known) >= _SURELY_OURS * sum(map(len, words)):
+
+    def are_known(words: Sequence[str]) -> bool:
+        return sum(w in closed or bool(analyses(w)) for w in words) >= _SURELY_OURS * len(words)
+
+    if are_known(_WORD.findall(" ".join(sample).lower())):
         return None
-    ours = [len(ws) > 3 and n >= _SURELY_OURS * len(ws) for ws, n in zip(words, known, strict=True)]
-    own = sum(len(text) for text, is_ours in zip(sample, ours, strict=True) if is_ours)
+    # Among Chinese or Japanese, only the words in our own script tell.
+    latin = (_LATIN_WORD.findall(text.lower()) for text in sample)
+    own = sum(len(" ".join(words)) for words in latin if len(words) > 2 and are_known(words))
     ranked = _identifier().rank("\n".join(sample))
     code, chance = ranked[0]
     if code in _NOT_FOREIGN or chance < _LEAST_ODDS * dict(ranked).get(language.code, 1):
