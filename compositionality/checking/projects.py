@@ -59,7 +59,8 @@ class Projects:
         self._by_root: dict[str, Project] = {}
         # Before they are read, so that an editor hears when a broken one is mended.
         starts = {Path.cwd(), *(Path(os.path.abspath(path)).parent for path in paths)}
-        folders = {folder for start in starts for folder in (start, *start.parents)}
+        new = (start for start in starts if start / FILE_NAMES[0] not in consulted)
+        folders = {folder for start in new for folder in (start, *start.parents)}
         consulted.update(folder / name for folder in folders for name in FILE_NAMES)
         self._overrides = {name: value for name, value in overrides.items() if name != "exclude"}
         self.home = self._project(given or find_settings(paths))
