@@ -95,7 +95,6 @@ def small_encoder(server, monkeypatch):
 
 def point_sources_at(url, server, tmp_path, monkeypatch):
     server.cache = tmp_path / "cache"
-    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(server.cache))
     monkeypatch.setenv("COMPOSITIONALITY_NLTK_INDEX", f"{url}/index.xml")
     monkeypatch.setenv("COMPOSITIONALITY_CONDA_CHANNEL", f"{url}/channel")
     for model in catalogue.HUB_MODELS:

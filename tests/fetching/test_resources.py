@@ -31,6 +31,11 @@ from compositionality.resources import catalogue, parser, transfer
 from compositionality.resources import hub as models
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(server, monkeypatch):
+    monkeypatch.setenv("COMPOSITIONALITY_CACHE", str(server.cache))
+
+
 @pytest.mark.parametrize(
     ("faults", "ranges"),
     [
