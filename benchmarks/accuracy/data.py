@@ -122,7 +122,7 @@ def _observed(
 ) -> list[dict[str, Observation | None]]:
     unread = "model" if any("uses" in FEATURES[s].basis.needs for s in sources) else "model|uses"
     signatures = [
-        re.sub(rf"\|({unread}):\w+", "", each.signature(dictionaries=ALL))
+        re.sub(rf"\|({unread}|scales):\w+|\+\w+", "", each.signature(dictionaries=ALL))
         for each in scorers.values()
     ]
     kept = work / f"evidence-{_number(repr((signatures, sources, wanted))):08x}.pickle"

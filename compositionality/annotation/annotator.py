@@ -295,8 +295,8 @@ class Annotator:
         found = use.found
         start, end = passage.starts[found.first], passage.ends[found.stop - 1]
         is_literal = use.is_literal and use.literalness is not None
-        best, *others = (not is_literal and self._judge.meanings(use.case, use.verdict)) or [None]
-        rivals = [each for each in others if each]
+        meanings = [] if is_literal else self._judge.meanings(use.case, use.verdict)
+        best, rivals = next(iter(meanings), None), meanings[1:]
         # A close call is no ground for an edit, unless the rivals are said in the same words.
         is_sure = best and all(each.plain == best.plain for each in rivals) and use.is_sure
         if len(found.places) == 1 and not found.verbal:

@@ -18,6 +18,8 @@ from compositionality.text.tokens import CAPITAL
 REACH = 14
 """Words on each side. None is taken from another sentence, so a text may be split at any."""
 
+_NEUTRAL = "Acme"
+"""The model reads a name in place of code or a placeholder. A letter would look like a label."""
 _NEAR = 64
 _LONGEST_WORD = 40
 _LONGEST_GAP = 12
@@ -61,7 +63,7 @@ def context_of(
             inside = places[0] < at <= places[-1] and passage.flags[at] & SPACED_HYPHEN
             text += "-" if inside else _plain(passage.before(at))
         if word == STAND_IN:
-            word = "X"
+            word = _NEUTRAL
         elif heading or (word.isupper() and len(word) > 1 and at in own):
             word = passage.words[at]
         elif not word.isalnum():

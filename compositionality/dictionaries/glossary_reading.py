@@ -259,7 +259,7 @@ def _senses(cells: _Cells) -> Iterator[Meaning]:
     meanings = cells.items("meanings") or cells.items("plain")[:1]
     plain, examples = (_by_meaning(cells, field, len(meanings)) for field in ("plain", "examples"))
     for meaning, own, shown in zip(meanings, plain, examples, strict=True):
-        yield from (Meaning(meaning, each, tuple(shown)) for each in own or [None])
+        yield from (Meaning(meaning, each or None, tuple(shown)) for each in own or [""])
 
 
 def _by_meaning(cells: _Cells, field: str, count: int) -> list[list[str]]:

@@ -154,7 +154,6 @@ def test_sentences_that_the_model_has_found_hard(annotator, text, phrase, said):
     assert said in f"{span.meaning} {span.plain}"
 
 
-@pytest.mark.xfail(strict=True, reason="No adverb may follow a contraction.")
 def test_a_callers_phrase_is_found_through_a_contraction_with_an_adverb(annotator):
     spans = annotator.annotate(
         "The jury's still out.", allow=["the jury is out"], dictionaries="none"

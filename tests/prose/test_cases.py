@@ -73,7 +73,7 @@ def test_every_file_has_its_expectation():
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_idioms_of_the_prose_are_found_on_their_lines_and_no_others(name, annotator):
     file = extract((CASES / name).read_bytes(), name=name, in_folder=True)
-    spans = annotate_file(annotator, file, language="en", kinds=["idiom"])
+    spans = annotate_file(annotator, file, kinds=["idiom"])
     parts = {part for found in EXPECTED.values() for part, _ in found}
     found = [(next((p for p in parts if p in s.phrase), s.phrase), s.line) for s in spans]
     assert found == EXPECTED[name]

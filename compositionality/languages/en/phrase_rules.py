@@ -45,6 +45,7 @@ DIGITS = {
 } | {"twenty": "20", "forty": "40", "fifty": "50", "hundred": "100", "eleventh": "11th"}
 DIGITS |= {"first": "1st", "second": "2nd", "third": "3rd", "sixth": "6th", "seventh": "7th"}
 NUMBER_WORDS = {digits: word for word, digits in DIGITS.items()}
+LEAD_TO_SAYING = members("and but so then well oh yes no now")
 AFTER_DASH = members("and but or so which that it they he she we you i because then")
 """A hyphen before one of these is a dash."""
 WORD_FOR_AMPERSAND = "and"

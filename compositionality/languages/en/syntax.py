@@ -16,7 +16,7 @@ _INFINITIVE = (rules.INFINITIVE_MARK, Tag.VERB)
 
 
 def stands_as_phrase(found: Candidate, passage: Tokenized) -> bool:
-    if _is_part_of_word(found, passage) or _is_name(found, passage):
+    if any(test(found, passage) for test in (_is_part_of_word, _is_name, _is_part_of_clause)):
         return False
     return found.vouched or not (_is_no_idiom(found, passage) or any(doubts(found, passage)))
 
@@ -43,6 +43,17 @@ def _is_part_of_word(found: Candidate, passage: Tokenized) -> bool:
     # "It has been" holds no "has-been".
     has_content = any(passage.words[at] not in CLOSED_CLASSES for at in found.places)
     return not hyphenated and not has_content and "-" in found.phrase
+
+
+def _is_part_of_clause(found: Candidate, passage: Tokenized) -> bool:
+    """A short saying stands alone: "You wish!", but not "if you wish"."""
+    is_saying = found.entry is not None and found.entry.word_class == "saying"
+    if not is_saying or found.content > 1 or len(found.places) > 3:
+        return False
+    follows = (
+        passage.joins(found.first) and passage.words[found.first - 1] not in rules.LEAD_TO_SAYING
+    )
+    return follows or (passage.joins(found.stop) and passage.tag(found.stop) != Tag.FUNCTION)
 
 
 def _is_no_idiom(found: Candidate, passage: Tokenized) -> bool:

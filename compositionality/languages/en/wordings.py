@@ -24,7 +24,7 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
     """
     steps = [_step(variants, at, marks, morphology) for at in range(len(variants.words))]
     tags = list(variants.tags)
-    if steps[-1].role is Role.OBJECT:
+    if is_open := steps[-1].role is Role.OBJECT:
         del steps[-1], tags[-1]
     yield Wording(variants, tuple(steps))
     for other in (*_contracted_otherwise(variants.words, steps), *_with_got(variants, steps)):
@@ -40,7 +40,7 @@ def wordings(variants: Variants, marks: Sequence[int], morphology: Morphology) -
     noun, after = steps[first:stop], steps[stop:]
     if particle:
         yield Wording(variants, (verb, *noun, *particle, *after), True)
-    elif after and _is_movable(after[0]) and len(after) == 1:
+    elif after and _is_movable(after[0]) and len(after) == 1 and not is_open:
         yield Wording(variants, (verb, *after, *noun), True)
     if variants.lemmas[0] != rules.COPULA:
         endings = (rules.GERUND_ENDING, rules.PLURAL_ENDING)
