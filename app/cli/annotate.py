@@ -81,7 +81,8 @@ def annotate(
     prose = _read(file, format, encoding) if file else extract(text or "", format=format or "text")
     output = _settled(output, prose)
     path = None if index is None and asked.threshold is None else index_if_any(index)
-    annotator = Annotator.open(path, dictionaries=choices.pop("dictionaries"))
+    dictionaries = choices.pop("dictionaries")
+    annotator = Annotator.open(path, dictionaries=dictionaries, language=asked.language)
     for warning in annotator.warnings:
         note(warning.message)
     spans = annotate_file(annotator, prose, **choices)

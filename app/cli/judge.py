@@ -74,7 +74,7 @@ def judge(
         for warning in read.warnings:
             note(warning.message)
         uses = read.uses
-    annotator = Annotator.open(dictionaries=dictionaries)
+    annotator = Annotator.open(dictionaries=dictionaries, language=language)
     results, signature = _judged(annotator, uses, language), annotator.signature()
     if output == "json":
         show_json({"signature": signature, "results": results})

@@ -70,15 +70,17 @@ class IdiomFinder:
                 yield doc
 
     def _annotator(self) -> "Annotator":
-        return _open(self.index, self.dictionaries, os.getpid())
+        return _open(self.index, self.dictionaries, self.choices.get("language"), os.getpid())
 
 
 @functools.lru_cache(8)
-def _open(index: str | None, dictionaries: tuple[str, ...] | None, _process: int) -> "Annotator":
+def _open(
+    index: str | None, dictionaries: tuple[str, ...] | None, language: str | None, _process: int
+) -> "Annotator":
     """Each process opens its own, since a model's threads do not outlive a fork."""
     from compositionality.annotation import Annotator
 
-    annotator = Annotator.open(index, dictionaries=dictionaries)
+    annotator = Annotator.open(index, dictionaries=dictionaries, language=language)
     for warning in annotator.warnings:
         warnings.warn(warning.message, stacklevel=2)
     return annotator
