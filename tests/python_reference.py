@@ -22,9 +22,10 @@ PUBLIC = {
     "compositionality.annotation": "annotate_file annotate_files PlacedSpan",
     "compositionality.formats.prose": "extract",
     "compositionality.checking": "check CheckSettings find_settings read_settings Report Finding "
-    "FileNotice",
+    "FileNotice Edit Place Fix Severities",
     "compositionality.dictionaries": "open_dictionaries Dictionary Entry Meaning",
     "compositionality.dictionaries.base": "spelling",
+    "compositionality.dictionaries.glossary": "Glossary",
     "compositionality.dictionaries.adding": "add_glossary add_wiktionary remove_dictionary",
     "compositionality.dictionaries.listing": "list_dictionaries DictionaryInfo",
     "compositionality.discovery": "discover Filters is_cached signature synonyms_file",
@@ -37,17 +38,17 @@ PUBLIC = {
     "compositionality.results": "",
     "compositionality.concordance": "ConcordanceLine DocumentCount Spread Collocate Concordance",
     "compositionality.options": "ConcordanceOptions",
+    "compositionality.text.language": "Words",
+    "compositionality.text.morphology": "",
+    "compositionality.text.tags": "Tag",
+    "compositionality.matching.grammar": "Grammar",
     "compositionality.errors": "",
 }
 """The public names by module. Where none is listed, all its classes and functions are public."""
-PRIVATE = {
-    "Record",
-    "Scorer.query",
-    "Scorer.observe",
-    "Entry.record",
-    "Job",
-    "Checker.write_baseline",
-}
+PRIVATE = {"Record", "Scorer.query", "Scorer.observe", "Entry.record", "Job"}
+PRIVATE |= {"Words.telling", "Words.reads_foreign"}
+WITHOUT_MEMBERS = {"Grammar", "Glossary"}
+"""A grammar's take the matcher's private types, and a glossary's are those of `Dictionary`."""
 
 
 @functools.cache
@@ -138,6 +139,8 @@ def described(node, name):
         return [f"```python\n{signature(node, name)}\n```", *docstring(node)]
     bases = [f"`{base}`" for base in map(ast.unparse, node.bases) if base not in PRIVATE]
     paragraphs = docstring(node) + [f"It derives from {' and '.join(bases)}."] * bool(bases)
+    if name in WITHOUT_MEMBERS:
+        return paragraphs
     paragraphs += fields(node)
     for method in defined(node, f"{name}.").values():
         paragraphs += described(method, f"{name}.{method.name}")

@@ -24,10 +24,13 @@ class Fix:
     """One file, before and after its findings are reworded."""
 
     name: str
+    """As the report has it."""
     path: str
+    """As the system knows it, or `-`."""
     old: bytes
     new: bytes
     edits: int
+    """How many findings are reworded."""
     encoding: str
 
     def diff(self) -> bytes:

@@ -16,7 +16,10 @@ _KEPT_OPEN = 32
 
 
 class Glossary:
-    """Entries that are held in memory."""
+    """A `Dictionary` that is held in memory: `Glossary(name, entries)` takes a list of `Entry`.
+
+    It finds each by its phrase and its variants, and its `version` follows from them.
+    """
 
     def __init__(self, name: str, entries: Sequence[Entry]) -> None:
         self.name, self._entries = name, tuple(entries)

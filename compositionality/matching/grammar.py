@@ -13,7 +13,11 @@ from compositionality.text.tokenized import Tokenized, read_passage
 
 
 class Grammar:
-    """Thread-safe. A language overrides what it allows besides."""
+    """Which wordings count as one phrase. `Grammar(language)` lets words inflect, and no more.
+
+    A subclass may allow slots, other orders and replacements, and must be thread-safe. The methods
+    that it overrides are private, so they may change in any release.
+    """
 
     version = "1"
     """Raised whenever `required_words` changes, since its answers are kept in the cache."""

@@ -14,11 +14,15 @@ class Analysis:
     tag: Tag
     lemma: str
     count: int
-    """The lemma's tag count in this part of speech."""
+    """How common the lemma is in this part of speech. Give 1 if that is not known."""
 
 
 class Morphology(ABC):
-    """Thread-safe look-ups. All words are terms of the tokenizer."""
+    """A language's lemmas and inflections. A subclass writes `analyses` and `inflections`.
+
+    `Morphology(closed)` takes the function words with their classes, as `Words.closed` has them.
+    Words come in lower case, as the tokenizer's terms, and from several threads at once.
+    """
 
     def __init__(self, closed: Mapping[str, Tag]) -> None:
         self._closed = closed

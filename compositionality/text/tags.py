@@ -4,8 +4,14 @@ from enum import IntEnum
 
 
 class Tag(IntEnum):
-    """A part of speech. The values are stored in an index; the first four are WordNet's."""
+    """A part of speech.
 
+    The open classes are `NOUN`, `VERB`, `ADJECTIVE` and `ADVERB`. Those of function words are
+    `DETERMINER`, `POSSESSIVE`, `PRONOUN`, `PARTICLE`, `PREPOSITION`, `AUXILIARY` and, for the rest,
+    `FUNCTION`. There are also `NUMBER`, and `UNKNOWN` for a word with no analysis.
+    """
+
+    # The values are stored in an index, and the first four are WordNet's.
     NOUN = 0
     VERB = 1
     ADJECTIVE = 2
@@ -24,6 +30,7 @@ class Tag(IntEnum):
 
     @property
     def is_function(self) -> bool:
+        """Whether it is a class of function words."""
         return self >= Tag.DETERMINER
 
 
