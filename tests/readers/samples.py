@@ -202,6 +202,7 @@ SAMPLES = [
         f"00:02.000 --> 00:03.000\n{A}\n{B}\n\n00:03.000 --> 00:04.000\n{B}\n{C}\n",
     ),
     ("a.md", "markdown", f"# {A}\n\n```\nzebra\n```\n\n[{B}](zebra)\n> {C}\n"),
+    ("a.mdx", "mdx", f'import Zebra from "./zebra"\n\n{A}\n\n<Zebra />\n\n{B}\n{C}\n'),
     ("a.rst", "rst", f"{A}\n\n.. code:: python\n\n   zebra\n\n*{B}*\n{C}\n"),
     (
         "a.tex",

@@ -51,7 +51,8 @@ def test_a_sample_is_told_by_its_name_its_content_or_the_option(tmp_path, name, 
     assert read_tokens(path) == tokens_of(TEXT)
     nameless = write(tmp_path / "nameless", gzip.compress(path.read_bytes()))
     assert read_tokens(nameless, format=format) == tokens_of(TEXT)
-    if format not in ("rst", "latex"):
+    row = FORMATS[format]
+    if row.proves or row.suggests or row.magic or format in ("tsv", "text"):
         assert read_tokens(nameless) == tokens_of(TEXT)
 
 
