@@ -39,7 +39,9 @@ _SEVERITIES = {
 # For a buffer whose name tells no format, such as one that was never saved.
 _FORMATS = {
     **{name: name for name in ("markdown", "mdx", "rst", "asciidoc", "html", "latex", "text")},
-    "plaintext": "text", "restructuredtext": "rst", "tex": "latex",
+    "plaintext": "text",
+    "restructuredtext": "rst",
+    "tex": "latex",
 }
 
 
@@ -123,7 +125,7 @@ class Server(LanguageServer):
                 if (checked := self._open[uri]) and checked.text == document.source:
                     return checked
                 path, text = document.path, document.source
-                format = None if format_of(path) else _FORMATS.get(document.language_id or "")
+                format = _format_of_buffer(path, document.language_id)
                 checked = await self._in_worker(functools.partial(self._check, text, path, format))
                 if uri in self._open and self.workspace.get_text_document(uri).source == text:
                     self._open[uri] = checked
@@ -217,6 +219,13 @@ class Server(LanguageServer):
             said = types.ShowMessageParams(types.MessageType.Error, str(error))
         self.window_show_message(said)
         await self._check_anew()
+
+
+def _format_of_buffer(path: str, language_id: str | None) -> str | None:
+    """None leaves it to the file's name."""
+    named, told = format_of(path), _FORMATS.get(language_id or "")
+    # An editor of notebooks sends each cell under the notebook's name.
+    return told if not named or (named, told) == ("notebook", "markdown") else None
 
 
 def _explained(finding: Finding) -> str:

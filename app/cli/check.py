@@ -143,6 +143,8 @@ def check(
         raise click.UsageError("Give only one of --fix, --diff, --write-baseline and --show-prose.")
     if fix_suggestions and not (fix or diff):
         raise click.UsageError("--fix-suggestions goes with --fix or --diff.")
+    if stdin_filename and paths and "-" not in paths:
+        note("Standard input is not read. For --stdin-filename to count, give - as a path.")
     if not paths and not stdin_filename and stat.S_ISFIFO(os.fstat(0).st_mode):
         note("Checking the working folder. To check standard input, give - as the path.")
     paths = paths or ("-" if stdin_filename else ".",)

@@ -25,6 +25,7 @@ from compositionality.checking.siblings import Catalogues
 from compositionality.checking.silencing import Silences, ignoring
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.prose import Extraction, extract, locale_of
+from compositionality.formats.prose.collector import Parsed
 from compositionality.languages.detection import OTHER_LANGUAGE
 from compositionality.results import Part, Replacement, Span
 from compositionality.text.language import DEFAULT
@@ -32,6 +33,7 @@ from compositionality.text.language import DEFAULT
 _BATCH_CHARACTERS = 1 << 20
 _MOST_NAMED = 5
 _KEPT_PASSAGES, _KEPT_MARKERS, _KEPT_CATALOGUES = 20_000, 64, 128
+_KEPT_PARSED = 2_000
 _SKIPPED_UNLESS_NAMED = (OTHER_LANGUAGE, reading.NO_DOCUMENT)
 
 Paths = Iterable[str | os.PathLike[str]]
@@ -101,6 +103,7 @@ class Checker:
         self._markers: LRUCache[str, Marker] = LRUCache(_KEPT_MARKERS)
         self._recent: LRUCache[bytes, list[Span]] = LRUCache(_KEPT_PASSAGES)
         self._messages: LRUCache[bytes, Mapping[str, str]] = LRUCache(_KEPT_CATALOGUES)
+        self._parsed: Parsed = LRUCache(_KEPT_PARSED)
         self.consulted: set[Path] = set()
         """The settings, glossaries and baselines that results have depended on, present or not."""
 
@@ -310,7 +313,9 @@ class Checker:
             and known["marker"] == self._marker(run, file.project, known["language"]).conditions
         ):
             return known
-        if isinstance(prose := reading.prose_of(file, content), FileNotice):
+        # A text comes from an editor, which will send most of it again.
+        parsed = None if run.text is None else self._parsed
+        if isinstance(prose := reading.prose_of(file, content, parsed=parsed), FileNotice):
             return prose
         language = settings.language or language_of(prose)
         if isinstance(language, str):

@@ -10,7 +10,7 @@ from pathlib import Path
 from compositionality.checking.findings import FileNotice
 from compositionality.checking.patterns import Patterns
 from compositionality.checking.projects import Project, Projects, lies_in
-from compositionality.checking.settings import repository
+from compositionality.checking.settings import FILE_NAMES, repository
 from compositionality.formats.decoding import from_system
 from compositionality.formats.prose import format_of
 
@@ -23,7 +23,7 @@ _REASONS = {
     "generated": "It belongs to a tool.",
     "unknown_format": "Its name tells no format. Name the file, or give it one in `formats`.",
     "link": "It is no regular file, or a link to none in the project.",
-    "settings": "It is the baseline or a glossary.",
+    "settings": "It holds settings, a baseline or a glossary.",
 }
 _OF_TOOLS = re.compile(
     r"\.(?:hg|svn|tox|nox|idea|\w+_cache)|node_modules|__pycache__|site-packages|.*\.egg-info"
@@ -122,7 +122,9 @@ class Selection:
             and not is_at_hand(file, self._projects.of(file).root, top)
         ):
             return "link"
-        return None if self._format_of(file) else "unknown_format"
+        if self._format_of(file):
+            return None
+        return "settings" if os.path.basename(file) in FILE_NAMES else "unknown_format"
 
     def _format_of(self, path: str) -> str | None:
         return self._projects.of(path).format_of(path) or format_of(path)

@@ -9,6 +9,7 @@ from compositionality.checking.files import File
 from compositionality.checking.findings import FileNotice
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.prose import FORMATS, Extraction, NoDocumentError, extract
+from compositionality.formats.prose.collector import Parsed
 from compositionality.text.language import DEFAULT
 
 NO_DOCUMENT = "no_document"
@@ -35,7 +36,7 @@ def too_large(file: File, content: bytes | str) -> FileNotice | None:
 
 
 def prose_of(
-    file: File, content: bytes | str, language: str | None = None
+    file: File, content: bytes | str, language: str | None = None, parsed: Parsed | None = None
 ) -> Extraction | FileNotice:
     settings, name = file.project.settings, _title(file)
     try:
@@ -46,6 +47,7 @@ def prose_of(
             encoding=settings.encoding,
             language=language or settings.language or DEFAULT,
             in_folder=not file.named,
+            parsed=parsed,
         )
     except NoDocumentError as error:
         return FileNotice(file.name, NO_DOCUMENT, str(error))

@@ -41,16 +41,19 @@ class Catalogues:
         return [each for each in found if id(each) not in dropped]
 
     def translated(self, found: Found) -> Finding:
+        """With its siblings' translations, and with no replacement if they hang on its words."""
         if found.message_id is None:
             return found.finding
-        translations = dict(found.finding.translations)
+        finding, translations = found.finding, dict(found.finding.translations)
+        if found.is_source and self._siblings(found.file.place):
+            finding = replace(finding, replacement=None)
         for language, path in self._siblings(found.file.place).items():
             if language != (found.file.project.settings.language or DEFAULT):
                 if path not in self._read:
                     self._read[path] = self._messages(found.file, path, language)
                 if text := self._read[path].get(found.message_id):
                     translations.setdefault(language, text)
-        return replace(found.finding, translations=dict(sorted(translations.items())))
+        return replace(finding, translations=dict(sorted(translations.items())))
 
     def _messages(self, own: File, path: Path, language: str) -> Mapping[str, str]:
         """A sibling that cannot be read is an error only where it is checked itself."""

@@ -145,6 +145,16 @@ def test_a_session(editor, write, encoding, start):
     assert "Traceback" not in log
 
 
+def test_a_cell_of_a_notebook_is_read_as_markdown(editor, write):
+    editor.ask("initialize", capabilities={}, processId=None)
+    editor.send("initialized", {})
+    uri = (write({}) / "a.ipynb").as_uri().replace("file://", "vscode-notebook-cell:") + "#W0"
+    cell = {"uri": uri, "languageId": "markdown", "version": 0, "text": CAKE}
+    editor.send("textDocument/didOpen", {"textDocument": cell})
+    (found,) = editor.diagnostics()
+    assert found["range"]["start"] == {"line": 0, "character": CAKE.index("piece")}
+
+
 NEOVIM = """
 local function shown(count)
   assert(vim.wait(%d, function() return #vim.diagnostic.get(0) == count end), "no diagnostics")

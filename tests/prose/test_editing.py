@@ -57,6 +57,9 @@ def test_only_the_idiom_in_the_prose_is_read_and_an_edit_changes_nothing_else(fo
         if format == "latex":  # Some of its languages make a command of this sign.
             words = words.replace('"', "")
         edit = edit_of(file, words)
+        if format in ("markdown", "asciidoc") and re.search("(##|==) Café", text):
+            assert edit is None, text
+            continue
         assert edit, text
         assert text[edit.start : edit.end] == re.search(r"\ba\W+piece\W+of\W+cake", text)[0]
 
@@ -93,8 +96,7 @@ def test_only_the_idiom_in_the_prose_is_read_and_an_edit_changes_nothing_else(fo
         ("a.csv", 'key,en\na,"Is @"', '"b", c', '""b"", c'),
         ("a.csv", "key,en\na,Is @", "b, c", None),
         ("a.json", '{"a": "Is @."}', "100% {b}", None),
-        ("a.rst", "Is @\n==================", "easy", "easy"),
-        ("a.rst", "Is @\n==================", "a very easy thing", None),
+        ("a.rst", "Is @\n==================", "easy", None),
     ],
 )
 def test_new_words_are_written_as_their_place_needs(name, frame, words, written):

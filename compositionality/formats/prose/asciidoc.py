@@ -56,7 +56,6 @@ _INLINE = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_TARGET = re.compile(r"(?:<<|\bxref:\#?)([^<>,\[\n]{1,200}+)")
 _SPACES = {"{nbsp}": " ", "{sp}": " ", "{empty}": "", "{apos}": "'", "{zwsp}": ""}
 _LINK_OPTIONS = re.compile(r"\^\Z|,[ ]?[\w-]++=.*", re.DOTALL)
 
@@ -71,7 +70,6 @@ class _Reader:
         self._source, self._found = source, found
         self._lines = [(line.start(), line[1].rstrip()) for line in _LINE.finditer(source.text)]
         self._writer = Writer(source)
-        self._targets = set(map(_letters, _TARGET.findall(source.text)))
         self._held = 0
         """The number of lines in the paragraph that is being written."""
         self._style = ""
@@ -119,8 +117,7 @@ class _Reader:
         elif (not self._held or line[0] == "=") and (heading := _HEADING.match(line)):
             self._end_paragraph()
             title = self._source.cut(start + heading.end(), end)
-            if _letters(title.text) in self._targets:
-                self._found.fix(title)
+            self._found.fix(title)  # Its words are the address of its section.
             self._prose(title)
         elif not self._held and self._is_code(line):
             return self._verbatim(number, "")
@@ -214,11 +211,6 @@ class _Reader:
             else:
                 writer.put(_shown(kind, token[0]), *token.span())
         writer.copy(at, end)
-
-
-def _letters(title: str) -> str:
-    """A reference names a section by its title, or by an id that is made of it."""
-    return "".join(filter(str.isalnum, title.lower()))
 
 
 def _shown(kind: str | None, token: str) -> str:

@@ -1,7 +1,7 @@
 """Where a format's reader hands in what it finds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +14,9 @@ from compositionality.formats.prose.quoting import Quote
 
 UNKNOWN_LANGUAGE = "und"
 
+Parsed = MutableMapping[Hashable, Any]
+"""What a parser made of each paragraph, kept from one version of a text for the next."""
+
 _LETTER = re.compile(r"[^\W\d_]")
 _BLANK_LINE = re.compile(r"(?:(?>\r\n?|\n)[^\S\r\n]*+){2,}+|\Z")
 
@@ -25,6 +28,8 @@ class Version:
     language: str | None
     forms: Sequence[Excerpt]
     quotes: tuple[Quote, ...] = ()
+    is_source: bool = False
+    """Whether other languages' files repeat it, although this one may let it be reworded."""
 
     @property
     def text(self) -> str:
@@ -40,6 +45,7 @@ class Collector:
     named_language: str | None = None
     """The language that the file's path tells."""
     in_folder: bool = False
+    parsed: Parsed | None = None
     language: str | None = None
     passages: list[Passage] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
@@ -93,7 +99,7 @@ class Collector:
         about = {
             "message_id": id,
             "translations": {each.language or UNKNOWN_LANGUAGE: each.text for each in others},
-            "is_source": quoting.never in read.quotes,
+            "is_source": read.is_source or quoting.never in read.quotes,
         }
         for form in read.forms:
             self._message(form, key, read.quotes, **about)

@@ -60,6 +60,7 @@ _JAVASCRIPT = re.compile(
     |"[^"\n]{0,500}+"|(?<!\w)'[^'\n]{0,500}+'|`[^`]*+`""",
     re.VERBOSE,
 )
+_JSX_TEXT = re.compile(r"<(?!code\b|pre\b)/?(?:[A-Za-z][^<>]*+)?(?<!=)>([^<>{}]++)(?=[<{])")
 _NEAR = 80
 
 
@@ -100,6 +101,9 @@ class _Scanner(Scanner):
         if groups.get("jsx"):
             return self._element(token)
         if groups.get("expression"):
+            # A template literal is as a rule a sample of code.
+            if "`" not in token[0]:
+                self.strings(_JSX_TEXT, start, end, quoting.never)
             return self.for_object(start, end), end
         return super().replacement(token)
 

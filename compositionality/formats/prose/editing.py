@@ -48,7 +48,7 @@ def source_edit(
     written: str | None = words
     for quote in passage.quoting:
         written = written and quote(written)
-    if not written or not file.can_hold(written) or not _fits(file, first, last, written):
+    if not written or not file.can_hold(written) or _is_rst_title(file, last):
         return None
     return Edit(first, last, written)
 
@@ -73,10 +73,10 @@ def _holds_only_words(file: Extraction, passage: Passage, start: int, end: int) 
     return end == len(text) or passage.span(end, end)[0] >= at
 
 
-def _fits(file: Extraction, start: int, end: int, written: str) -> bool:
-    """In reStructuredText, a title must not outgrow its underline, nor a cell its column."""
+def _is_rst_title(file: Extraction, offset: int) -> bool:
+    """Its words are the address of its section. The parser tells it from no other text."""
     if file.format != "rst":
-        return True
-    from compositionality.formats.prose.rst import keeps_layout
+        return False
+    from compositionality.formats.prose.rst import is_title
 
-    return keeps_layout(file, start, end, written)
+    return is_title(file, offset)

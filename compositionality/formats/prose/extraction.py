@@ -9,7 +9,7 @@ from pathlib import PurePath
 from compositionality.errors import InputError, SettingError
 from compositionality.formats.decoding import Decoded, declared_codec, decode
 from compositionality.formats.not_text import ZIP, kind_of, require_text
-from compositionality.formats.prose.collector import Collector
+from compositionality.formats.prose.collector import Collector, Parsed
 from compositionality.formats.prose.excerpts import LINE_END, Excerpt
 from compositionality.formats.prose.locales import locale_of
 from compositionality.formats.prose.passages import (
@@ -129,6 +129,7 @@ def extract(
     encoding: str | None = None,
     language: str = "en",
     in_folder: bool = False,
+    parsed: Parsed | None = None,
 ) -> Extraction:
     r"""The prose of a file or a string, without its code, comments, keys and translations.
 
@@ -136,6 +137,7 @@ def extract(
     only one format has, and all else is plain text. Of a catalogue in several languages, the text
     in `language` is read, or else the source. A damaged or binary file is an `InputError`. One that
     is no document or catalogue is a `NoDocumentError`, and with `in_folder` so is a table of data.
+    Calls that share `parsed` are spared some of the work on the paragraphs that they share.
 
     >>> found = extract("> Lost in red\n> **tape**, see `code`.", name="notes.md")
     >>> (passage,) = found.passages
@@ -147,7 +149,8 @@ def extract(
     if format is not None and format not in FORMATS:
         raise SettingError(f"Unknown format {format!r}: choose from {', '.join(FORMATS)}.")
     format = format or format_of(name) or _format_of_package(content, name)
-    found, decoded = Collector(language, locale_of(name), in_folder), Decoded("", "utf-8", False)
+    found = Collector(language, locale_of(name), in_folder, parsed)
+    decoded = Decoded("", "utf-8", False)
     try:
         if format == "docx":
             from compositionality.formats.prose.word import read_docx

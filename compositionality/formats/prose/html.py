@@ -21,6 +21,7 @@ _BLOCK_CODE = frozenset({"script", "style", "pre", "svg", "math", "xmp"})
 _OBJECTS = frozenset({"img", "input", "q"})
 _SHOWN_ATTRIBUTES = frozenset({"alt", "title", "placeholder", "aria-label"})
 _SHOWN_METADATA = re.compile(r"""(?:name|property)\s*=\s*["']?(?:\w+:)?(?:description|title)\b""")
+_BUTTON = re.compile(r"""(?i)\stype\s*+=\s*+["']?(?:submit|button|reset)\b""")
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 _MOST_LEFT_OPEN = 20
 _RENDERED = re.compile(r"&\#?\w{1,32};?|[ \t\r\n]{2,}")
@@ -98,12 +99,17 @@ class Flow:
     def _attributes(self, tag: str, start: int, end: int) -> None:
         text = self._source.text
         described = tag == "meta" and _SHOWN_METADATA.search(text, start, end)
+        is_button = tag == "input" and _BUTTON.search(text, start, end)
         for match in _ATTRIBUTE.finditer(text, start, end):
             name = match[1].lower()
             if name in _SHOWN_ATTRIBUTES or (described and name == "content"):
                 value = self._source.cut(*match.span(match.lastindex or 0))
                 quote = quoting.never if match[4] else quoting.attribute
                 self._found.paragraph(value.sub(_RENDERED, _rendered), quote)
+            elif is_button and name == "value":
+                # The form sends these words to its server.
+                value = self._source.cut(*match.span(match.lastindex or 0))
+                self._found.paragraph(value.sub(_RENDERED, _rendered), quoting.never)
             elif (tag, name) == ("html", "lang"):
                 self._found.language = declared(match[match.lastindex or 0])
 

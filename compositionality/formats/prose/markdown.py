@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
@@ -27,7 +28,10 @@ _Rule = Callable[[StateInline, bool], bool]
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\r?\n(?=[\w#\"'-]+[^\n]*:|#)(.*?)^(?:---|\.\.\.)\s*?$", re.DOTALL | re.MULTILINE
 )
-_SHOWN_FRONT_MATTER = frozenset({"title", "subtitle", "description", "summary", "abstract"})
+_SHOWN_FRONT_MATTER = frozenset({
+    "title", "subtitle", "description", "summary", "abstract", "excerpt", "tagline", "lead",
+    "details", "caption", "alt", "sidebar_label", "sidebarTitle", "linkTitle", "linktitle",
+})  # fmt: skip
 _TOML_FRONT_MATTER = re.compile(
     r"\+\+\+[ \t]*\r?\n(.*?)^\+\+\+[ \t]*\r?$", re.DOTALL | re.MULTILINE
 )
@@ -44,7 +48,7 @@ _DIRECTIVE = re.compile(r"\s*+\{([\w-]++)\}\s*+(.*)")
 _HOLDS_PARAGRAPHS = re.compile(
     r"""^(?:!!![ ]|\?\?\?\+?[ ]|===\+?[ ]"|\[\^[^\]\s]++\]:|[ ]{0,3}[:~][ \t])""", re.MULTILINE
 )
-_ANCHOR = re.compile(r"#([\w-]++)[)\"']")
+_LINK_TITLE = re.compile(r"""\s(?:"([^"]*+)"|'([^']*+)')\s*+\)\Z""")
 # Beyond CommonMark: a footnote's mark, a task's box, the kind of an alert, a heading's anchor,
 # the name of a role.
 _UNSEEN = re.compile(
@@ -52,7 +56,7 @@ _UNSEEN = re.compile(
     r"|\{[\w:-]++\}(?=`)"
 )
 # As in Pandoc, so that two prices are no formula.
-_FORMULA = re.compile(r"\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
+_FORMULA = re.compile(r"\$\$(?:[^$]|\$(?!\$))++\$\$|\$(?![\s\d])[^$\n]{1,200}+(?<!\s)\$(?!\d)")
 _DEEPEST = 100
 _DEEPEST_DIRECTIVES = 12
 _DEEPEST_BRACKETS = 6
@@ -87,19 +91,17 @@ def _after_front_matter(source: Excerpt, found: Collector) -> Excerpt:
         except OtherKindError:
             fields = []
         for path, value, quotes in fields:
-            if len(path) == 1 and path[0] in _SHOWN_FRONT_MATTER:
-                found.text(value, ((0, path[0]),), *quotes, names=False)
+            if path and path[-1] in _SHOWN_FRONT_MATTER:
+                found.text(value, ((0, ".".join(path)),), *quotes, names=False)
     return source.cut(front.end(), len(source.text)) if front else source
 
 
 class _Reader:
     def __init__(self, found: Collector, is_mdx: bool) -> None:
         self._found, self._is_mdx = found, is_mdx
-        self._anchors: set[str] = set()
         self._depth = 0
 
     def read(self, source: Excerpt) -> None:
-        self._anchors = set(_ANCHOR.findall(source.text))
         self._blocks(without_dialects(source, self._found, self._is_mdx))
 
     def _blocks(self, source: Excerpt) -> None:
@@ -108,16 +110,20 @@ class _Reader:
         if self._depth > _DEEPEST_DIRECTIVES:
             raise RecursionError
         found, lines, last, before = self._found, LineFinder(source), "", ""
-        for token in _parser(self._is_mdx).parse(source.text):
+        env: dict[str, Any] = {}
+        tokens = _parser(self._is_mdx).parse(source.text, env)
+        labels = frozenset(env.get("references", ()))
+        for token in tokens:
             if token.level >= _DEEPEST - 1:
                 raise RecursionError  # The parser would drop what lies deeper.
             line = token.map[0] if token.map else 0
             if token.type == "inline":
                 last, block = token.content, lines.excerpt(token.content, line)
-                if before == "heading_open" and _slug(block.text) in self._anchors:
-                    found.fix(block)
-                if not block.text.startswith("$$"):
-                    _inline(block, token.children or (), found)
+                if before == "heading_open":
+                    found.fix(block)  # Its words are the address of its section.
+                # A formula that is left open goes on after a blank line.
+                if not block.text.startswith("$$") or "$$" in block.text[2:]:
+                    _inline(block, self._children(token.content, env, labels), found)
             elif token.type == "html_block":
                 read_fragment(lines.excerpt(token.content, line), found)
             elif token.type == "fence" and (directive := _DIRECTIVE.match(token.info)):
@@ -128,6 +134,17 @@ class _Reader:
                 self._blocks(lines.excerpt(token.content, line))
             before = token.type
         self._depth -= 1
+
+    def _children(self, block: str, env: dict[str, Any], labels: frozenset[str]) -> list[Token]:
+        """Of the rest of the file, they depend only on the labels that links may have."""
+        kept, key = self._found.parsed, (block, labels)
+        children: list[Token] | None = None if kept is None else kept.get(key)
+        if children is None:
+            parser = _parser(self._is_mdx)
+            children = parser.inline.parse(block, parser, env, [])
+            if kept is not None:
+                kept[key] = children
+        return children
 
     def _directive(self, directive: re.Match[str], lines: LineFinder, line: int, body: str) -> None:
         """MyST writes its directives as fences."""
@@ -150,10 +167,6 @@ class _Reader:
 def _is_well_closed(fence: Token, first: int, stop: int) -> bool:
     """A fence that lost its partner runs to the file's end, or over the opening of the next."""
     return fence.content.count("\n") == stop - first - 2 and fence.markup not in fence.content
-
-
-def _slug(heading: str) -> str:
-    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def _inline(block: Excerpt, tokens: Sequence[Token], found: Collector) -> None:
@@ -179,6 +192,11 @@ def _inline(block: Excerpt, tokens: Sequence[Token], found: Collector) -> None:
             flow.put(GAP, start, end)
             label = start + len("![")
             _inline(block.cut(label, label + len(token.content)), token.children or (), found)
+        if token.type in ("link_close", "image") and (
+            title := _LINK_TITLE.search(block.text, start, end)
+        ):
+            text = block.cut(*title.span(title.lastindex or 0))
+            found.text(text, (), quoting.in_string, names=False)
         at = end
     flow.end_paragraph()
 
@@ -192,6 +210,7 @@ def _is_own_label(link: str) -> bool:
 def _parser(is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
     parser.enable(["table", "strikethrough"]).disable("text_join")
+    parser.core.ruler.disable("inline")
     if is_mdx:
         parser.disable(["code", "html_block"])
     for name in ("link", "image", "autolink", "html_inline", "entity", "escape"):

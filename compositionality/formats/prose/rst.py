@@ -14,6 +14,7 @@ from docutils.statemachine import StringList
 from compositionality.formats.prose import quoting
 from compositionality.formats.prose.collector import Collector
 from compositionality.formats.prose.excerpts import LINE_END, Excerpt, LineFinder, Writer
+from compositionality.formats.prose.html import read_fragment
 from compositionality.formats.prose.passages import Extraction
 
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?(\w[\w.+:-]*?) ?::(?: +|$)")
@@ -59,16 +60,10 @@ def read_rst(source: Excerpt, found: Collector) -> None:
         reading.finish()
 
 
-def keeps_layout(file: Extraction, start: int, end: int, written: str) -> bool:
-    """Whether a title that is edited still fits its underline, and no reference loses it."""
-    number = file.place(end)[0]
-    is_last = not LINE_END.search(file.source, end)
-    underline = "" if is_last else file.line(number + 1).strip()
-    if not _UNDERLINE.fullmatch(underline):
-        return True
-    title = file.line(number).strip()
-    is_named = re.search(rf"[`<]{re.escape(title)}>?`_", file.source, re.IGNORECASE)
-    return not is_named and len(title) + len(written) - (end - start) <= len(underline)
+def is_title(file: Extraction, offset: int) -> bool:
+    """Whether this offset's line is underlined."""
+    is_last = not LINE_END.search(file.source, offset)
+    return not is_last and bool(_UNDERLINE.fullmatch(file.line(file.place(offset)[0] + 1).strip()))
 
 
 class _Reading:
@@ -143,12 +138,15 @@ class _Hooks:
         block, _, offset, blank_finish = self.state_machine.get_first_known_indented(
             directive.end(), strip_top=False
         )
-        if name not in _CODE_DIRECTIVES:
-            head = next((at for at, line in enumerate(block) if at and not line), len(block))
-            options = next((at for at in range(head) if _OPTION.match(block[at])), head)
-            for at in range(options, head):
-                if (option := _OPTION.match(block[at])) and option[1] in _PROSE_OPTIONS:
-                    self.inline_text(block[at][option.end() :], offset + at + 1)
+        head = next((at for at, line in enumerate(block) if at and not line), len(block))
+        options = next((at for at in range(head) if _OPTION.match(block[at])), head)
+        for at in range(options, head):
+            if (option := _OPTION.match(block[at])) and option[1] in _PROSE_OPTIONS:
+                self.inline_text(block[at][option.end() :], offset + at + 1)
+        if name == "raw" and any(block[head:]) and block[0].strip() == "html":
+            reading = self.document.reading
+            read_fragment(reading.locate("\n".join(block[head:]), offset + head + 1), reading.found)
+        elif name not in _CODE_DIRECTIVES:
             if name in _PROSE_ARGUMENTS and options == head:
                 head = 0
             elif name in _PROSE_ARGUMENTS:

@@ -14,7 +14,7 @@ TEMPLATE = r"""
         |(?<!\$)\{\#(?=[\s-]|[^{}\n]*+(?<=\#)\}))
     | \{%[-+]?\s*+(?P<tag>\w*+)(?:[^{}%]|%(?!\})|\{\{?[^{}]*+\}\}?){0,9999}+%\}
     | \{\{[<%]\s*+(?P<shortcode>/?[\w/.-]++)[^{}]*?[>%]\}\}
-    | (?P<value>\{\{\{?(?:(?!</)[^{}])*+\}\}\}?|<%(?:(?!<%|%>).){0,9999}+%>)
+    | (?P<value>\{\{\{?(?:(?!</|\n[ \t\r]*+\n)[^{}])*+\}\}\}?|<%(?:(?!<%|%>).){0,9999}+%>)
 """
 """What opens each. A pattern that extends this one keeps its groups."""
 
@@ -37,8 +37,8 @@ _TRANSLATED_BLOCKS = frozenset({"trans", "blocktrans", "blocktranslate"})
 _STRING = r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')"""
 _TRANSLATED = re.compile(rf"(?:\b(?:_|n?gettext)\(|\{{%-?\s*+trans(?:late)?\s)\s*+{_STRING}")
 _SHOWN = re.compile(
-    r"\s(?:title|label|description|caption|alt|summary|placeholder|aria-label|subtitle|header|text"
-    rf"|tip)={_STRING}"
+    r"[\s{,](?:title|label|description|caption|alt|summary|placeholder|aria-label|subtitle|header|text"
+    rf"|tip|content)(?:=\{{?+|:[ ]*+){_STRING}"
 )
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:[\r\n]|\Z)")
 _ESCAPED_QUOTE = re.compile(r"""\\(["'])""")

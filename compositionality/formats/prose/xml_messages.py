@@ -106,6 +106,7 @@ def _xliff(element: Element, above: dict[str, str], writer: Writer, found: Colle
             declared(said.get("source")),
             [texts["source"]],
             (quoting.never if is_translated else quote,),
+            is_source=True,
         ),
         [
             Version(
