@@ -56,6 +56,13 @@ class Case:
         return self.entries[0] if self.entries else None
 
     @property
+    def is_strong(self) -> bool:
+        """Whether it is an idiom that is seldom literal, in its own words."""
+        is_idiom = self.entry is not None and self.entry.kind not in ("phrasal_verb", "term")
+        is_exact = not self.departures and not any(self.doubts)
+        return is_idiom and is_exact and self.standing in ("rare", "never")
+
+    @property
     def standing(self) -> str:
         """How often a literal use is met, as far as anyone tells."""
         told = (e.literal_use for e in self.entries if e.literal_use and (e.figurative or e.clear))
@@ -98,6 +105,8 @@ def group_inputs(case: Case, odds: Floats, direction: Floats, known: Known) -> F
             1 / (case.context.cues + 1),
             odds[0] / 4 / (case.context.cues + 1),
             min(len(case.context.spans), 6) / 3,
+            case.is_strong,
+            case.is_strong * max(odds[0], 0) / 4,
         ],
         np.float32,
     )

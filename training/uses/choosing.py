@@ -124,12 +124,10 @@ def _rows(
         is_right = [g == each.group or (g * each.group and not each.tells_apart) for g in range(3)]
         for case, known in views:
             # A writer who is asked for a literal use finds one even of an idiom that seldom has any.
-            # That gets an input of its own, which is 0 for users' text.
-            is_contrived = each.source in ("written", "pairs") and case.standing in (
-                "rare",
-                "never",
-            )
-            inputs = np.append(group_inputs(case, odds[at], direction, known), is_contrived)
+            # That gets inputs of its own, which are 0 for users' text.
+            is_contrived = each.source in ("written", "pairs") and case.is_strong
+            inputs = group_inputs(case, odds[at], direction, known)
+            inputs = np.append(inputs, is_contrived * inputs[-2:])
             groups.append((inputs.astype(np.float32), is_right, each))
             if case.entry and len(meanings) > 1 and each.reading in meanings:
                 objects = list(map(language.grammar.takes_object, listed))
@@ -192,5 +190,5 @@ def fit_choice(
         report.append(f"{name}: {_out_of_fold(of, outputs)}")
         for part, weights in _fitted(of, outputs).named_parameters():
             arrays[f"{name}.{part}"] = weights.detach().numpy()
-    arrays |= {name: arrays[name][:-1] for name in ("groups.direct", "groups.inner")}
+    arrays |= {name: arrays[name][:-2] for name in ("groups.direct", "groups.inner")}
     return arrays, report

@@ -131,7 +131,7 @@ class Sources:
     ) -> Iterator[Example]:
         passage = read_passage(text, self._language)
         places = [at for span in spans for at in passage.between(*span)]
-        if not places or self._reserved.is_measured(phrase):
+        if not places or (source != "pairs" and self._reserved.is_measured(phrase)):
             return
         case = named_case(passage, places, self._book.look_up(phrase), self._book)
         meanings = case.entry.meanings if case.entry else []
@@ -139,6 +139,9 @@ class Sources:
             reading = FIGURATIVE
         if reading == FIGURATIVE and len(meanings) == 1:
             reading = meanings[0]
+        if self._reserved.is_measured(phrase):
+            # Such a pair is one more example of its entry, and nothing is fitted on it.
+            source = "dictionary"
         yield Example(case, case.entry.phrase if case.entry else phrase, reading, source)
 
 
@@ -151,5 +154,5 @@ def epoch(examples: Sequence[Example], chance: random.Random) -> list[Example]:
 
 
 def for_choice(examples: Sequence[Example]) -> list[Example]:
-    """Running the model is what takes the time, and uses without a sense add little to a centre."""
-    return [each for each in examples if each.held_back or each.source not in ("magpie", "pairs")]
+    """Running the model is what takes the time, and the drawn uses have the like of MAGPIE's."""
+    return [each for each in examples if each.held_back or each.source != "magpie"]
