@@ -12,6 +12,7 @@ from compositionality.matching.alignment import Departure
 from compositionality.matching.candidates import Candidate
 from compositionality.neural.choice import Centre
 from compositionality.neural.pieces import Context
+from compositionality.results import Kind
 from compositionality.text.tokenized import Tokenized
 
 _STANDINGS = ("common", "rare", "never", "private", "listed", "unlisted")
@@ -56,10 +57,23 @@ class Case:
         return self.entries[0] if self.entries else None
 
     @property
+    def kind(self) -> Kind | None:
+        """WordNet's kinds only follow a phrase's shape, and say nothing of its uses."""
+        entry = self.entry
+        return entry.kind if entry and (entry.figurative or entry.literal_use) else None
+
+    @property
+    def is_capitalised(self) -> bool:
+        """As a name is, and as the entry is not."""
+        start, end = self.context.spans[-1]
+        listed = self.entry is not None and not self.entry.phrase.islower()
+        return start > 0 and self.context.text[start:end].istitle() and not listed
+
+    @property
     def is_strong(self) -> bool:
         """Whether it is an idiom that is seldom literal, in its own words."""
         is_idiom = self.entry is not None and self.entry.kind not in ("phrasal_verb", "term")
-        is_exact = not self.departures and not any(self.doubts)
+        is_exact = not (self.departures or any(self.doubts) or self.is_capitalised)
         return is_idiom and is_exact and self.standing in ("rare", "never")
 
     @property
@@ -99,7 +113,8 @@ def group_inputs(case: Case, odds: Floats, direction: Floats, known: Known) -> F
             *(math.log((count + 1) / (drawn[0] + 1)) / 2 for count in drawn[1:]),
             math.log1p(sum(drawn)) / 3,
             *(case.standing == each for each in _STANDINGS),
-            *(case.entry is not None and case.entry.kind == kind for kind in KINDS),
+            *(case.kind == kind for kind in KINDS),
+            case.is_capitalised,
             *(bool(case.departures & each) for each in _DEPARTURES),
             *case.doubts,
             1 / (case.context.cues + 1),
