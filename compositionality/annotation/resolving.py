@@ -8,7 +8,7 @@ from compositionality.annotation.readings import LITERAL_FROM, Verdict
 from compositionality.matching.candidates import Candidate
 from compositionality.options import AnnotateOptions
 
-_SAFE_TO_EDIT = 0.25
+_SAFE_TO_EDIT = 0.15
 _SURELY_FIGURATIVE = 0.02
 """Where no dictionary says that the phrase is an idiom, a mark has to be worth the doubt."""
 

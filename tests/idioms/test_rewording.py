@@ -70,6 +70,7 @@ def reworded(text):
         ("He swept the bad news under the rug.", "He hid the bad news."),
         ("They gave the new clerk the cold shoulder.", "They ignored the new clerk."),
         ("She cut corners.", "She worked carelessly."),
+        ("Nor does she cut corners.", "Nor does she work carelessly."),
         ("Do not cut corners.", "Do not work carelessly."),
         ("She hit the ground running.", "She started well."),
         ("She called the whole trip off.", "She stopped the whole trip."),
@@ -103,6 +104,7 @@ def test_a_replacement_keeps_the_grammar(text, expected):
         "I am absolutely over the moon.",
         "It has out-of-the-box support.",
         "The ball was in your court.",
+        "It was a red tape problem.",
         'We saw "Red Tape" twice.',
     ],
 )

@@ -1,7 +1,7 @@
 """Fitting the choice among an entry's readings, on the adapter's vectors."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -24,6 +24,7 @@ _WHITENING = 0.25
 _HIDDEN = 12
 _WEIGHTS = {"drawn": 1.0, "written": 1.0, "jargon": 1.0, "pairs": 0.7, "magpie": 1.0}
 _FOLDS = 4
+_SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,27 @@ class Small(nn.Module):
         return functional.log_softmax(odds.masked_fill(~rows.present, -1e4), 1)
 
 
-def _fitted(rows: Rows, outputs: int) -> Small:
-    torch.manual_seed(0)
+def _weights(examples: Sequence[Example]) -> Tensor:
+    """A writer who is asked for a literal use finds one even of an idiom that seldom has any.
+
+    Those count so little that they are as rare as such uses are in running text.
+    """
+
+    def cell(each: Example) -> tuple[bool, bool]:
+        return each.source in ("written", "pairs"), each.group > 0
+
+    counts = Counter(cell(each) for each in examples if each.case.is_strong)
+    natural, written = (counts[is_ours, True] / counts[is_ours, False] for is_ours in (False, True))
+    less = natural / written if written else 1
+    is_contrived = (each.case.is_strong and all(cell(each)) for each in examples)
+    pairs = zip(examples, is_contrived, strict=True)
+    return torch.tensor([_WEIGHTS[each.source] * (less if flag else 1) for each, flag in pairs])
+
+
+def _fitted(rows: Rows, outputs: int, seed: int = 0) -> Small:
+    torch.manual_seed(seed)
     network = Small(rows.inputs.shape[-1], outputs)
-    weights = torch.tensor([_WEIGHTS[each.source] for each in rows.examples])
+    weights = _weights(rows.examples)
     optimiser = torch.optim.LBFGS(network.parameters(), max_iter=120, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
@@ -104,6 +122,21 @@ def _fitted(rows: Rows, outputs: int) -> Small:
 
     optimiser.step(loss)
     return network
+
+
+def _averaged(networks: Sequence[Small]) -> dict[str, Floats]:
+    """One network with the mean of their odds. A single fit depends too much on where it starts."""
+
+    def parts(name: str) -> list[Floats]:
+        return [getattr(network, name).detach().numpy() for network in networks]
+
+    return {
+        "direct": np.mean(parts("direct"), axis=0),
+        "inner": np.hstack(parts("inner")),
+        "inner_bias": np.hstack(parts("inner_bias")),
+        "outer": np.vstack(parts("outer")) / len(networks),
+        "bias": np.mean(parts("bias"), axis=0),
+    }
 
 
 def _rows(
@@ -123,12 +156,7 @@ def _rows(
             views.append((replace(each.case, entries=()), Known([Centre()])))
         is_right = [g == each.group or (g * each.group and not each.tells_apart) for g in range(3)]
         for case, known in views:
-            # A writer who is asked for a literal use finds one even of an idiom that seldom has any.
-            # That gets inputs of its own, which are 0 for users' text.
-            is_contrived = each.source in ("written", "pairs") and case.is_strong
-            inputs = group_inputs(case, odds[at], direction, known)
-            inputs = np.append(inputs, is_contrived * inputs[-2:])
-            groups.append((inputs.astype(np.float32), is_right, each))
+            groups.append((group_inputs(case, odds[at], direction, known), is_right, each))
             if case.entry and len(meanings) > 1 and each.reading in meanings:
                 objects = list(map(language.grammar.takes_object, listed))
                 inputs = sense_inputs(case, direction, known, objects, fits_of(case, encoder))
@@ -188,7 +216,6 @@ def fit_choice(
     report, rows = [], _rows(examples, model.odds_of(vectors), centres, language)
     for name, of, outputs in zip(("groups", "senses"), rows, (len(GROUPS), 1), strict=True):
         report.append(f"{name}: {_out_of_fold(of, outputs)}")
-        for part, weights in _fitted(of, outputs).named_parameters():
-            arrays[f"{name}.{part}"] = weights.detach().numpy()
-    arrays |= {name: arrays[name][:-2] for name in ("groups.direct", "groups.inner")}
+        networks = [_fitted(of, outputs, seed) for seed in range(_SEEDS)]
+        arrays |= {f"{name}.{part}": mean for part, mean in _averaged(networks).items()}
     return arrays, report

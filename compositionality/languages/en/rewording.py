@@ -79,7 +79,7 @@ class _Edit:
         _require(not found.departures or self.entry.kind == "phrasal_verb")
         _require(_shape(self.listed) == _shape(spelling(self.entry.phrase).split()))
         _require(self.entry.verbal in (None, found.verbal))
-        _require(not self._is_quoted())
+        _require(not self._is_title())
         self._fill_slots()
         if found.verbal:
             self._as_verb()
@@ -97,11 +97,14 @@ class _Edit:
         start, end = passage.starts[self.first], passage.ends[self.stop - 1]
         return Replacement(start, end, self._capitalised(passage.text[start:end]))
 
-    def _is_quoted(self) -> bool:
-        """Words that stand alone in quotation marks are a title, or someone's very words."""
-        passage, end = self.passage, self.passage.ends[self.stop - 1]
-        closes = passage.text[end : end + 6].lstrip(" ,.!?")[:1]
-        return passage.before(self.first).rstrip()[-1:] in _OPENING and closes in _CLOSING
+    def _is_title(self) -> bool:
+        """Quotation marks, or capitals outside a heading, show a name or someone's very words."""
+        passage, last = self.passage, self.found.places[-1]
+        is_raised = passage.written(last).istitle() and self.entry.phrase.islower()
+        if is_raised and len(self.own) > 1 and not passage.heading_of(last):
+            return True
+        closes = passage.text[passage.ends[last] :][:6].lstrip(" ,.!?")[:1] in _CLOSING
+        return closes and passage.before(self.first).rstrip()[-1:] in _OPENING
 
     def _word(self, at: int) -> str:
         """The word before the edit, unless punctuation parts them."""
@@ -228,6 +231,11 @@ class _Edit:
             return forms & {"participle", "gerund"} or forms
         if before in _BEFORE_BASE or CLOSED_CLASSES.get(before) == Tag.AUXILIARY or ending == "ll":
             return forms & {"base"} or forms
+        if (
+            before in rules.SUBJECTS
+            and self._word(self._before_adverbs(self.found.first) - 1) in _DO
+        ):
+            return forms & {"base"} or forms
         if subject in (*_SINGULAR, "this") and "past" in forms:
             return {"past"}
         if subject and ending != "d":
@@ -298,8 +306,8 @@ class _Edit:
             _require(self.new[0] not in rules.INDEFINITE_ARTICLES)
             _require(not self.new[head].endswith(rules.GERUND_ENDING))
             self.new[head] = plural(self.new[head])
-        # As the modifier of another noun it takes no words after its own.
-        _require(self._next_tag() not in NOMINAL or (head == -1 and len(self.new) < 3))
+        # Few rewordings can modify another noun, as "a tour de force performance" has it.
+        _require(self._next_tag() not in (*NOMINAL, Tag.ADJECTIVE))
         _require(head == -1 or self._next() != rules.GENITIVE_PREPOSITION)
         if before and CLOSED_CLASSES.get(self.new[0]) in NOUN_OPENERS:
             _require(self.passage.tag(self.first - 1) not in (*NOUN_OPENERS, Tag.ADJECTIVE))
@@ -310,6 +318,9 @@ class _Edit:
     def _as_modifier(self) -> None:
         passage, before = self.passage, self._word(self.first - 1)
         _require(not self._changed())
+        # In "you messed up", the words are a verb.
+        is_participle = self.own[0].endswith("ed") and CLOSED_CLASSES.get(self.own[-1]) in LINKS
+        _require(not is_participle or before in rules.PASSIVE_AUXILIARIES or before in _DEGREES)
         if before and self.new[0] in (*_DEGREES, rules.NEGATION):
             is_graded = before in (*_DEGREES, *rules.DEGREE_WORDS) or before.endswith("ly")
             _require(not is_graded and before not in rules.NEGATIONS)
