@@ -36,7 +36,7 @@ class Case:
     doubts: tuple[bool, bool, bool] = (False, False, False)
     has_object: bool = False
     singled_out: bool = False
-    """Whether a corpus uses the phrase far from its words' usual contexts."""
+    """Whether a corpus uses the phrase as it would an idiom."""
 
     @classmethod
     def of(
@@ -49,7 +49,7 @@ class Case:
             found.departures,
             grammar.doubts(found, passage),
             found.verbal and grammar.has_object(found, passage),
-            bool(found.attested and found.attested.clear),
+            bool(found.attested and (found.attested.clear or not entries)),
         )
 
     @property
@@ -58,9 +58,10 @@ class Case:
 
     @property
     def kind(self) -> Kind | None:
-        """WordNet's kinds only follow a phrase's shape, and say nothing of its uses."""
-        entry = self.entry
-        return entry.kind if entry and (entry.figurative or entry.literal_use) else None
+        """Only our own kinds tell of a phrase's uses. All jargon is judged alike."""
+        if self.standing == "private":
+            return "idiom"
+        return self.entry.kind if self.entry and self.entry.literal_use else None
 
     @property
     def is_capitalised(self) -> bool:

@@ -39,9 +39,8 @@ class Judged:
     @property
     def only_meet(self) -> bool:
         """Whether the words are no use of the phrase at all."""
-        return self.is_literal and (
-            self.verdict.only_meet if self.verdict else any(self.case.doubts)
-        )
+        by_model = self.verdict is not None and self.verdict.only_meet
+        return self.is_literal and (by_model or any(self.case.doubts))
 
 
 @dataclass(frozen=True)

@@ -143,11 +143,15 @@ def test_prose_that_looks_like_markup_is_read(planted, text):
         ("red_tape=Hello, red_tape.py, menu.red_tape", []),
         ("cut red_tape. Then rest", ["red_tape"]),
         ("{n, plural, one {# red tape} other {none}}", ["red tape"]),
-        ("He took his place, and it took place", ["took place"]),
     ],
 )
 def test_keys_file_names_and_near_misses(planted, text, expected):
     assert marked(planted, text, threshold=0.5) == expected
+
+
+def test_a_form_that_is_another_listed_phrase_is_not_this_one(planted):
+    spans = annotate(planted, "He took his place, and it took place", threshold=0.5)
+    assert [span.text for span in spans if span.phrase == "take place"] == ["took place"]
 
 
 def test_a_list_may_give_a_verb_with_to(planted):
@@ -160,7 +164,6 @@ def test_an_entity_stands_for_its_character(planted):
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="The model takes the repeated words for a literal use.")
 def test_a_no_break_space_entity_joins_words(planted):
     assert marked(planted, "red&nbsp;tape &amp; red&amp;tape") == ["red&nbsp;tape"]
 

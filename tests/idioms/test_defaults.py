@@ -138,20 +138,51 @@ WRONG = pytest.mark.xfail(strict=True, reason="The model misjudges it.")
 @pytest.mark.parametrize(
     ("text", "phrase", "said"),
     [
-        pytest.param("The red car was stuck in red tape.", "red tape", "rules", marks=WRONG),
-        pytest.param("He finally turned up an hour late.", "turn up", "arrive", marks=WRONG),
+        ("The red car was stuck in red tape.", "red tape", "rules"),
+        ("He finally turned up an hour late.", "turn up", "arrive"),
         ("Do not bring up politics in this discussion.", "bring up", "mention"),
-        pytest.param("His aunt brought up the orphaned child.", "bring up", "raise", marks=WRONG),
+        ("His aunt brought up the orphaned child.", "bring up", "raise"),
         ("After his affair, their marriage was on the rocks.", "on the rocks", "fail"),
-        pytest.param(
-            "The barman poured me a whisky on the rocks.", "on the rocks", "ice", marks=WRONG
-        ),
+        ("The barman poured me a whisky on the rocks.", "on the rocks", "ice"),
+        ("The campaign paid off.", "pay off", "good results"),
+        ("Let me break down the costs for you.", "break down", "explain"),
+        ("These numbers don't add up.", "add up", "consistent"),
+        ("You will see these IDs all over the place.", "all over the place", "everywhere"),
+        ("Our app took off last year.", "take off", "successful"),
+        ("Bold type makes the warning stand out.", "stand out", "noticeable"),
+        ("Tasks can finish out-of-order.", "out of order", "sequence"),
+        ("We dropped the ball.", "drop the ball", "careless"),
+        ("Let's take this offline.", "take something offline", "discuss"),
+        ("Can you run it by your team?", "run by", "opinion"),
+        ("That is a can of legal worms.", "can of worms", "problems"),
+        ("They took the lions share.", "lion's share", "largest"),
+        ("We are back to square 1.", "back to square one", "beginning"),
+        ("I am right as rain-and hungry.", "right as rain", "well"),
+        ("Keep your day job.", "day job", "regular job"),
+        ("List the action items.", "action item", "task"),
+        ("The wiring is up to code.", "up to code", "rules"),
+        pytest.param("Tell us up front.", "up front", "before", marks=WRONG),
     ],
 )
 def test_sentences_that_the_model_has_found_hard(annotator, text, phrase, said):
     (span,) = annotator.annotate(text)
     assert span.phrase == phrase
     assert said in f"{span.meaning} {span.plain}"
+
+
+@WRONG
+def test_a_meaning_is_chosen_beside_another_idiom(annotator):
+    text = "We have bent over backwards to keep them, but they may pull the plug."
+    assert "life support" not in annotator.annotate(text)[-1].meaning
+
+
+@pytest.mark.parametrize("text", ["You know when to make cuts.", "It was needed for good reason."])
+def test_words_that_only_meet_get_no_mark(annotator, text):
+    assert annotator.annotate(text) == []
+
+
+def test_a_light_verbs_phrase_is_judged_in_its_own_sense(annotator):
+    assert annotator.judge("take place", "A landslide took place.").label == "idiomatic"
 
 
 def test_a_callers_phrase_is_found_through_a_contraction_with_an_adverb(annotator):

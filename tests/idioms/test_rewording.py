@@ -105,6 +105,8 @@ def test_a_replacement_keeps_the_grammar(text, expected):
         "It has out-of-the-box support.",
         "The ball was in your court.",
         "It was a red tape problem.",
+        "It was an absolute piece of cake.",
+        "I am a bit over the moon.",
         'We saw "Red Tape" twice.',
     ],
 )

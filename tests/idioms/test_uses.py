@@ -76,9 +76,9 @@ def test_the_meaning_fits_the_sentence(annotator):
         "Her career took off after that film.",
     )
     assert [annotator.annotate(text)[0].plain for text in texts] == [
-        "reject",
-        "discover",
-        "flourish",
+        "reject something",
+        "discover something",
+        "become successful",
     ]
 
 

@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from compositionality.annotation.inputs import Known, group_inputs, sense_inputs
 from compositionality.annotation.readings import fits_of, senses_of
 from compositionality.array_types import Floats
 from compositionality.neural.choice import GROUPS, Centre, key_of, unit
+from compositionality.neural.odds import log_odds
 from compositionality.neural.uses import UseModel
 from compositionality.text.language import Language
 from training.uses.examples import FIGURATIVE, Example
@@ -193,6 +195,24 @@ def _out_of_fold(rows: Rows, outputs: int) -> str:
     )
 
 
+def jargon_correction(examples: Sequence[Example]) -> Floats:
+    """Our jargon is literal far more often than a team's, which we take to be as an idiom is.
+
+    It is a change to the weights of the one input that says that a phrase is jargon.
+    """
+    natural = [
+        e.group > 0 for e in examples if e.case.is_strong and e.source in ("drawn", "magpie")
+    ]
+    jargon = [each for each in examples if each.source == "jargon"]
+    shift = log_odds(fmean(natural)) - log_odds(fmean(each.group > 0 for each in jargon))
+    case, zeros = jargon[0].case, np.zeros(2, np.float32)
+    with_entry, without = (
+        group_inputs(replace(case, entries=entries), zeros, zeros, Known())
+        for entries in (case.entries, (replace(case.entries[0], literal_use="common"),))
+    )
+    return np.outer(with_entry > without, [0, shift, shift]).astype(np.float32)
+
+
 def fit_choice(
     examples: Sequence[Example], vectors: Floats, model: UseModel, language: Language
 ) -> tuple[dict[str, Floats], list[str]]:
@@ -218,4 +238,5 @@ def fit_choice(
         report.append(f"{name}: {_out_of_fold(of, outputs)}")
         networks = [_fitted(of, outputs, seed) for seed in range(_SEEDS)]
         arrays |= {f"{name}.{part}": mean for part, mean in _averaged(networks).items()}
+    arrays["groups.direct"] += jargon_correction(rows[0].examples)
     return arrays, report

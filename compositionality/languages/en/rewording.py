@@ -36,6 +36,7 @@ _HAVE = (*MAIN_AUXILIARIES["have"], *members("hasn't haven't hadn't"))
 _BE = (*MAIN_AUXILIARIES["be"], *members("isn't aren't wasn't weren't"))
 _BEFORE_BASE = members("to please let's let help helps helped cannot")
 _DEGREES = members("very extremely completely too so slightly really totally quite rather fully")
+_STRESSING = members("absolute total complete utter proverbial")
 _STATES = members("know understand want like love need believe own seem mean have contain include")
 _MOST_OBJECT_WORDS = 5
 _OPENING, _CLOSING = frozenset('"“‘'), frozenset('"”’')
@@ -309,6 +310,7 @@ class _Edit:
         # Few rewordings can modify another noun, as "a tour de force performance" has it.
         _require(self._next_tag() not in (*NOMINAL, Tag.ADJECTIVE))
         _require(head == -1 or self._next() != rules.GENITIVE_PREPOSITION)
+        _require(before not in _STRESSING or len(self.new) == 1)
         if before and CLOSED_CLASSES.get(self.new[0]) in NOUN_OPENERS:
             _require(self.passage.tag(self.first - 1) not in (*NOUN_OPENERS, Tag.ADJECTIVE))
 
@@ -323,6 +325,7 @@ class _Edit:
         _require(not is_participle or before in rules.PASSIVE_AUXILIARIES or before in _DEGREES)
         if before and self.new[0] in (*_DEGREES, rules.NEGATION):
             is_graded = before in (*_DEGREES, *rules.DEGREE_WORDS) or before.endswith("ly")
+            is_graded |= before in ("bit", "little")
             _require(not is_graded and before not in rules.NEGATIONS)
         if CLOSED_CLASSES.get(self.own[-1]) in LINKS and self._next_tag() in NOUN_OPENERS:
             # "Way off the mark" has a preposition where "very wrong" has none.
