@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from compositionality.store import tokenizer
 from compositionality.text import tokens as text
 from compositionality.text.tokens import BREAK, CAPITAL, HYPHEN, QUOTED, SENTENCE, tokenize, words
 
@@ -97,8 +98,6 @@ def test_a_run_of_accents_is_cut_before_it_is_put_in_order():
 def test_the_interpreted_and_the_compiled_loops_agree(written, repeats):
     written += written[-3:] * repeats
     found = []
-    for compiled in (False, True):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(text, "_pays_to_compile", lambda length, compiled=compiled: compiled)
-            found.append({name: list(value) for name, value in vars(tokenize(written)).items()})
+    for cut in (tokenize, tokenizer.tokenize):
+        found.append({name: list(value) for name, value in vars(cut(written)).items()})
     assert found[0] == found[1]

@@ -11,6 +11,8 @@ from compositionality.results import Judgement, Span
 
 # JSON escapes the first 32 controls itself. These are the other ones that `harmless` spells out.
 _JSON_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_SHARES = ("literalness", "score")
+"""Columns that run from 0 to 1, where a tiny value is as good as 0."""
 _NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]\d+)?%?|-|")
 _NARROWEST_TEXT = 30
 _CHARACTERS_A_WORD = 15
@@ -110,10 +112,19 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, wrap: bool =
     --------  -----
     red tape      7
     red car   1,200
+    >>> table(["literalness", "p"], [[0.00012, 0.00012]]).split()[-2:]
+    ['0.000', '1.20e-04']
     """
     import tabulate
 
-    body = [[cell(value) for value in row] for row in rows]
+    shares = {at for at, name in enumerate(header) if name in _SHARES}
+    body = [
+        [
+            f"{value:.3f}" if at in shares and isinstance(value, float) else cell(value)
+            for at, value in enumerate(row)
+        ]
+        for row in rows
+    ]
     if not body:
         return ""
     numeric = [all(map(_NUMBER.fullmatch, column)) for column in zip(*body, strict=True)]

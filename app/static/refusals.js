@@ -2,7 +2,7 @@
 
 const ASK = "Ask whoever runs the service.";
 const BY_KIND = {
-  examples_withheld: "This service is set not to quote its corpus, so it lists no uses.",
+  examples_withheld: "This service does not quote its corpus, so it lists no uses.",
   no_corpus: `This service has no corpus. ${ASK}`,
   no_use_model: `This service is set not to judge how literal a use is. ${ASK}`,
   resource_unavailable: `The service cannot load one of its models. ${ASK}`,

@@ -295,13 +295,16 @@ def encoded(entry: Entry) -> str:
     row = entry.phrase, entry.kind, senses, entry.variants, entry.labels, *about
     examples = [sense.examples for sense in entry.senses]
     more = examples, entry.literal_examples, entry.clear, entry.word_class
+    if entry.part_of_speech:
+        return json.dumps((*row, *more, entry.part_of_speech), separators=(",", ":"))
     return json.dumps(row + more if any((*examples, *more[1:])) else row, separators=(",", ":"))
 
 
 def decoded(text: str, source: str) -> Entry:
     phrase, kind, senses, variants, labels, *about = json.loads(text)
     figurative, literal_use, verbal, inflects, *more = about
-    examples, literal_examples, clear, word_class = more or ([()] * len(senses), (), False, None)
+    more = more or [[()] * len(senses), (), False, None]
+    examples, literal_examples, clear, word_class, *part_of_speech = more
     return Entry(
         phrase,
         source,
@@ -316,4 +319,5 @@ def decoded(text: str, source: str) -> Entry:
         literal_examples=tuple(literal_examples),
         clear=clear,
         word_class=word_class,
+        part_of_speech=part_of_speech[0] if part_of_speech else None,
     )

@@ -251,6 +251,7 @@ def _entry(phrase: str, source: str, cells: _Cells) -> Entry:
         labels=tuple(cells.items("labels")),
         literal_examples=tuple(cells.items("literal_examples")),
         clear=bool(cells.truth("clear")),
+        part_of_speech=cells.text("part_of_speech") or None,
         word_class=cells.choice("word_class", _CLASSES, f"one of {', '.join(_CLASSES)}"),
     )
 

@@ -73,6 +73,7 @@ class ExportedEntry(Record):
     literal_examples: list[str]
     clear: bool
     word_class: WordClass | None
+    part_of_speech: str | None
 
 
 def exported(entry: Entry) -> ExportedEntry:
@@ -96,4 +97,5 @@ def exported(entry: Entry) -> ExportedEntry:
         list(entry.literal_examples),
         entry.clear,
         entry.word_class,
+        entry.part_of_speech,
     )

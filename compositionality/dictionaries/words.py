@@ -28,6 +28,7 @@ GLOSSARY_HEADERS = {
     "literal_examples": members("literalexamples literalexample"),
     "clear": members("clear"),
     "word_class": members("wordclass"),
+    "part_of_speech": members("partofspeech"),
 }
 """For each field of an entry, in order of preference."""
 KIND_SYNONYMS = {"saying": "proverb", "phrasal": "phrasal_verb"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from compositionality.text.tags import Tag
 
-CACHED_ROWS = 1 << 16
+CACHED_ROWS = 1 << 14
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,8 @@ def _spawn(*arguments, env=None, command=COMMAND, **details):
     return subprocess.Popen(words, env=_environment(env), **details)
 
 
-def _until(condition):
-    deadline = time.monotonic() + PATIENCE
+def _until(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not (outcome := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
@@ -161,6 +161,7 @@ def idioms(server):
             assert response.json()["error"]["code"] == "discovering", server.log()
             return None
 
-        return _until(answer)[0]
+        # A search that scores every phrase of the corpus takes minutes on a busy machine.
+        return _until(answer, 4 * PATIENCE)[0]
 
     return ask

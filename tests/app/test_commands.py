@@ -64,7 +64,7 @@ def test_help_lists_the_commands_and_loads_no_heavy_library(run):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_every_setting_a_variable(name):
     assert f"  compositionality {name} " in _root.get_command(None, name).help
-    assert ("index" in options_of(name)) == (name not in ("judge", "dictionary", "download"))
+    assert ("index" in options_of(name)) == (name not in ("judge", "dictionary", "download", "lsp"))
     command = _root.get_command(None, name)
     for each in (command, *getattr(command, "commands", {}).values()):
         for option in each.params:

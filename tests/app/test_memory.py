@@ -34,6 +34,8 @@ def test_the_librarys_caches_when_full_fit_their_share(small_index):
     texts = [f"They {each.phrase} today, so {each.senses[0].definition}." for each in entries]
     annotator.annotate("The old man kicked the bucket.", deny=["red car"])
     scorer.concordance("red car", literalness=True)
+    # A command that an earlier test ran in this process froze objects, which hides them from gc.
+    gc.unfreeze()
     caches = [each for each in gc.get_objects() if type(each) in (FUNCTION, LRUCache)]
     for cache in caches:
         if (fill_and_room(cache)[1] or 0) > 100:

@@ -133,9 +133,9 @@ def test_a_glossary_and_its_keys_are_no_more_open_than_its_file(folder, tmp_path
                 file.chmod(inner)
                 team = add_glossary(file)
                 assert modes([folder / "team.sqlite"]) == [expected]
-            keys_of(team)
+            keys_of(team, open_language())
             assert modes((tmp_path / "keys").iterdir()) == [0o600]
-            keys_of(open_dictionaries("idioms")[0])
+            keys_of(open_dictionaries("idioms")[0], open_language())
             assert sorted(modes((tmp_path / "keys").iterdir())) == [0o600, 0o644]
             searches.save(searches.path_for("f", "signature", 1), searches.SavedSearch([]))
             assert modes((tmp_path / "idioms").iterdir()) == [0o600]
@@ -233,11 +233,11 @@ def test_wordnets_definitions_hold_no_remains_of_its_examples():
 
 
 def test_a_glossary_is_added_and_removed_from_python(tmp_path, caplog):
-    (file := tmp_path / "Our Team.csv").write_text("a,b\nblue jam,a delay\nllama,a topic\n")
+    (file := tmp_path / "Our Team.csv").write_text("a,b\nblue jam,a delay\nllama,a topic\n???,b\n")
     add_glossary(file, column="a", meaning_column="b")
-    [entry] = open_dictionaries()[0].entries()
-    assert (entry.phrase, entry.source, entry.meanings) == ("blue jam", "our-team", ["a delay"])
-    assert "llama" in caplog.text
+    found = [(e.phrase, e.source, e.meanings) for e in open_dictionaries()[0].entries()]
+    assert found == [("blue jam", "our-team", ["a delay"]), ("llama", "our-team", ["a topic"])]
+    assert "'???'" in caplog.text
     remove_dictionary("our-team")
     assert [each.name for each in open_dictionaries()] == ["idioms", "wordnet"]
     with pytest.raises(InputError, match="Check the path"):
