@@ -73,7 +73,11 @@ def follow(tmp_path, monkeypatch, small_index):
 
 def test_a_writer_checks_a_repository(follow):
     first, _, _, last = follow("writer.md", [1, 1, 0, 1])
-    assert re.findall(r'(?m)^\S+ error: "(.*?)"', first) == ["piece of cake", "rule of thumb", "red tape"]
+    assert re.findall(r'(?m)^\S+ error: "(.*?)"', first) == [
+        "piece of cake",
+        "rule of thumb",
+        "red tape",
+    ]
     assert [(row["phrase"], row["key"]) for row in rows("findings.csv")] == [
         ("piece of cake", ""),
         ("park the llama", ""),
