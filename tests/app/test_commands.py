@@ -13,7 +13,6 @@ import pytest
 
 from app.cli import COMMANDS, _root
 from app.cli.info import show_info
-from app.cli.terminal import cell
 from compositionality import METRICS
 from indexer.readers import ReadOptions
 
@@ -149,7 +148,7 @@ def test_explain_is_readable_and_cannot_steer_the_terminal(run, scorer, small_in
     assert {entry.source for entry in result.entries} == {"idioms", "wordnet"}
     assert all(meaning in shown for entry in result.entries for meaning in entry.meanings)
     for example in result.evidence.examples:
-        assert [example.document, cell(example.literalness)] in [row[:2] for row in rows]
+        assert [example.document, f"{example.literalness:.3f}"] in [row[:2] for row in rows]
     assert all(part.description in shown for part in result.evidence.contributions)
     assert all(perturbation.phrase in shown for perturbation in result.perturbations)
     assert scorer.score("tape").error.message in shown

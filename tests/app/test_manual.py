@@ -78,6 +78,7 @@ def project(tmp_path, monkeypatch, small_index):
     shutil.copytree(small_index, "my-index")
     monkeypatch.setattr(cache, "cache_dir", lambda: tmp_path / ".cache")
     monkeypatch.setenv("COMPOSITIONALITY_DICTIONARY_FOLDER", str(tmp_path / ".dictionaries"))
+    monkeypatch.setattr("compositionality.resources.starter_index_dir", lambda: small_index)
     monkeypatch.setenv("COMPOSITIONALITY_INDEX", str(small_index))
     monkeypatch.setenv("COMPOSITIONALITY_REFERENCE", str(small_index))
 
