@@ -74,7 +74,7 @@ def test_the_light_git_url_runs_under_pre_commit_and_is_small(tmp_path, monkeypa
     Path("logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0")
     run("git", "add", ".")
     hook, home = (BIN / "pre-commit", "run", "--files"), {"PRE_COMMIT_HOME": tmp_path / "hooks"}
-    assert 'a.md:1:12: "piece of cake"' in run(*hook, "a.md", "logo.png", status=1, **home)
+    assert 'a.md:1:12: error: "piece of cake"' in run(*hook, "a.md", "logo.png", status=1, **home)
     assert "Passed" in run(*hook, "logo.png", **home)
 
     # pip has compiled it all, and stands there itself.
