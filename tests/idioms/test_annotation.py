@@ -143,6 +143,13 @@ def test_prose_that_looks_like_markup_is_read(planted, text):
         ("red_tape=Hello, red_tape.py, menu.red_tape", []),
         ("cut red_tape. Then rest", ["red_tape"]),
         ("{n, plural, one {# red tape} other {none}}", ["red tape"]),
+        pytest.param(
+            "He took his place, and it took place",
+            ["took place"],
+            marks=pytest.mark.xfail(
+                strict=True, reason="The term for taking a seat is marked too."
+            ),
+        ),
     ],
 )
 def test_keys_file_names_and_near_misses(planted, text, expected):

@@ -114,6 +114,14 @@ def test_an_option_that_shows_or_filters_changes_no_other_mark(annotator):
         assert annotator.annotate(BUSY, deny=[gone.phrase]) == rest
 
 
+@pytest.mark.xfail(strict=True, reason="Denying a phrase also hides a longer idiom that holds it.")
+def test_denying_any_one_phrase_changes_no_other_mark(annotator):
+    usual = annotator.annotate(BUSY)
+    for gone in usual:
+        rest = [span for span in usual if span != gone]
+        assert annotator.annotate(BUSY, deny=[gone.phrase]) == rest
+
+
 def test_an_index_takes_no_mark_away(annotator, planted):
     def marks(of):
         return {(span.start, span.end, span.literalness) for span in of.annotate(BUSY)}
